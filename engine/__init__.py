@@ -1,0 +1,5 @@
+"""Group recommendations and temporal item communities."""
+
+from engine.errors import InputError
+
+__all__ = ["InputError"]

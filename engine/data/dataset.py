@@ -1,0 +1,254 @@
+"""The immutable data set: who rated what, when, and what is known of the items."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from engine.data.person import Person
+from engine.errors import InputError
+
+Kind = Literal["ratings", "plays", "picks"]
+Group = Iterable[str | int | Person]
+
+
+class Scale(NamedTuple):
+    """The lowest and highest rating that can be given."""
+
+    low: float
+    high: float
+
+    @property
+    def span(self) -> float:
+        """The width of the scale; never zero."""
+        return self.high - self.low or 1.0
+
+    @property
+    def liked(self) -> float:
+        """The lowest rating that counts as liking an item: 4 on both 1–5 and 0.5–5."""
+        return self.low + 0.75 * (self.high - self.low)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Ratings, play counts or bare picks. Ids are strings at the boundary and positions inside.
+
+    `observed` is users × items, sorted, and holds what was recorded. A stored zero is a rating of
+    zero and an absent cell is unrated, so read it through `indptr`, `indices` and `data`.
+    `times` (datetime64[ms], NaT where unknown) aligns with `observed.data`.
+
+    `catalogue` is indexed by item id and may describe items that nobody rated. It has those of
+    these columns that are known: title, year, genres (a tuple of genres or tags, most telling
+    first), artist, release, duration, hotness. `similar_pairs` has item, other and similarity.
+    """
+
+    name: str
+    users: pd.Index
+    items: pd.Index
+    observed: sparse.csr_array
+    scale: Scale
+    kind: Kind = "ratings"
+    times: np.ndarray | None = None
+    catalogue: pd.DataFrame = field(default_factory=pd.DataFrame)
+    similar_pairs: pd.DataFrame | None = None
+    user_names: Mapping[str, str] = field(default_factory=dict)
+    groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    noun: str = "item"
+    generated: bool = False
+
+    @classmethod
+    def build(cls, table: pd.DataFrame, name: str = "data", **known: Any) -> "Dataset":
+        """From a clean table of user, item, rating and perhaps time, one row for each pair."""
+        rows, users = _positions(table["user"])
+        columns, items = _positions(table["item"])
+        order = np.argsort(rows.astype(np.int64) * len(items) + columns)
+        values = table["rating"].to_numpy(np.float32)[order]
+        observed = _sorted_csr(values, rows, columns[order], (len(users), len(items)))
+        times = table["time"].to_numpy("datetime64[ms]")[order] if "time" in table else None
+        rated = known.get("kind", "ratings") == "ratings"
+        span = Scale(float(values.min()), float(values.max())) if rated else Scale(1.0, 5.0)
+        return cls(name, users, items, observed, times=times, **{"scale": span, **known})
+
+    def subset(self, keep: np.ndarray) -> "Dataset":
+        """Only the ratings where `keep` is true, on the same users and items.
+
+        Ratings that derive from play counts are derived again, from the kept counts alone.
+        """
+        observed = self.observed
+        kept = _sorted_csr(
+            observed.data[keep], self.rows[keep], observed.indices[keep], observed.shape
+        )
+        return replace(self, observed=kept, times=None if self.times is None else self.times[keep])
+
+    @cached_property
+    def matrix(self) -> sparse.csr_array:
+        """Users × items on the rating scale, cell for cell like `observed`."""
+        if self.kind == "ratings":
+            return self.observed
+        from engine.data.plays import plays_to_ratings
+
+        return plays_to_ratings(self.observed, self.scale)
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The user position of each rating; `observed.indices` holds its item position."""
+        return np.repeat(np.arange(len(self.users), dtype=np.int32), self.user_counts)
+
+    @cached_property
+    def user_counts(self) -> np.ndarray:
+        """How many items each user rated."""
+        return np.diff(self.observed.indptr)
+
+    @cached_property
+    def item_counts(self) -> np.ndarray:
+        """How many users rated each item."""
+        return np.bincount(self.observed.indices, minlength=len(self.items))
+
+    @property
+    def ratings(self) -> pd.DataFrame:
+        """A new long table: user, item, rating, and time and plays where known."""
+        table = pd.DataFrame(
+            {
+                "user": self.users[self.rows],
+                "item": self.items[self.observed.indices],
+                "rating": self.matrix.data.astype(float).round(6),
+            }
+        )
+        if self.times is not None:
+            table["time"] = self.times
+        if self.kind == "plays":
+            table["plays"] = self.observed.data
+        return table
+
+    @cached_property
+    def details(self) -> pd.DataFrame:
+        """The catalogue's row for each item, in item order; title, year and genres always exist."""
+        columns = dict.fromkeys(["title", "year", "genres", *self.catalogue.columns])
+        details = self.catalogue.reindex(index=self.items, columns=list(columns))
+        return details.assign(
+            title=details["title"].astype("str").fillna(""),
+            year=details["year"].astype(float),
+            genres=[g if isinstance(g, tuple) else () for g in details["genres"]],
+        )
+
+    @cached_property
+    def labels(self) -> np.ndarray:
+        """What to call each item: its title and year, and never a bare number."""
+        details = self.details
+        return np.array(
+            [
+                (title or _named(self.noun.capitalize(), item))
+                + ("" if np.isnan(year) else f" ({year:.0f})")
+                for item, title, year in zip(
+                    self.items.tolist(), details["title"].tolist(), details["year"], strict=True
+                )
+            ],
+            dtype=object,
+        )
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of everything that a result can depend on."""
+        digest = hashlib.sha256()
+        for array in self.observed.indptr, self.observed.indices, self.observed.data, self.times:
+            if array is not None:
+                digest.update(np.ascontiguousarray(array).view(np.uint8).data)
+        tables = [t.to_csv() for t in (self.catalogue, self.similar_pairs) if t is not None]
+        facts = self.name, self.scale, self.kind, self.noun, self.user_names, self.groups
+        digest.update(repr((self.users.tolist(), self.items.tolist(), tables, facts)).encode())
+        return digest.hexdigest()[:32]
+
+    def handle(self, user: str) -> str:
+        """What to call a user: their name where known."""
+        return self.user_names.get(user) or _named("User", user)
+
+    def person(self, user: str | int) -> Person:
+        """A user's history."""
+        user = str(user)
+        if user not in self.users:
+            raise InputError(f"There is no user {user!r} in {self.name}.")
+        row = self.users.get_loc(user)
+        own = slice(*self.observed.indptr[row : row + 2])
+        return Person(
+            user,
+            self.handle(user),
+            self.observed.indices[own],
+            self.matrix.data[own],
+            times=None if self.times is None else self.times[own],
+            plays=None if self.kind == "ratings" else self.observed.data[own],
+            row=row,
+        )
+
+    def guest(self, name: str, ratings: Mapping[str, float]) -> Person:
+        """Someone who is not in the data set, from their ratings by item id."""
+        items = self.positions(ratings)
+        values = pd.to_numeric(np.array(list(ratings.values()), dtype=object), errors="coerce")
+        low, high = self.scale
+        for item, value in zip(ratings, values, strict=True):
+            if not low - 1e-5 <= value <= high + 1e-5:
+                raise InputError(
+                    f"{name}'s rating of {item!r} is {ratings[item]}; "
+                    f"ratings here run from {low:g} to {high:g}."
+                )
+        order = np.argsort(items)
+        return Person(name, name, items[order], values[order].astype(np.float32))
+
+    def people(self, group: Group) -> list[Person]:
+        """The members of a group given as user ids, `Person`s or a mix of both."""
+        members = [group] if isinstance(group, str) else group
+        people = [m if isinstance(m, Person) else self.person(m) for m in members]
+        if not people:
+            raise InputError("A group needs at least one member.")
+        ids = [person.id for person in people]
+        if len(set(ids)) < len(ids):
+            raise InputError(f"{max(ids, key=ids.count)!r} is in the group more than once.")
+        return people
+
+    def positions(self, items: Iterable[str | int]) -> np.ndarray:
+        """The positions of item ids."""
+        ids = [str(item) for item in items]
+        found = self.items.get_indexer(ids)
+        if (found < 0).any():
+            raise InputError(f"There is no {self.noun} {ids[found.argmin()]!r} in {self.name}.")
+        return found.astype(np.int32)
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Dataset) and self.fingerprint == other.fingerprint
+
+    def __repr__(self) -> str:
+        return (
+            f"<Dataset {self.name}: {self.observed.nnz:,} {self.kind}, "
+            f"{len(self.users):,} users, {len(self.items):,} {self.noun}s>"
+        )
+
+
+def _named(noun: str, key: str) -> str:
+    """An id as a name: numbers get a noun in front, and long hashes are cut short."""
+    if key.isdigit():
+        return f"{noun} {key}"
+    is_hash = len(key) >= 18 and " " not in key and any(map(str.isdigit, key))
+    return f"{noun} {key[:8]}" if is_hash else key
+
+
+def _positions(ids: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """Number the ids in an order that the order of the rows cannot change: 2, 10, u2, u10."""
+    codes, found = pd.factorize(ids)
+    names = pd.Index(found).astype("str")
+    stems = names.str.rstrip("0123456789")
+    order = np.lexsort((names.to_numpy(), names.str.len(), stems.to_numpy()))
+    return np.argsort(order).astype(np.int32)[codes], names[order]
+
+
+def _sorted_csr(
+    values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]
+) -> sparse.csr_array:
+    indptr = np.r_[0, np.bincount(rows, minlength=shape[0]).cumsum()].astype(np.int32)
+    return sparse.csr_array((values, columns, indptr), shape=shape)

@@ -1,0 +1,60 @@
+"""Fixtures that the whole suite shares."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import engine
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    """Keeps caches and workspaces out of the real user's folders."""
+    folder = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TASTEMATES_HOME", str(folder))
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def outside_data():
+    """Finds a public data set that may not be redistributed, or skips the test."""
+
+    def find(name):
+        folder = os.environ.get("TASTEMATES_TEST_DATA")
+        if not folder or not (Path(folder) / name).exists():
+            pytest.skip(f"needs {name} in the folder that TASTEMATES_TEST_DATA names")
+        return Path(folder) / name
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def worked_example():
+    """The folder of paper 2's printed tables and the literal values of Eq. 8 and 9 on them."""
+    return Path(__file__).parent / "worked_example"
+
+
+@pytest.fixture(scope="session")
+def classroom():
+    return engine.load("classroom")
+
+
+@pytest.fixture(scope="session")
+def films():
+    return engine.load("films")
+
+
+@pytest.fixture(scope="session")
+def music():
+    return engine.load("music")
+
+
+@pytest.fixture(scope="session")
+def films_match(films):
+    return engine.fit(films, "match")
