@@ -1,0 +1,22 @@
+"""Whether a predictor tells people apart at all."""
+
+import numpy as np
+
+
+def sameness(values: np.ndarray) -> float:
+    """The mean correlation between two members' scores, given members × items.
+
+    Near 1, everyone gets the same ranking. One member alone gives 0, having nobody to be like.
+
+    >>> round(sameness(np.array([[1, 2, 3], [2, 4, 6]])), 6)
+    1.0
+    """
+    members, items = values.shape
+    if members < 2 or items < 2:
+        return 0.0
+    centred = values - values.mean(axis=1, keepdims=True, dtype=float)
+    products = centred @ centred.T
+    flat = np.ptp(values, axis=1) == 0
+    lengths = np.where(flat, np.inf, np.sqrt(products.diagonal()))
+    correlations = products / np.outer(lengths, lengths) + np.outer(flat, flat)
+    return float(correlations[np.triu_indices(members, 1)].mean())
