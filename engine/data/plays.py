@@ -1,0 +1,98 @@
+"""Play counts and bare picks to ratings, by implicit ALS (the sparsity paper, Eq. 4–6).
+
+After Hu, Koren and Volinsky (2008): the preference for an item is 1 if it was played, and the
+confidence in that is 1 + α·plays. Plays enter as log(1 + plays), their other form, so that one α
+serves both a handful of purchases and 350,000 listens.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from engine.data.dataset import Scale
+from engine.progress import report
+
+FACTORS, ALPHA, REGULARIZATION, ITERATIONS = 32, 4.0, 20.0, 10
+
+
+@dataclass(frozen=True, eq=False)
+class Factors:
+    """A taste vector for each user and item; their dot product estimates the preference."""
+
+    users: np.ndarray
+    items: np.ndarray
+    alpha: float
+    regularization: float
+
+    @cached_property
+    def _gram(self) -> np.ndarray:
+        items = self.items.astype(float)
+        return items.T @ items + self.regularization * np.eye(items.shape[1])
+
+    def fold_in(self, items: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        """The vector of someone who played the items at these positions so many times."""
+        played, weights = self.items[items].astype(float), confidence(counts, self.alpha)
+        gram = self._gram + played.T @ (played * (weights - 1)[:, None])
+        return np.linalg.solve(gram, played.T @ weights).astype(np.float32)
+
+
+def confidence(counts: np.ndarray, alpha: float) -> np.ndarray:
+    """1 + α·log(1 + plays)."""
+    return 1 + alpha * np.log1p(counts, dtype=np.float32)
+
+
+def fit_factors(
+    counts: sparse.csr_array,
+    *,
+    factors: int = FACTORS,
+    alpha: float = ALPHA,
+    regularization: float = REGULARIZATION,
+    iterations: int = ITERATIONS,
+    seed: int = 0,
+) -> Factors:
+    """Fit implicit ALS to users × items counts, which must not be negative."""
+    from implicit.cpu.als import AlternatingLeastSquares
+    from threadpoolctl import threadpool_limits
+
+    weights = confidence(counts.data, alpha)
+    matrix = sparse.csr_matrix((weights, counts.indices, counts.indptr), shape=counts.shape)
+    with threadpool_limits(1, "blas"):  # implicit runs its own threads
+        solver = AlternatingLeastSquares(
+            factors, regularization, iterations=iterations, random_state=seed
+        )
+        solver.fit(
+            matrix,
+            show_progress=False,
+            callback=lambda step, *_: report((step + 1) / iterations, "Learning tastes"),
+        )
+    return Factors(solver.user_factors, solver.item_factors, alpha, regularization)
+
+
+def played_preferences(observed: sparse.csr_array, fitted: Factors) -> np.ndarray:
+    """The factors' dot product at each played cell, aligned with `observed.data`."""
+    rows = np.repeat(np.arange(observed.shape[0], dtype=np.int32), np.diff(observed.indptr))
+    products = np.empty(observed.nnz, np.float32)
+    for start in range(0, observed.nnz, 100_000):
+        part = slice(start, start + 100_000)
+        users, items = fitted.users[rows[part]], fitted.items[observed.indices[part]]
+        products[part] = np.einsum("ij,ij->i", users, items)
+    return products
+
+
+def plays_to_ratings(observed: sparse.csr_array, scale: Scale) -> sparse.csr_array:
+    """A rating for each played cell: its preference's percentile among its user's, on the scale.
+
+    Raw products bunch near 1 for heavy listeners and near 0 for light ones. Percentiles give
+    everyone favourites and also-rans, so a quarter of each person's items count as liked.
+    """
+    ratings = np.empty(observed.nnz, np.float32)
+    if observed.nnz:
+        products = played_preferences(observed, fit_factors(observed))
+        sizes = np.diff(observed.indptr)
+        rows = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+        order = np.lexsort((products, rows))
+        ranks = np.arange(1, observed.nnz + 1, dtype=np.int32) - observed.indptr[rows]
+        ratings[order] = scale.low + (scale.high - scale.low) * ranks / sizes[rows]
+    return sparse.csr_array((ratings, observed.indices, observed.indptr), shape=observed.shape)

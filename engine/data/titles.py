@@ -1,0 +1,35 @@
+"""Film titles as people write them, from the way that catalogues file them."""
+
+import pandas as pd
+
+_YEAR = r"\s*\((\d{4})(?:[-–]\d{0,4})?\)\s*$"
+_ARTICLES = "The|An?|L[ae]s?|Los|El|Il|Une?|Der|Die|Das"
+
+
+def has_filed_titles(titles: pd.Series) -> bool:
+    """Whether most titles end in a year in brackets, as those of MovieLens do."""
+    return bool(titles.str.contains(r"\(\d{4}\)\s*$").mean() > 0.5)
+
+
+def natural_titles(filed: pd.Series) -> pd.DataFrame:
+    """Split filed titles into title, year and `aka`, the other titles joined by " / ".
+
+    >>> natural_titles(pd.Series(["Wave, The (Welle, Die) (2008)"])).iloc[0].tolist()
+    ['The Wave', 2008.0, 'Die Welle']
+    """
+    dated = filed.str.contains(_YEAR.replace(r"(\d", r"(?:\d", 1))
+    year = filed.where(dated).str.replace(f"^.*{_YEAR}", r"\1", regex=True).astype(float)
+    names = (
+        filed.str.replace(_YEAR, "", regex=True)
+        .str.replace(r"(^|\()([^()]+), (L')(\)| \(|: |$)", r"\1\3\2\4", regex=True)
+        .str.replace(rf"(^|\()([^()]+), ({_ARTICLES})(\)| \(|: |$)", r"\1\3 \2\4", regex=True)
+    )
+    has_others = names.str.contains(r". \(.*\)$") & ~names.str.contains(r"(?i)\bor \(")
+    title = names.mask(has_others, names.str.replace(r"^(.+?) \(.*$", r"\1", regex=True))
+    others = (
+        names.where(has_others, "")
+        .str.replace(r"^.+? \((.*)\)$", r"\1", regex=True)
+        .str.replace(") (", " / ")
+        .str.replace("a.k.a. ", "")
+    )
+    return pd.DataFrame({"title": title.str.strip(), "year": year, "aka": others})
