@@ -9,6 +9,7 @@ import pandas as pd
 from pyarrow import csv
 
 from engine.data.dataset import Dataset, Scale
+from engine.data.generate import generate_music
 from engine.data.titles import natural_titles
 
 _INSTALLED = Path(__file__).parent / "sample_data"
@@ -42,8 +43,18 @@ def _classroom() -> Dataset:
     return Dataset.build(table, "classroom", scale=Scale(1.0, 5.0), noun="film")
 
 
+@cache
+def _music() -> Dataset:
+    return generate_music().data
+
+
 SAMPLES = {
     "films": Sample("Films", "Real MovieLens film ratings from 1995 to 2016.", _films),
+    "music": Sample(
+        "Music (generated)",
+        "Generated play counts, with tastes that drift, merge and split.",
+        _music,
+    ),
     "classroom": Sample(
         "Classroom", "The temporal paper's table, small enough to check by hand.", _classroom
     ),
