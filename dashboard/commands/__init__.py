@@ -1,0 +1,46 @@
+"""The subcommands. Each module has `add_arguments(parser)` and `run(args) -> Output`."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+
+class Output(NamedTuple):
+    """A result as a person reads it, and as `--json` prints it (frames become lists of rows)."""
+
+    text: str
+    json: Any
+
+
+def add_parameters(parser: ArgumentParser, flag: str, owner: str) -> None:
+    """A repeatable `--flag NAME=VALUE`; `dict(args.flag)` gives the keyword arguments."""
+    parser.add_argument(
+        flag,
+        type=_assignment,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help=f"a parameter of the {owner}; may be repeated",
+    )
+
+
+def number_or_text(text: str) -> int | float | str:
+    """A typed value as the number that it spells, if any."""
+    for kind in int, float:
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return text
+
+
+def choices(keys: Iterable[str]) -> str:
+    """Help text for an option whose values come from a registry."""
+    return f"{', '.join(keys)} (default: %(default)s)"
+
+
+def _assignment(text: str) -> tuple[str, int | float | str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"expected NAME=VALUE, not {text!r}")
+    return name.replace("-", "_"), number_or_text(value)

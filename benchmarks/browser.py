@@ -1,0 +1,79 @@
+"""A real server and a real Chromium, for the page benchmarks and the browser tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from time import monotonic, sleep
+from typing import NamedTuple
+
+from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
+
+ROOT = Path(__file__).parent.parent
+DASHBOARD = (sys.executable, "-m", "dashboard.cli", "--no-browser")
+LAPTOP: ViewportSize = {"width": 1366, "height": 768}
+PHONE: ViewportSize = {"width": 390, "height": 844}
+
+_IDLE = """() => document.querySelector('[data-testid="stApp"][data-test-script-state="notRunning"]')
+    && document.querySelector('[data-testid="stMain"] [data-testid="stElementContainer"]')
+    && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]')"""
+
+
+class Server(NamedTuple):
+    """A running server."""
+
+    url: str
+    pid: int
+
+
+def chromium_path() -> str | None:
+    """The browser named by TASTEMATES_CHROMIUM, or one on PATH."""
+    names = os.environ.get("TASTEMATES_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"
+    return next(filter(None, (shutil.which(name) for name in names if name)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """A headless browser."""
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=["--disable-gpu"])
+
+
+@contextmanager
+def serving(
+    command: Sequence[str] = DASHBOARD, port_flag: str = "--port", cwd: Path = ROOT, **env: str
+) -> Iterator[Server]:
+    """Run a server on a free loopback port, with `env` added to its environment."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    process = subprocess.Popen(
+        [*command, f"{port_flag}={port}"], cwd=cwd, env=os.environ | env, stdout=subprocess.DEVNULL
+    )
+    try:
+        deadline = monotonic() + 600
+        while not _listening(port):
+            if process.poll() is not None or monotonic() > deadline:
+                raise RuntimeError(f"{' '.join(command)} did not start")
+            sleep(0.02)
+        yield Server(f"http://127.0.0.1:{port}", process.pid)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def settle(page: Page) -> None:
+    """Wait until the script has run and the page has stayed still for a moment."""
+    while True:
+        page.wait_for_function(_IDLE, timeout=120_000)
+        page.wait_for_timeout(350)
+        if page.evaluate(f"!!({_IDLE})()"):
+            return
+
+
+def _listening(port: int) -> bool:
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0

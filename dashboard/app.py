@@ -1,0 +1,64 @@
+"""The entry script: navigation, and what all pages share."""
+
+import sys
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+HERE = Path(__file__).resolve().parent
+if str(HERE.parent) not in sys.path:  # `streamlit run` in a checkout that is not installed
+    sys.path.append(str(HERE.parent))
+
+from dashboard.ui import controls, state, text  # noqa: E402
+from dashboard.ui.settings import Settings  # noqa: E402
+from engine import InputError  # noqa: E402
+
+PAGES = {
+    "group": "groups",
+    "compare": "balance",
+    "timeline": "hub",
+    "experiments": "science",
+    "learn": "school",
+    "data": "database",
+}
+
+st.set_page_config(page_icon=str(HERE / "ui/icon.svg"), layout="wide", initial_sidebar_state=280)
+st.logo(str(HERE / "ui/logo.svg"), icon_image=str(HERE / "ui/icon.svg"), size="large")
+page = st.navigation(
+    [
+        st.Page(f"app_pages/{name}.py", title=name.title(), icon=f":material/{icon}:")
+        for name, icon in PAGES.items()
+    ]
+    + [st.Page("app_pages/join.py", title="Join", visibility="hidden")],
+    position="top",
+)
+st.set_page_config(page_title=f"{page.title} · Tastemates")
+st.html(HERE / "ui/style.css")
+
+if mangled := state.read_url(page.url_path):
+    st.toast(f"This link's {text.listed(mangled)} could not be read, so the default is shown.")
+
+if page.url_path == "join":
+    page.run()
+    st.stop()
+
+if state.settings().data not in controls.data_choices():
+    state.update(data=Settings.data)
+    st.toast("This link names data that is not here, so the usual data is shown.")
+with st.sidebar:
+    controls.data_menu()
+
+try:
+    page.run()
+except InputError as refusal:
+    st.info(text.markdown_safe(str(refusal)), icon=":material/info:")
+    now = state.settings()
+    fresh = vars(Settings(data=now.data, workspace=now.workspace, members=now.members))
+    st.button("Reset the controls", on_click=partial(state.update, **fresh))
+
+st.sidebar.toggle("Presentation mode", help="Large text, no sidebar.", **state.bind("present"))
+if state.settings().present:
+    st.html(HERE / "ui/present.css")
+    leave = partial(state.update, present=False)
+    st.button("Exit", icon=":material/close_fullscreen:", key="leave_presentation", on_click=leave)

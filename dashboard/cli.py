@@ -1,0 +1,111 @@
+"""The `tastemates` command: open the dashboard, or run one subcommand."""
+
+import argparse
+import json
+import sys
+from importlib import import_module
+from importlib.metadata import version
+from time import monotonic
+from typing import Any, NoReturn
+
+from engine import progress
+from engine.errors import InputError
+
+COMMANDS = {
+    "inspect": "show how a data set is read and what is in it",
+    "recommend": "recommend a list to a group",
+    "network": "find the item communities over time",
+    "experiment": "evaluate predictors and strategies over many groups",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+class _ProgressLine:
+    """Shows a long job's progress on one line of a terminal."""
+
+    def __init__(self) -> None:
+        self.quiet_until = monotonic() + 1
+
+    def __call__(self, fraction: float, doing: str) -> None:
+        if sys.stderr.isatty() and monotonic() > self.quiet_until:
+            self.quiet_until = monotonic() + 0.1
+            print(f"\033[K{doing} {fraction:.0%}", end="\r", file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        if sys.stderr.isatty():
+            print("\033[K", end="", file=sys.stderr, flush=True)
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Run the command and return its exit status: 2 for bad input, with one line that says why."""
+    argv = sys.argv[1:] if argv is None else argv
+    line = _ProgressLine()
+    try:
+        with progress.listening(line):
+            if argv and argv[0] in COMMANDS:
+                printed = _subcommand(argv[0], argv[1:])
+                line.clear()
+                print(printed)
+            else:
+                _dashboard(argv)
+    except InputError as refusal:
+        line.clear()
+        print(f"tastemates: {' '.join(str(refusal).splitlines())}", file=sys.stderr)
+        return 2
+    except (KeyboardInterrupt, BrokenPipeError):
+        return 130
+    return 0
+
+
+def _dashboard(argv: list[str]) -> None:
+    parser = _Parser(
+        prog="tastemates",
+        description="Open the Tastemates dashboard in a browser.",
+        epilog="subcommands, each with its own --help:\n"
+        + "\n".join(f"  {name + ' DATA':17}{summary}" for name, summary in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    _add_data(parser, nargs="?", default="films")
+    parser.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
+    parser.add_argument("--host", metavar="H", help="the address to listen on (default: loopback)")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--version", action="version", version=version("tastemates"))
+    args = parser.parse_args(argv)
+
+    from dashboard.server import serve
+
+    serve(args.data, args.host, args.port, browser=not args.no_browser)
+
+
+def _subcommand(name: str, argv: list[str]) -> str:
+    command = import_module(f"dashboard.commands.{name}")
+    parser = _Parser(prog=f"tastemates {name}", description=f"{COMMANDS[name].capitalize()}.")
+    _add_data(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
+    command.add_arguments(parser)
+    args = parser.parse_args(argv)
+    output = command.run(args)
+    if not args.json:
+        return output.text
+    # JSON has no NaN or infinity; reading the text back turns each into null.
+    plain = json.loads(json.dumps(output.json, default=_plain), parse_constant=lambda _: None)
+    return json.dumps(plain, indent=2)
+
+
+def _add_data(parser: argparse.ArgumentParser, **options: Any) -> None:
+    about = "a sample (films, music, classroom), a file or a folder"
+    parser.add_argument("data", metavar="DATA", help=about, **options)
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "columns"):
+        return json.loads(value.to_json(orient="records", date_format="iso"))
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,64 @@
+"""Starting Streamlit on the dashboard, with the first view already under way."""
+
+import os
+import socket
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+
+from engine import InputError, fit
+from engine.data import SAMPLES
+
+APP = Path(__file__).with_name("app.py")
+
+
+def serve(source: str, host: str | None, port: int | None, *, browser: bool) -> None:
+    """Serve until interrupted. Bad data, or an address that cannot be had, is refused first."""
+    if source not in SAMPLES and Path(source).exists():
+        source = str(Path(source).resolve())
+    os.environ["TASTEMATES_DATA"] = source
+    options = [f"--server.headless={not browser}"]
+    _check_address(host or "127.0.0.1", port or 0)
+    if port:
+        options.append(f"--server.port={port}")
+    if host:
+        os.environ["TASTEMATES_HOST"] = host
+        options += [f"--server.address={host}"]
+        options += [f"--server.allowedHosts={name}" for name in _names(host)]
+        # With an address to print, Streamlit does not ask an outside service for one.
+        options += [f"--browser.serverAddress={'localhost' if _is_wildcard(host) else host}"]
+
+    if not APP.with_name(".streamlit").exists():
+        os.chdir(APP.parent.parent)  # a checkout keeps its Streamlit config at the top
+
+    from streamlit.web import cli
+
+    from dashboard.sources import open_source
+    from dashboard.ui.cache import heavy, held
+
+    data = held(open_source, source)
+
+    def warm() -> None:
+        with suppress(InputError):  # the page will say why
+            heavy(fit, data, "match")
+
+    Thread(target=warm, daemon=True).start()
+    cli.main(["run", str(APP), *options], prog_name="streamlit", standalone_mode=False)
+
+
+def _is_wildcard(host: str) -> bool:
+    return host in ("0.0.0.0", "::")
+
+
+def _names(host: str) -> list[str]:
+    """The Host headers to answer to."""
+    return ["*"] if _is_wildcard(host) else [host, "localhost", "127.0.0.1"]
+
+
+def _check_address(host: str, port: int) -> None:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port), family=family).close()
+    except (OSError, OverflowError) as error:
+        where = f"{host}:{port}" if port else host
+        raise InputError(f"Cannot listen on {where}: {error}") from error

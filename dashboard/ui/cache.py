@@ -1,0 +1,75 @@
+"""All of the dashboard's caching: bounded, shared by visitors, keyed by function and arguments.
+
+Arguments must be hashable. A data set hashes by its fingerprint, a person by their ratings and a
+model by identity, so a result can only be reached by someone who holds what it was made from.
+Results are shared, so never change one. Visitors who ask at once wait for one computation.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from threading import Condition
+from time import monotonic
+from typing import Any, ParamSpec, TypeVar
+
+import streamlit as st
+from cachetools import LRUCache, cached
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from engine import progress
+from engine.cache import stored
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_QUIET_SECONDS = 0.5
+
+
+def light(
+    function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Result:
+    """Call a module-level function whose result is small and quick to make."""
+    return _light(function, *args, **kwargs)
+
+
+def held(
+    function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Result:
+    """Call a slow function whose result is large, with a progress bar."""
+    return _held(function, *args, **kwargs)
+
+
+def heavy(
+    function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Result:
+    """Like `held`, and keep the result on disk for the next start."""
+    return _held(stored, function, *args, **kwargs)
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """Show the engine's progress reports, once a job has gone on long enough to notice."""
+    started, bar = monotonic(), None
+
+    def draw(fraction: float, doing: str) -> None:
+        nonlocal bar
+        if monotonic() - started > _QUIET_SECONDS:
+            bar = (bar or st).progress(fraction, doing)
+
+    with progress.listening(draw):
+        try:
+            yield
+        finally:
+            if bar:
+                bar.empty()
+
+
+@cached(LRUCache(256), condition=Condition())
+def _light(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    return function(*args, **kwargs)
+
+
+@cached(LRUCache(24), condition=Condition())
+def _held(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    on_a_page = get_script_run_ctx(suppress_warning=True)
+    with progress_bar() if on_a_page else nullcontext():
+        return function(*args, **kwargs)

@@ -1,0 +1,150 @@
+"""The list, and who is happy with it. The report reuses the words and the table."""
+
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from dashboard.ui import charts, current
+from dashboard.ui.cache import light
+from dashboard.ui.glossary import GLOSSARY, tip
+from dashboard.ui.heat import heat_table, member_heading
+from dashboard.ui.state import settings
+from dashboard.ui.text import chart_safe, counted, listed, markdown_safe, notes, percent
+from engine.groups import Ballot, Recommendation
+from engine.groups.tastes import cohesiveness
+from engine.predictors import sameness
+
+_SAME_RANKING = 0.98
+_ROOM_FOR_TASTES = 7
+
+
+def headline(result: Recommendation, names: Sequence[str]) -> tuple[str, ...]:
+    """The finding, then the phrases in it to pick out."""
+    top = result.ballot.model.data.labels[result.positions[0]]
+    satisfaction = result.satisfaction.to_numpy()
+    order = np.argsort(satisfaction, kind="stable")
+    unhappy = [names[m] for m in order if satisfaction[m] < result.threshold]
+    best, worst = (f"{names[m]} ({percent(satisfaction[m])})" for m in order[[-1, 0]])
+    if len(names) == 1:
+        verdict = f"{names[0]} is {percent(satisfaction[0])} satisfied with the list."
+    elif not unhappy:
+        verdict = f"Everyone is happy with the list; {worst} gets the least from it."
+    elif len(unhappy) == len(names):
+        verdict = f"Nobody is happy with the list; {best} comes closest."
+    else:
+        verb = "is" if len(unhappy) == 1 else "are"
+        verdict = f"The list suits {best} best, and {listed(unhappy)} {verb} unhappy with it."
+    return f"The top pick is {top}. {verdict}", top, *filter(None, [listed(unhappy)])
+
+
+def list_table(result: Recommendation, names: Sequence[str], tastes: Sequence[str]) -> str:
+    """Every member's score for every listed item, as HTML."""
+    ballot, data = result.ballot, result.ballot.model.data
+    scores, fallback = ballot.scores[:, result.columns].T, ballot.fallback[:, result.columns].T
+    rated = ballot.model.predicts_ratings
+    low, span = (data.scale.low, data.scale.span) if rated else (0, 1)
+    shown = scores + min(low, 0)  # a ballot lifts a scale that starts below zero
+    texts = [
+        [(f"{s:.1f}" if rated else percent(s)) + "†" * f for s, f in zip(row, marks, strict=True)]
+        for row, marks in zip(shown.tolist(), fallback.tolist(), strict=True)
+    ]
+    rows = [
+        f'<span class="rank">{rank}</span>{escape(label)}'
+        for rank, label in enumerate(data.labels[result.positions], 1)
+    ]
+    columns = [member_heading(m, *who) for m, who in enumerate(zip(names, tastes, strict=True))]
+    return heat_table(data.noun.capitalize(), rows, columns, texts, ((shown - low) / span) ** 2)
+
+
+def show_list(result: Recommendation) -> None:
+    """The table, with whatever qualifies it."""
+    ballot, data = result.ballot, result.ballot.model.data
+    people = ballot.people
+    roomy = len(people) <= _ROOM_FOR_TASTES
+    unit = "Predicted ratings." if ballot.model.predicts_ratings else "100% is their ideal match."
+    st.subheader("How much each member would like it", help=f"{tip('score')} {unit}")
+    tastes = [current.taste(person) if roomy else "" for person in people]
+    st.html(list_table(result, [person.name for person in people], tastes))
+
+    small_print = [*ballot.model.notes]
+    if len(result.items) < settings().k:
+        small_print.append(
+            f"The list stops at {counted(len(result.items), data.noun)}: no more qualify."
+        )
+    if fallbacks := int(ballot.fallback[:, result.columns].sum()):
+        small_print.append(f"† {counted(fallbacks, 'fallback')}. {tip('fallback')}")
+    if result.gap is not None:
+        small_print.append(f"No list can beat this one at its aim by more than {result.gap:.1%}.")
+    notes(small_print)
+    if len(people) > 1 and light(_sameness, ballot) > _SAME_RANKING:
+        st.warning(
+            f"This predictor ranks the {markdown_safe(data.noun)}s almost identically for all "
+            "members, so their satisfaction says little about their own tastes.",
+            icon=":material/content_copy:",
+        )
+
+
+def _sameness(ballot: Ballot) -> float:
+    return sameness(ballot.scores)
+
+
+def show_satisfaction(result: Recommendation) -> None:
+    """The group's three figures, and a bar for each member."""
+    people = result.ballot.people
+    st.subheader("Who is happy with the list", help=tip("satisfaction"))
+    alike = light(cohesiveness, result.ballot.model.data, tuple(people))
+    figures = {
+        "group-satisfaction": percent(result.group_satisfaction),
+        "dissatisfaction": f"{round(result.dissatisfaction * len(people))} of {len(people)}",
+        "cohesiveness": "–" if alike is None else percent(alike),
+    }
+    chart = satisfaction_chart(result, [person.name for person in people])
+    charts.show(chart, "satisfaction", "Each member's satisfaction against the threshold")
+    st.html(
+        '<dl class="figures">'
+        + "".join(
+            f'<div title="{escape(tip(term))}"><dt>{GLOSSARY[term].label}</dt><dd>{value}</dd></div>'
+            for term, value in figures.items()
+        )
+        + "</dl>"
+    )
+
+
+def satisfaction_chart(result: Recommendation, names: Sequence[str]) -> go.Figure:
+    """A bar for each member; those under the threshold are hatched and say so."""
+    values = result.satisfaction.tolist()
+    unhappy = [value < result.threshold for value in values]
+    places = list(range(len(names)))
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": values,
+        "y": places,
+        "marker": {
+            "color": [charts.colour(m) for m in places],
+            "opacity": [0.55 if u else 1 for u in unhappy],
+            "cornerradius": 4,
+        },
+        "text": [percent(v) + " · unhappy" * u for v, u in zip(values, unhappy, strict=True)],
+        "textposition": "auto",
+        "insidetextanchor": "start",
+        "insidetextfont": {"color": ["" if u else "#10151b" for u in unhappy]},
+        "constraintext": "none",
+        "hoverinfo": "skip",
+    }
+    return charts.figure(
+        [bars],
+        height=80 + max(26 * len(names), 40 * min(len(names), 5)),
+        xaxis=charts.axis("Satisfaction", range=[0, 1.02], tickformat=".0%", dtick=0.25),
+        yaxis=charts.axis(
+            tickvals=places,
+            ticktext=[chart_safe(name, 16) for name in names],
+            range=[len(names) - 0.5, -0.5],
+            showgrid=False,
+        ),
+        shapes=[charts.rule("x", result.threshold, f"Threshold {percent(result.threshold)}")],
+        bargap=0.25,
+    )
