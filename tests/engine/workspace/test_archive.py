@@ -1,0 +1,95 @@
+import io
+import json
+import pickle
+import sqlite3
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from engine.errors import InputError
+from engine.workspace import archive, download, invitation_token, invite, parquet, reopen
+
+HERE = Path(__file__).parent
+
+
+def assert_format_1_contents(workspace, shop):
+    ((key, label),) = workspace.uploads().items()
+    assert label == "shop"
+    assert workspace.open_upload(key) == shop
+    (guest,) = workspace.guests(key).values()
+    assert (guest.name, workspace.answers(guest.id)) == ("Zoë", {"1": 8.0, "é": None})
+    assert [group[1:] for group in workspace.groups(key).values()] == [("Home", ("007", guest.id))]
+    assert [edit[1:] for edit in workspace.edits(key)] == [("007", "1", 9.0)]
+    assert [past.item for past in workspace.rounds(key, ["007", guest.id])] == ["é"]
+
+
+def test_a_format_1_database_still_opens(workspace, shop):
+    """Never regenerate format_1.sql or format_1.zip: they stand for what users already have."""
+    workspace.path.unlink()
+    with closing(sqlite3.connect(workspace.path)) as db:
+        db.executescript((HERE / "format_1.sql").read_text(encoding="utf-8"))
+    assert_format_1_contents(workspace, shop)
+
+
+def test_a_format_1_download_still_reopens_and_downloads_again(shop):
+    first_id, first = reopen((HERE / "format_1.zip").read_bytes())
+    (group,) = first.groups(*first.uploads())
+    invite(first, group)
+    second_id, second = reopen(download(first))
+    assert first_id != second_id
+    assert_format_1_contents(second, shop)
+    assert invitation_token(second, group) is None
+
+
+def tampered(index=(), **parts):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(HERE / "format_1.zip") as good, zipfile.ZipFile(buffer, "w") as bad:
+        bad.writestr("workspace.json", json.dumps(json.loads(good.read("workspace.json")) | index))
+        for name in good.namelist()[1:]:
+            bad.writestr(name, parts.get(Path(name).stem, good.read(name)))
+        bad.writestr("../../escaped.txt", "x")
+    return buffer.getvalue()
+
+
+def ratings(*rows):
+    return pd.DataFrame(rows, columns=["user", "item", "rating"]).to_parquet()
+
+
+EDIT = {"number": 1, "data": "films", "person": "1", "item": "1"}
+BAD = {
+    "no zip": (b"hello", "not a downloaded workspace"),
+    "cut short": (tampered({})[:-200], "damaged"),
+    "newer": (tampered({"format": 2}), "Upgrade"),
+    "path as key": (tampered({"uploads": ["../.."]}), "damaged"),
+    "text as rating": (tampered({"edits": [EDIT | {"rating": "x"}]}), "damaged"),
+    "endless rating": (tampered({"edits": [EDIT | {"rating": float("inf")}]}), "damaged"),
+    "orphans": (tampered({"guests": []}), "FOREIGN KEY"),
+    "pickle": (tampered({}, ratings=pickle.dumps([1])), "damaged"),
+    "repeats": (tampered({}, ratings=ratings(("a", "1", 2), ("a", "1", 3))), "repeated"),
+    "off scale": (tampered({}, ratings=ratings(("a", "1", 99))), "off their scale"),
+}
+
+
+@pytest.mark.parametrize("fault", BAD)
+def test_a_bad_archive_is_refused_and_leaves_nothing(tmp_path, fault):
+    content, message = BAD[fault]
+    with pytest.raises(InputError, match=message):
+        reopen(content)
+    assert not [file for file in tmp_path.rglob("*") if file.is_file()]
+
+
+def test_names_in_an_archive_never_become_files(tmp_path):
+    workspace = reopen(tampered({}))[1]
+    assert [file for file in tmp_path.rglob("*") if file.is_file()] == [workspace.path]
+
+
+@pytest.mark.parametrize(
+    ("module", "limit"), [(archive, "MOST_UNPACKED_BYTES"), (parquet, "MOST_TABLE_BYTES")]
+)
+def test_an_archive_may_not_unfold_past_the_limits(monkeypatch, module, limit):
+    monkeypatch.setattr(module, limit, 50)
+    with pytest.raises(InputError, match="unpacks to more than"):
+        reopen(tampered({}))

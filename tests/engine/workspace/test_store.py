@@ -1,0 +1,216 @@
+import os
+import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import diskcache
+import pandas as pd
+import pytest
+
+from engine import cache
+from engine.data.dataset import Dataset
+from engine.errors import InputError
+from engine.folders import cache_folder
+from engine.predictors import fit
+from engine.workspace import Invitation, Workspace, end_invitation, invitation_token, invite
+
+
+def test_only_its_id_opens_a_workspace(tmp_path):
+    workspace_id, workspace = Workspace.create()
+    workspace.add_guest("films", "Ana")
+    assert len(Workspace.open(workspace_id).guests("films")) == 1
+    assert Workspace.create()[1].guests("films") == {}
+    assert workspace_id not in workspace.path.name
+    assert workspace_id.encode() not in workspace.path.read_bytes()
+    for wrong in "", workspace_id[:-1], workspace.path.stem, "../" + workspace.path.stem:
+        with pytest.raises(InputError, match="not on this server"):
+            Workspace.open(wrong)
+    assert len(list(tmp_path.rglob("*.sqlite"))) == 2
+
+
+@pytest.mark.parametrize("name", ["shop", "classroom", "films"])
+def test_an_upload_comes_back_the_same(workspace, request, name):
+    data = request.getfixturevalue(name)
+    key = workspace.keep_upload(data)
+    assert workspace.keep_upload(data) == key
+    assert workspace.uploads() == {key: data.name}
+    assert workspace.open_upload(key).fingerprint == data.fingerprint
+    with pytest.raises(InputError, match="not in this workspace"):
+        Workspace.create()[1].open_upload(key)
+
+
+def test_play_counts_are_kept_as_counts(workspace):
+    table = pd.DataFrame({"user": ["a", "a"], "item": ["x", "y"], "rating": [300, 2]})
+    plays = Dataset.build(table, kind="plays")
+    assert workspace.open_upload(workspace.keep_upload(plays)) == plays
+
+
+def test_guests_keep_their_latest_answers(workspace):
+    ana, other = workspace.add_guest("films", "  Ana "), workspace.add_guest("films", "ana")
+    workspace.rate(ana, {"1": 4, "2": None, "3": 0})
+    workspace.rate(ana, {"1": 2})
+    workspace.unrate(ana, "2")
+    assert list(workspace.answers(ana).items()) == [("3", 0), ("1", 2)]
+    assert [guest.name for guest in workspace.guests("films").values()] == ["Ana", "ana 2"]
+    assert workspace.answers(other) == workspace.guests("music") == {}
+    with pytest.raises(InputError, match="A name needs"):
+        workspace.add_guest("films", " ")
+
+
+def test_a_deleted_guest_leaves_no_trace(workspace):
+    guest = workspace.add_guest("films", "Wilhelmina")
+    workspace.rate(guest, {"1": 4})
+    workspace.add_edit("films", guest, "1", 2)
+    workspace.add_round("films", [guest, "7"], "1")
+    group = workspace.save_group("films", "Friday", [guest, "7"])
+    workspace.delete_guest(guest)
+    assert workspace.groups("films")[group].members == ("7",)
+    assert b"Wilhelmina" not in workspace.path.read_bytes()
+    assert guest.encode() not in workspace.path.read_bytes()
+    with pytest.raises(InputError, match="deleted"):
+        workspace.rate(guest, {"1": 4})
+
+
+def test_a_round_counts_when_most_of_the_group_was_there(workspace):
+    workspace.add_round("films", "abc", "1")
+    workspace.add_round("films", "ade", "2")
+
+    def picks(members):
+        return [past.item for past in workspace.rounds("films", members)]
+
+    assert (picks("cba"), picks("abd"), picks("abxy")) == (["1"], ["1", "2"], [])
+    workspace.undo_round(workspace.rounds("films", "abc")[0].number)
+    assert picks("abd") == ["2"]
+
+
+def test_an_invitation_opens_one_group_until_it_is_ended():
+    workspace_id, workspace = Workspace.create()
+    host = workspace.add_guest("films", "Host")
+    group = workspace.save_group("films", "Friday", [host])
+    assert invitation_token(workspace, group) is None
+    invite(workspace, group)
+    token = invitation_token(workspace, group)
+    invitation = Invitation.open(token)
+    guest = invitation.join("Ben")
+    assert workspace.groups("films")[group].members == (host, guest)
+    assert (invitation.guest(guest).name, invitation.guest(host)) == ("Ben", None)
+    assert workspace_id not in token
+    for part in token, token[:32], token[32:]:
+        with pytest.raises(InputError):
+            Workspace.open(part)
+    for wrong in "", token[:32] + "0" * 32, "0" * 64, "../" + token[3:]:
+        with pytest.raises(InputError, match="has ended"):
+            Invitation.open(wrong)
+    end_invitation(workspace, group)
+    with pytest.raises(InputError, match="has ended"):
+        Invitation.open(token)
+
+
+def python(code, workspace):
+    opening = "import sys, pathlib; from engine.workspace import Workspace, database\n"
+    opening += "workspace = Workspace(pathlib.Path(sys.argv[1]))\n"
+    return subprocess.Popen(
+        [sys.executable, "-c", opening + code, workspace.path],
+        stdout=subprocess.PIPE,
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+    )
+
+
+def test_threads_and_processes_saving_at_once_lose_nothing(workspace):
+    shared = workspace.add_guest("films", "Shared")
+    group = workspace.save_group("films", "Friday", [])
+    code = f"print(flush=True)\nfor i in range(40): workspace.rate({shared!r}, {{f'p{{i}}': 1}})"
+
+    def arrive(number):
+        guest = workspace.add_guest("films", "Sam", invited_to=group)
+        for item in range(5):
+            workspace.rate(guest, {str(item): number})
+            workspace.rate(shared, {f"{number}-{item}": 1})
+        return guest
+
+    with python(code, workspace) as other, ThreadPoolExecutor(6) as pool:
+        other.stdout.readline()
+        guests = list(pool.map(arrive, range(6)))
+    assert len(workspace.answers(shared)) == 40 + 6 * 5
+    assert set(workspace.groups("films")[group].members) == set(guests)
+    assert len({guest.name for guest in workspace.guests("films").values()}) == 7
+    assert [list(workspace.answers(g).values()) for g in guests] == [[n] * 5 for n in range(6)]
+
+
+def test_a_kill_in_mid_write_leaves_what_was_saved(workspace):
+    guest = workspace.add_guest("films", "Ana")
+    workspace.rate(guest, {"1": 4})
+    size = workspace.path.stat().st_size
+    code = f"""with database.writing(workspace.path) as db:
+        db.execute("UPDATE ratings SET rating = 1")
+        rows = [({guest!r}, str(i) * 200, 2) for i in range(2, 9000)]
+        db.executemany("INSERT INTO ratings VALUES (?, ?, ?)", rows)
+        print(flush=True)
+        import time; time.sleep(60)"""
+    with python(code, workspace) as writer:
+        writer.stdout.readline()
+        assert workspace.path.stat().st_size > size, "the half-done write has reached the file"
+        writer.kill()
+    assert workspace.answers(guest) == {"1": 4}
+    assert workspace.select("PRAGMA integrity_check") == [("ok",)]
+
+
+def test_a_full_store_refuses_and_drops_nothing(workspace, films, shop, monkeypatch):
+    key = workspace.keep_upload(shop)
+    guest = workspace.add_guest(key, "Ana")
+    monkeypatch.setenv("TASTEMATES_STORAGE_MB", "1")
+    others = []
+    with pytest.raises(InputError, match="no room"):
+        for _ in range(100):
+            others.append(Workspace.create()[1])
+    with pytest.raises(InputError, match="no room"):
+        workspace.keep_upload(films)
+    workspace.rate(guest, {str(item): 3 for item in range(200)})
+    assert sum(each.path.stat().st_size for each in [workspace, *others]) <= 2**20
+    assert list(workspace.uploads()) == [key]
+    assert len(workspace.answers(guest)) == 200
+    others[0].delete()
+    others[1].delete()
+    assert Workspace.create()[1].uploads() == {}
+
+
+def cached_results():
+    with diskcache.Cache(cache_folder() / "results") as entries:
+        return len(entries)
+
+
+@pytest.mark.parametrize("whole", [True, False])
+def test_deleting_takes_the_cached_fits_too(workspace, shop, whole):
+    key = workspace.keep_upload(shop)
+    workspace.add_guest(key, "Ana")
+    cache.stored(fit, workspace.open_upload(key), "popular")
+    assert cached_results() == 1
+    if whole:
+        workspace.delete()
+        with pytest.raises(InputError, match="deleted"):
+            workspace.add_guest("films", "Late")
+        assert not workspace.path.exists()
+    else:
+        workspace.delete_upload(key)
+        assert workspace.uploads() == workspace.guests(key) == {}
+        assert b"PAR1" not in workspace.path.read_bytes()
+    assert cached_results() == 0
+
+
+def test_a_newer_format_is_refused_untouched():
+    workspace_id, workspace = Workspace.create()
+    with closing(sqlite3.connect(workspace.path)) as db:
+        db.execute("PRAGMA user_version = 2")
+    before = workspace.path.read_bytes()
+    for attempt in lambda: Workspace.open(workspace_id), lambda: workspace.add_guest("a", "b"):
+        with pytest.raises(InputError, match=r"format 2.*Upgrade"):
+            attempt()
+    assert workspace.path.read_bytes() == before
+
+
+def test_a_damaged_file_gets_a_message(workspace):
+    workspace.path.write_bytes(b"not a database" * 100)
+    with pytest.raises(InputError, match="could not be used"):
+        workspace.uploads()
