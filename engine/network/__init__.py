@@ -1,0 +1,28 @@
+"""The item network: co-rating snapshots, their communities, and how those change."""
+
+from engine.network.building import timeline
+from engine.network.corating import SAME_RATING, SAME_TIME
+from engine.network.correlation import community_correlations, neighbours
+from engine.network.detectors import DETECTORS, detect_communities
+from engine.network.layout import CANVAS
+from engine.network.options import OPTIONS, Options
+from engine.network.snapshot import Snapshot
+from engine.network.timelines import Timeline
+from engine.network.tracking import OUTSIDE, Event
+
+__all__ = [
+    "CANVAS",
+    "DETECTORS",
+    "OPTIONS",
+    "OUTSIDE",
+    "SAME_RATING",
+    "SAME_TIME",
+    "Event",
+    "Options",
+    "Snapshot",
+    "Timeline",
+    "community_correlations",
+    "detect_communities",
+    "neighbours",
+    "timeline",
+]

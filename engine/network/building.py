@@ -1,0 +1,130 @@
+"""From a data set to its timeline."""
+
+from typing import Any
+
+import numpy as np
+
+from engine import progress
+from engine.data.dataset import Dataset
+from engine.network import defaults
+from engine.network.corating import MOST_ITEMS, Interactions
+from engine.network.detectors import DETECTORS
+from engine.network.options import OPTIONS, Options
+from engine.network.snapshot import Snapshot
+from engine.network.timelines import Timeline
+from engine.network.tracking import OUTSIDE, carry_ids
+from engine.network.windows import History, Window, history
+
+
+def timeline(
+    data: Dataset,
+    *,
+    window: float | None = None,
+    step: float | None = None,
+    minimum: int | None = None,
+    same_time: str | None = None,
+    same_rating: str | None = None,
+    links: int | None = None,
+    detector: str = "labelrankt",
+    static: bool = False,
+    **parameters: Any,
+) -> Timeline:
+    """The item network and its communities, every `step` days, from the last `window` days.
+
+    Options left as None are derived from the data; `OPTIONS` describes them. `static` makes one
+    snapshot of everything, whatever the times. Other keywords go to the detector.
+    """
+    given = dict(zip(OPTIONS, (window, step, minimum, same_time, same_rating, links), strict=True))
+    for name, value in given.items():
+        OPTIONS[name].check(name, value)
+    span = None if static else history(data)
+    if span is None:
+        window, step, windows = None, None, [Window()]
+        same_time = same_time if static and data.times is not None else "window"
+    else:
+        window, step = span.lengths(window, step)
+        windows = span.windows(window, step)
+    survey = defaults.Survey(data, windows, links)
+    rule = survey.rule(same_time, same_rating, minimum)
+    found = []
+    for number in range(len(windows)):
+        progress.report(0.9 * number / len(windows), "Linking items")
+        found.append(survey.count(number, rule))
+    key = DETECTORS[detector].key
+    for kept in survey.links_to_try(rule):
+        options = Options(
+            window, step, rule.minimum, rule.same_time, rule.same_rating, kept, key, parameters
+        )
+        snapshots = _snapshots(data, windows, found, options)
+        if not any(map(defaults.collapsed, snapshots)):
+            break
+    notes = _notes(data, span, static, found, snapshots)
+    return Timeline(data, tuple(snapshots), options, _ranges(span, options), notes)
+
+
+def _snapshots(
+    data: Dataset, windows: list[Window], found: list[Interactions], options: Options
+) -> list[Snapshot]:
+    snapshots: list[Snapshot] = []
+    partition, unused = None, 0
+    for window, counted in zip(windows, found, strict=True):
+        progress.report(0.9 + 0.1 * len(snapshots) / len(windows), "Finding communities")
+        links = counted.strongest(options.links)
+        partition = options.detect(links, partition)
+        before, sizes = np.full(len(links.items), OUTSIDE), np.empty(0)
+        if snapshots:
+            before = snapshots[-1].community_of(links.items)
+            sizes = np.bincount(snapshots[-1].community)
+        community = carry_ids(before, partition.labels, sizes, unused)[partition.labels]
+        unused = max(unused, community.max(initial=-1) + 1)
+        stayed = (before == community)[before != OUTSIDE]
+        snapshots.append(
+            Snapshot(
+                *window,
+                links=links,
+                community=community,
+                distributions=partition.distributions,
+                popularity=counted.popularity[np.searchsorted(counted.items, links.items)],
+                rated=counted.rated,
+                stability=float(stayed.mean()) if len(stayed) else None,
+                ids=data.items,
+                options=options,
+            )
+        )
+    return snapshots
+
+
+def _ranges(span: History | None, options: Options) -> dict[str, tuple[float, float]]:
+    ranges = {"minimum": (1, max(10, 3 * options.minimum)), "links": (0, max(20, options.links))}
+    if span is None or options.window is None or options.step is None:
+        return {**ranges}
+    return {
+        "window": (min(span.days / 50, options.window), max(span.days, options.window)),
+        "step": (min(span.days / 100, options.step), max(span.days / 2, options.step)),
+        **ranges,
+    }
+
+
+def _notes(
+    data: Dataset,
+    span: History | None,
+    static: bool,
+    found: list[Interactions],
+    snapshots: list[Snapshot],
+) -> list[str]:
+    notes = []
+    if span is None and not static:
+        why = "has no times" if data.times is None else "has too few distinct times"
+        notes.append(f"This data {why}, so there is one snapshot, of all its {data.kind}.")
+    if span is not None and span.left_out:
+        notes.append(f"Left out for a missing or stray time: {span.left_out:,} of the {data.kind}.")
+    if not any(len(snapshot.items) for snapshot in snapshots):
+        notes.append(
+            f"No two {data.noun}s were chosen together often enough to be linked. "
+            "Lower the minimum, or loosen what counts as together."
+        )
+    if any(counted.shortlisted for counted in found):
+        notes.append(f"A snapshot links a shortlist: its {MOST_ITEMS:,} most popular {data.noun}s.")
+    if (share := min(counted.sampled for counted in found)) < 1:
+        notes.append(f"Links are counted on a sample of the users, at least {share:.0%} of them.")
+    return notes

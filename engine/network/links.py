@@ -1,0 +1,49 @@
+"""An undirected graph as arrays, which is all that the detectors need of one."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """`edges` holds pairs of indices into `items`, the lower first; the other arrays align with it.
+
+    `items` are ascending numbers that identify the nodes from one graph to the next.
+    """
+
+    items: np.ndarray
+    edges: np.ndarray
+    weights: np.ndarray
+    counts: np.ndarray
+
+    @classmethod
+    def between(cls, pairs: np.ndarray, weights: np.ndarray, counts: np.ndarray) -> "Links":
+        """From distinct pairs of item numbers, the lower first."""
+        items, nodes = np.unique(pairs, return_inverse=True)
+        return cls(items, nodes.reshape(-1, 2).astype(np.int32), weights, counts)
+
+    def matrix(self, values: np.ndarray) -> sparse.csr_array:
+        """Nodes × nodes, symmetric, with one value for each link."""
+        low, high = self.edges.T
+        cells = np.concatenate([low, high]), np.concatenate([high, low])
+        return sparse.csr_array((np.tile(values, 2), cells), shape=(len(self.items),) * 2)
+
+    @cached_property
+    def adjacency(self) -> sparse.csr_array:
+        """Nodes × nodes, 1 where there is a link."""
+        return self.matrix(np.ones(len(self.edges)))
+
+
+def scramble(numbers: np.ndarray) -> np.ndarray:
+    """A fixed, random-looking number from 0 to 1 for each integer, to break ties and to sample."""
+    mixed = (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
+    return (mixed >> np.uint64(11)) / 2.0**53
+
+
+def entry_rows(matrix: sparse.csr_array) -> np.ndarray:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0]), matrix.indptr[1:] - matrix.indptr[:-1])
