@@ -1,0 +1,29 @@
+"""Forming groups, choosing their lists, and measuring and explaining the result."""
+
+from engine.groups import metrics
+from engine.groups.aggregation import aggregate
+from engine.groups.ballots import Ballot, ballot
+from engine.groups.curves import Curve, by_k
+from engine.groups.forming import form_group, form_groups
+from engine.groups.metrics import THRESHOLD
+from engine.groups.recommendation import Recommendation, decide, recommend
+from engine.groups.strategies import STRATEGIES, top
+from engine.groups.tastes import cohesiveness
+
+__all__ = [
+    "STRATEGIES",
+    "THRESHOLD",
+    "Ballot",
+    "Curve",
+    "Recommendation",
+    "aggregate",
+    "ballot",
+    "by_k",
+    "cohesiveness",
+    "decide",
+    "form_group",
+    "form_groups",
+    "metrics",
+    "recommend",
+    "top",
+]

@@ -1,0 +1,116 @@
+"""A group's candidates and every member's score for each: predicted once, aggregated often."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from engine.data.dataset import Dataset, Group
+from engine.data.person import Person
+from engine.errors import InputError
+from engine.predictors.model import Model, Scores
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ballot:
+    """What a group can choose from, and how much each member would like it.
+
+    `predicted` covers every item. `barred` maps a reason (rated, genre, year, excluded, earlier)
+    to a mask of the items that it rules out, and the other items are the candidates.
+    """
+
+    model: Model
+    people: list[Person]
+    predicted: Scores
+    barred: dict[str, np.ndarray]
+
+    @property
+    def data(self) -> Dataset:
+        """The data set that the model was fitted on."""
+        return self.model.data
+
+    @property
+    def members(self) -> list[str]:
+        """The members' ids."""
+        return [person.id for person in self.people]
+
+    @cached_property
+    def candidates(self) -> np.ndarray:
+        """Ascending positions in the data set's items."""
+        return np.flatnonzero(~np.any(list(self.barred.values()), axis=0))
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        """Members × candidates, never negative."""
+        return self.scores_of(self.candidates)
+
+    @cached_property
+    def fallback(self) -> np.ndarray:
+        """Members × candidates: which scores came from a fallback."""
+        return self.predicted.fallback[:, self.candidates]
+
+    def scores_of(self, positions: np.ndarray) -> np.ndarray:
+        """Members × any items. A rating scale that starts below zero is shifted to start there."""
+        values = self.predicted.values.take(positions, axis=1).astype(float, copy=False)
+        lowest = min(self.data.scale.low, 0) if self.model.predicts_ratings else 0
+        return np.maximum(values - lowest, 0, out=values)
+
+    def without(self, positions: np.ndarray, reason: str) -> "Ballot":
+        """The same ballot less some items."""
+        mask = _mask(self.data, positions) | self.barred.get(reason, False)
+        return _checked(replace(self, barred=self.barred | {reason: mask}))
+
+    def __repr__(self) -> str:
+        return f"<Ballot: {len(self.people)} members, {len(self.candidates):,} candidates>"
+
+
+def ballot(
+    model: Model,
+    group: Group,
+    *,
+    genres: Iterable[str] = (),
+    years: tuple[float, float] | None = None,
+    include_rated: bool = False,
+    exclude: Iterable[str | int] = (),
+) -> Ballot:
+    """Score the items that no member has rated, in any of `genres`, within `years`, not vetoed."""
+    data = model.data
+    people = data.people(group)
+    barred = {"excluded": _mask(data, data.positions(as_list(exclude)))}
+    if not include_rated:
+        barred["rated"] = _mask(data, np.concatenate([person.items for person in people]))
+    if wanted := set(as_list(genres)):
+        barred["genre"] = np.array(list(map(wanted.isdisjoint, data.details["genres"].tolist())))
+    if years is not None:
+        barred["year"] = ~data.details["year"].between(*years).to_numpy()
+    return _checked(Ballot(model, people, model.score(people), barred))
+
+
+def as_list(values: Iterable[str | int] | str | int) -> list[str | int]:
+    """A lone id or name is a list of one, not of its letters."""
+    return [values] if isinstance(values, str | int) else list(values)
+
+
+def _mask(data: Dataset, positions: np.ndarray) -> np.ndarray:
+    mask = np.zeros(len(data.items), dtype=bool)
+    mask[positions] = True
+    return mask
+
+
+def _checked(choice: Ballot) -> Ballot:
+    if len(choice.candidates):
+        return choice
+    causes = {
+        "rated": "already rated by a member",
+        "genre": "outside the chosen genres",
+        "year": "outside the chosen years",
+        "excluded": "vetoed",
+        "earlier": "picked in an earlier round",
+    }
+    found = [cause for key, cause in causes.items() if np.any(choice.barred.get(key, False))]
+    remedy = "Include rated items" if choice.barred.get("rated", np.False_).any() else "Allow more"
+    raise InputError(
+        f"Nothing is left to recommend: every {choice.data.noun} is {' or '.join(found)}. "
+        f"{remedy} to get a list."
+    )
