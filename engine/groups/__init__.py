@@ -4,6 +4,7 @@ from engine.groups import metrics
 from engine.groups.aggregation import aggregate
 from engine.groups.ballots import Ballot, ballot
 from engine.groups.curves import Curve, by_k
+from engine.groups.explain import Explanation, explain
 from engine.groups.forming import form_group, form_groups
 from engine.groups.metrics import THRESHOLD
 from engine.groups.recommendation import Recommendation, decide, recommend
@@ -15,12 +16,14 @@ __all__ = [
     "THRESHOLD",
     "Ballot",
     "Curve",
+    "Explanation",
     "Recommendation",
     "aggregate",
     "ballot",
     "by_k",
     "cohesiveness",
     "decide",
+    "explain",
     "form_group",
     "form_groups",
     "metrics",
