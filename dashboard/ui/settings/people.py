@@ -1,4 +1,4 @@
-"""The settings that lead to a visitor's own workspace."""
+"""The settings that lead to a visitor's own workspace, or to a group that invited them."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,14 @@ from dashboard.ui.settings.fields import setting
 
 @dataclass(frozen=True)
 class PeopleSettings:
-    """`workspace` is a secret: whoever has it can open the workspace."""
+    """`workspace` and `invitation` are secrets: whoever has one can use it.
+
+    `party` is the named group on show. Its invited guests join the members as they arrive, and
+    `arrived` is the number of the last that did. `me` is the guest whom an invited phone rates as.
+    """
 
     workspace: str = setting("")
+    party: str = setting("", per_data=True)
+    arrived: int = setting(0, low=0, per_data=True)
+    invitation: str = setting("")
+    me: str = setting("")

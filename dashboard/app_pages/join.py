@@ -1,0 +1,11 @@
+"""Join: where an invitation's link leads."""
+
+import streamlit as st
+
+from dashboard.ui.people import store
+from dashboard.ui.people.dialogs import STYLE
+from dashboard.ui.people.joining import join
+
+st.html(STYLE)
+with st.container(width=520), store.refusals():
+    join()

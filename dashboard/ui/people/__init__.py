@@ -1,0 +1,1 @@
+"""Guests, invitations, what-ifs, rounds and the workspace that keeps them."""

@@ -1,0 +1,33 @@
+"""What the pages call."""
+
+from functools import partial
+
+import streamlit as st
+
+from dashboard.ui import current
+from dashboard.ui.people import members, store
+from dashboard.ui.people.dialogs import dialog, open_dialog
+from dashboard.ui.people.guests import guest_dialog, saved_dialog
+from dashboard.ui.people.invitations import follow_arrivals, invitation_dialog, start_inviting
+from dashboard.ui.people.keeping import link_notice, workspace_panel
+from dashboard.ui.people.rounds import pick_panel
+from dashboard.ui.people.what_if import what_if_panel
+from dashboard.ui.state import update
+from dashboard.ui.text import counted
+
+__all__ = ["guest_panel", "link_notice", "pick_panel", "what_if_panel", "workspace_panel"]
+
+
+def guest_panel() -> None:
+    """A few buttons for the row of group controls, and the dialogs behind them."""
+    st.button("Add a guest", icon=":material/person_add:", on_click=partial(open_dialog, "guest"))
+    st.button("Invite", icon=":material/qr_code_2:", on_click=store.action(start_inviting))
+    st.button("Saved", icon=":material/bookmark:", on_click=partial(open_dialog, "saved"))
+    if edits := members.edits(current.dataset(), current.people()):
+        label = f"{counted(len(edits), 'what-if')} in effect"
+        st.button(label, icon=":material/edit:", on_click=partial(update, tab="what-if"))
+    with store.refusals():
+        follow_arrivals()
+    dialog("guest", "Add a guest", guest_dialog)
+    dialog("invite", "Invite people to rate", invitation_dialog)
+    dialog("saved", "Saved groups and guests", saved_dialog)

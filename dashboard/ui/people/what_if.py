@@ -1,0 +1,125 @@
+"""Change anyone's rating, see what moved, and take it back."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from dashboard.ui import current
+from dashboard.ui.cache import held, light
+from dashboard.ui.people import members, store
+from dashboard.ui.people.store import action
+from dashboard.ui.state import control, settings
+from dashboard.ui.text import counted, listed, markdown_safe, percent
+from engine import groups
+from engine.data import Dataset, Person
+from engine.groups import Recommendation
+from engine.guests import STARS, Titles, convert
+from engine.workspace import Edit
+
+_LISTED = 200
+
+
+def what_if_panel(result: Recommendation) -> None:
+    """The controls beside their effect."""
+    left, right = st.columns(2, gap="large")
+    with left:
+        _editor(result)
+    with right:
+        _effect(result)
+
+
+def _editor(result: Recommendation) -> None:
+    data = result.ballot.data
+    people = {person.id: person for person in result.ballot.people}
+    st.subheader("What if someone had rated differently?")
+    with st.container(horizontal=True):
+        who = st.selectbox("Who", list(people), format_func=lambda key: people[key].name)
+        query = st.text_input(
+            f"Find any {markdown_safe(data.noun)}", type="search", placeholder="Or choose below"
+        )
+    person = people[who]
+    items = held(Titles, data).search(query) if query.strip() else _suggested(data, who)
+    if not items:
+        st.caption("Nothing matches. Search for another title.")
+        return
+    labels = dict(zip(items, data.labels[data.positions(items)], strict=True))
+    item = st.selectbox(markdown_safe(data.noun.capitalize()), items, format_func=labels.get)
+    now = _rating(data, person, item)
+    steps = [convert(star, STARS, data.scale) for star in range(1, 6)]
+    st.segmented_control(
+        "Rating",
+        sorted({*steps, *([] if now is None else [now])}),
+        format_func=lambda rating: f"{rating:.3g}",
+        help="Choose the current one again to take the rating away. The data itself never changes.",
+        **control(f"what_if_{who}_{item}", now, partial(_edit, who, item)),
+    )
+
+
+def _suggested(data: Dataset, member: str) -> list[str]:
+    """Their own items before any what-if, favourites first, so that the menu keeps still."""
+    (person,) = members.resolve(data, [member], what_ifs=False)
+    order = np.lexsort((-data.item_counts[person.items], -person.ratings))
+    return data.items[person.items[order[:_LISTED]]].tolist()
+
+
+def _rating(data: Dataset, person: Person, item: str) -> float | None:
+    found = person.ratings[person.items == data.positions([item])[0]]
+    return round(float(found[0]), 5) if len(found) else None
+
+
+def _edit(member: str, item: str, rating: float | None) -> None:
+    action(lambda: store.own_workspace().add_edit(store.data_key(), member, item, rating))()
+
+
+def _effect(result: Recommendation) -> None:
+    data, now = result.ballot.data, settings()
+    st.subheader("What moved")
+    if not (edits := members.edits(data, result.ballot.people)):
+        st.caption("Nothing yet. Change a rating, and the whole page follows at once.")
+        return
+    real = {p.id: p for p in members.resolve(data, result.ballot.members, what_ifs=False)}
+    with store.refusals():
+        ballot = light(
+            groups.ballot, result.ballot.model, tuple(real.values()), **current.filters()
+        )
+        before = light(groups.decide, ballot, now.strategy, now.k, **current.decision(now.strategy))
+        st.markdown("\n".join(f"- {markdown_safe(line)}" for line in moves(before, result)))
+    for edit in reversed(edits):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.caption(markdown_safe(described(data, real[edit.person], edit)))
+            undo = action(store.own_workspace().undo_edit, edit.number)
+            st.button("Undo", icon=":material/undo:", key=f"undo_{edit.number}", on_click=undo)
+
+
+def described(data: Dataset, person: Person, edit: Edit) -> str:
+    """'Ana rates Heat (1995) 2, in place of 5.'"""
+    label, was = data.labels[data.positions([edit.item])[0]], _rating(data, person, edit.item)
+    change = f"has not rated {label}" if edit.rating is None else f"rates {label} {edit.rating:.3g}"
+    return f"{person.name} {change}" + ("." if was is None else f", in place of {was:.3g}.")
+
+
+def moves(before: Recommendation, after: Recommendation) -> list[str]:
+    """How the list and the members' satisfaction differ, in sentences."""
+    labels = after.ballot.data.labels
+    old, new = ({item: rank for rank, item in enumerate(r.positions, 1)} for r in (before, after))
+    lines = []
+    if entered := [f"{labels[item]} at {new[item]}" for item in new if item not in old]:
+        lines.append(f"New on the list: {listed(entered, 4)}.")
+    if left := [labels[item] for item in old if item not in new]:
+        lines.append(f"Off the list: {listed(left, 4)}.")
+    if shifted := [item for item in new if old.get(item, new[item]) != new[item]]:
+        most = max(shifted, key=lambda item: abs(old[item] - new[item]))
+        lines.append(
+            f"{counted(len(shifted), after.ballot.data.noun)} changed places; "
+            f"{labels[most]} went from {old[most]} to {new[most]}."
+        )
+    lines = lines or ["The list is the same."]
+    for person, was, now in zip(
+        after.ballot.people, before.satisfied, after.satisfied, strict=True
+    ):
+        if percent(was) != percent(now):
+            lines.append(
+                f"{person.name}'s satisfaction went from {percent(was)} to {percent(now)}."
+            )
+    return lines

@@ -1,0 +1,17 @@
+"""People who are in no data set: what to ask them, and how to read what they bring."""
+
+from engine.guests.histories import History, read_history
+from engine.guests.ratings import STARS, convert, edited, known_ratings
+from engine.guests.telling import telling_items
+from engine.guests.titles import Titles
+
+__all__ = [
+    "STARS",
+    "History",
+    "Titles",
+    "convert",
+    "edited",
+    "known_ratings",
+    "read_history",
+    "telling_items",
+]
