@@ -3,15 +3,18 @@
 from engine.network.building import timeline
 from engine.network.corating import SAME_RATING, SAME_TIME
 from engine.network.correlation import community_correlations, neighbours
-from engine.network.detectors import DETECTORS, detect_communities
+from engine.network.detectors import DEFAULT_DETECTOR, DETECTORS
 from engine.network.layout import CANVAS
+from engine.network.links import OUTSIDE
 from engine.network.options import OPTIONS, Options
+from engine.network.partitions import detect_communities
 from engine.network.snapshot import Snapshot
 from engine.network.timelines import Timeline
-from engine.network.tracking import OUTSIDE, Event
+from engine.network.tracking import Event
 
 __all__ = [
     "CANVAS",
+    "DEFAULT_DETECTOR",
     "DETECTORS",
     "OPTIONS",
     "OUTSIDE",

@@ -1,5 +1,6 @@
 """From a data set to its timeline."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -7,12 +8,13 @@ import numpy as np
 from engine import progress
 from engine.data.dataset import Dataset
 from engine.network import defaults
-from engine.network.corating import MOST_ITEMS, Interactions
-from engine.network.detectors import DETECTORS
+from engine.network.corating import MOST_ITEMS, Interactions, Rule, interactions
+from engine.network.detectors import DEFAULT_DETECTOR, DETECTORS
+from engine.network.links import OUTSIDE
 from engine.network.options import OPTIONS, Options
 from engine.network.snapshot import Snapshot
 from engine.network.timelines import Timeline
-from engine.network.tracking import OUTSIDE, carry_ids
+from engine.network.tracking import carry_ids
 from engine.network.windows import History, Window, history
 
 
@@ -25,7 +27,7 @@ def timeline(
     same_time: str | None = None,
     same_rating: str | None = None,
     links: int | None = None,
-    detector: str = "labelrankt",
+    detector: str = DEFAULT_DETECTOR,
     static: bool = False,
     **parameters: Any,
 ) -> Timeline:
@@ -44,20 +46,23 @@ def timeline(
     else:
         window, step = span.lengths(window, step)
         windows = span.windows(window, step)
-    survey = defaults.Survey(data, windows, links)
-    rule = survey.rule(same_time, same_rating, minimum)
+    key, kept = DETECTORS[detector].key, defaults.LINKS if links is None else links
+
+    @cache
+    def count(number: int, rule: Rule) -> Interactions:
+        return interactions(data, windows[number].cells(data), rule, kept)
+
+    progress.report(0, "Linking items")
+    rules = defaults.candidate_rules(data, same_time, same_rating, minimum)
+    rule = defaults.first_that_links(rules, len(windows), count)
     found = []
     for number in range(len(windows)):
-        progress.report(0.9 * number / len(windows), "Linking items")
-        found.append(survey.count(number, rule))
-    key = DETECTORS[detector].key
-    for kept in survey.links_to_try(rule):
-        options = Options(
-            window, step, rule.minimum, rule.same_time, rule.same_rating, kept, key, parameters
-        )
-        snapshots = _snapshots(data, windows, found, options)
-        if not any(map(defaults.collapsed, snapshots)):
-            break
+        progress.report(0.8 * number / len(windows), "Linking items")
+        found.append(count(number, rule))
+    options = Options(
+        window, step, rule.minimum, rule.same_time, rule.same_rating, kept, key, parameters
+    )
+    snapshots = _snapshots(data, windows, found, options)
     notes = _notes(data, span, static, found, snapshots)
     return Timeline(data, tuple(snapshots), options, _ranges(span, options), notes)
 
@@ -68,8 +73,8 @@ def _snapshots(
     snapshots: list[Snapshot] = []
     partition, unused = None, 0
     for window, counted in zip(windows, found, strict=True):
-        progress.report(0.9 + 0.1 * len(snapshots) / len(windows), "Finding communities")
-        links = counted.strongest(options.links)
+        progress.report(0.8 + 0.2 * len(snapshots) / len(windows), "Finding communities")
+        links = counted.links
         partition = options.detect(links, partition)
         before, sizes = np.full(len(links.items), OUTSIDE), np.empty(0)
         if snapshots:
@@ -84,7 +89,7 @@ def _snapshots(
                 links=links,
                 community=community,
                 distributions=partition.distributions,
-                popularity=counted.popularity[np.searchsorted(counted.items, links.items)],
+                popularity=counted.popularity,
                 rated=counted.rated,
                 stability=float(stayed.mean()) if len(stayed) else None,
                 ids=data.items,

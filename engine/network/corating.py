@@ -1,13 +1,13 @@
 """Counting interactions: two items interact when one user rates both alike at the same time."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from engine.data.dataset import Dataset
 from engine.errors import InputError
-from engine.network.links import Links, entry_rows, scramble
+from engine.network.links import Links, scramble
 
 SAME_TIME = {
     "second": "The same second",
@@ -32,16 +32,18 @@ MOST_LINKS = 400_000
 _CELLS_AT_ONCE = 2_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class Interactions:
-    """One window's pairs of items, each with its rank among the links of its keener end."""
+class Rule(NamedTuple):
+    """What counts as an interaction, and how many make a link."""
 
-    pairs: np.ndarray
-    strengths: np.ndarray
-    counts: np.ndarray
-    ranks: np.ndarray
-    items: np.ndarray
-    """The items that were considered; `popularity` is how many ratings each had."""
+    same_time: str
+    same_rating: str
+    minimum: int
+
+
+class Interactions(NamedTuple):
+    """One window's graph, how many ratings each node had, and how many items were rated."""
+
+    links: Links
     popularity: np.ndarray
     rated: int
     shortlisted: bool
@@ -49,19 +51,13 @@ class Interactions:
     sampled: float
     """The share of users whose ratings were counted."""
 
-    def strongest(self, links: int) -> Links:
-        """The graph in which each item keeps this many links; 0 keeps all."""
-        keep = self.ranks < (links or np.inf)
-        return Links.between(self.pairs[keep], self.strengths[keep], self.counts[keep])
 
+def interactions(data: Dataset, cells: np.ndarray, rule: Rule, links: int) -> Interactions:
+    """The graph of the ratings at `cells`. Each item keeps its `links` strongest; 0 keeps all.
 
-def interactions(
-    data: Dataset, cells: np.ndarray, same_time: str, same_rating: str, minimum: int, links: int
-) -> Interactions:
-    """The pairs with `minimum` interactions among the ratings at `cells`, `links` for each item.
-
-    A pair's strength is its count over the geometric mean of its two items' numbers of ratings.
+    A link's strength is its count over the geometric mean of its two items' numbers of ratings.
     """
+    same_time, same_rating, minimum = rule
     columns = data.observed.indices[cells]
     popularity = np.bincount(columns, minlength=len(data.items))
     eligible = np.flatnonzero(popularity >= minimum)
@@ -81,12 +77,10 @@ def interactions(
         cells = _sample(data, cells, sampled)
     nodes = numbers[data.observed.indices[cells]]
     shape = len(items), sitting.max(initial=0) + 1
-    present = sparse.csr_array((np.ones(len(cells), np.float32), (nodes, sitting)), shape=shape)
-    pairs, strengths, counts, ranks = _ranked_pairs(present, items, minimum, links)
+    present = sparse.csr_array((np.ones(len(cells), np.int32), (nodes, sitting)), shape=shape)
+    graph = _strongest(present, items, minimum, links)
     rated, shortlisted = int(np.count_nonzero(popularity)), len(eligible) > len(items)
-    return Interactions(
-        pairs, strengths, counts, ranks, items, popularity[items], rated, shortlisted, sampled
-    )
+    return Interactions(graph, popularity[graph.items], rated, shortlisted, sampled)
 
 
 def _sample(data: Dataset, cells: np.ndarray, share: float) -> np.ndarray:
@@ -111,36 +105,33 @@ def _sittings(data: Dataset, cells: np.ndarray, same_time: str, same_rating: str
     return np.unique(sitting, return_inverse=True)[1]
 
 
-def _ranked_pairs(
-    present: sparse.csr_array, items: np.ndarray, minimum: int, links: int
-) -> tuple[np.ndarray, ...]:
-    """Pairs, strengths, counts and ranks from items × sittings, a block of items at a time."""
+def _strongest(present: sparse.csr_array, items: np.ndarray, minimum: int, links: int) -> Links:
+    """The links from items × sittings, counted a block of items at a time."""
     size = len(items)
     scale = 1 / np.sqrt(np.maximum(np.diff(present.indptr), 1))
     transposed, step = present.T.tocsr(), _CELLS_AT_ONCE // max(size, 1)
-    found, total = [np.empty((4, 0), dtype=np.int64)], 0
+    found, total = [np.empty((3, 0), dtype=np.int64)], 0
     for first in range(0, size, step):
         block = present[first : first + step] @ transposed
         often = np.flatnonzero(block.data >= minimum)
-        rows, others = entry_rows(block)[often] + first, block.indices[often]
-        apart = rows != others
-        rows, others, counts = rows[apart], others[apart], block.data[often[apart]]
-        # Ties go by a scramble of the pair, since going by position would turn low ids into hubs.
-        luck = scramble(items[rows] * 2**31 + items[others])
-        order = np.argsort(rows - 0.5 * counts * scale[rows] * scale[others] + 1e-7 * luck)
-        ranks = np.arange(len(rows)) - np.searchsorted(rows, np.arange(size))[rows]
-        best = np.flatnonzero(ranks < (links or size))
-        kept = order[best]
-        found.append(np.array([rows[kept], others[kept], counts[kept], ranks[best]], np.int64))
-        if (total := total + len(kept)) > 2 * MOST_LINKS:
+        rows = np.repeat(np.arange(block.shape[0]), np.diff(np.searchsorted(often, block.indptr)))
+        pairs = np.array([rows + first, block.indices[often], block.data[often]])
+        pairs = pairs.compress(pairs[0] != pairs[1], axis=1)
+        if links:
+            rows, others, counts = pairs
+            # Ties go by a scramble of the pair. Going by position would turn low ids into hubs.
+            luck = scramble(items[rows] * 2**31 + items[others])
+            order = np.argsort(rows - 0.5 * counts * scale[rows] * scale[others] + 1e-7 * luck)
+            ranks = np.arange(len(rows)) - np.searchsorted(rows, np.arange(size))[rows]
+            pairs = pairs[:, order[ranks < links]]
+        found.append(pairs)
+        if (total := total + pairs.shape[1]) > 2 * MOST_LINKS:
             raise InputError(
                 f"These settings give a snapshot over {MOST_LINKS:,} links. "
                 "Keep fewer links per item, or raise the minimum."
             )
-    rows, others, counts, ranks = np.concatenate(found, axis=1)
-    low, high = np.minimum(rows, others), np.maximum(rows, others)
-    order = np.argsort((low * size + high) * size + ranks)
-    once = order[np.diff((low * size + high)[order], prepend=-1) > 0]
-    low, high, counts = low[once], high[once], counts[once]
-    pairs = items[np.column_stack([low, high])].astype(np.int32)
-    return pairs, counts * scale[low] * scale[high], counts, ranks[once]
+    rows, others, counts = np.concatenate(found, axis=1)
+    keys = np.minimum(rows, others) * size + np.maximum(rows, others)
+    keys, once = np.unique(keys, return_index=True)
+    ends = np.column_stack(np.divmod(keys, size))
+    return Links.between(items[ends], counts[once] * scale[ends].prod(axis=1), counts[once])

@@ -6,6 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+OUTSIDE = -1
+"""The community of an item that is not in the network."""
+
 
 @dataclass(frozen=True, eq=False)
 class Links:
@@ -35,6 +38,21 @@ class Links:
     def adjacency(self) -> sparse.csr_array:
         """Nodes × nodes, 1 where there is a link."""
         return self.matrix(np.ones(len(self.edges)))
+
+    def look_up(self, values: np.ndarray, items: np.ndarray) -> np.ndarray:
+        """Given an integer for each node, that of each of `items`; `OUTSIDE` for other items."""
+        table = np.full(max(self.items.max(initial=0), items.max(initial=0)) + 1, OUTSIDE)
+        table[self.items] = values
+        return table[items]
+
+
+def components(edges: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Number the sets of nodes that share a label and are connected, in order of first node."""
+    from scipy.sparse.csgraph import connected_components
+
+    low, high = edges[labels[edges[:, 0]] == labels[edges[:, 1]]].T
+    inside = sparse.csr_array((np.ones(len(low)), (low, high)), shape=(len(labels),) * 2)
+    return connected_components(inside, directed=False)[1]
 
 
 def scramble(numbers: np.ndarray) -> np.ndarray:

@@ -5,8 +5,8 @@ from typing import Any
 
 from engine.methods import Parameter
 from engine.network.corating import SAME_RATING, SAME_TIME
-from engine.network.detectors import Partition, partition
 from engine.network.links import Links
+from engine.network.partitions import Partition, partition
 
 _SECOND, _AGE = 1 / 86_400, 1_000_000
 

@@ -9,10 +9,9 @@ import pandas as pd
 from scipy import sparse
 
 from engine.network.labelrank import top_labels
-from engine.network.links import Links, entry_rows
+from engine.network.links import OUTSIDE, Links, entry_rows
 from engine.network.options import Options
 from engine.network.quality import modularity, rewired
-from engine.network.tracking import OUTSIDE
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -115,9 +114,7 @@ class Snapshot:
 
     def community_of(self, items: np.ndarray) -> np.ndarray:
         """The community of each item position; -1 for those with no link here."""
-        lookup = np.full(len(self.ids), OUTSIDE)
-        lookup[self.items] = self.community
-        return lookup[items]
+        return self.links.look_up(self.community, np.asarray(items))
 
     def memberships(self, item: int) -> dict[int, float]:
         """An item position's share in each of its communities, its main one first."""

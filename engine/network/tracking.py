@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import pandas as pd
 
+from engine.network.links import OUTSIDE
+
 if TYPE_CHECKING:
     from engine.network.snapshot import Snapshot
 
-OUTSIDE = -1
 _SAME, _MOST, _CHANGE = 0.15, 0.5, 1.4
 
 

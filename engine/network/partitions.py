@@ -1,0 +1,91 @@
+"""Running a detector: on one graph, or on a graph that follows another."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import sparse
+
+from engine.errors import InputError
+from engine.network.detectors import DETECTORS, Known
+from engine.network.joining import join
+from engine.network.labelrank import top_labels
+from engine.network.links import OUTSIDE, Links, components
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """A graph, its nodes' distributions over labels, and their communities, numbered from 0."""
+
+    links: Links
+    distributions: sparse.csr_array
+    labels: np.ndarray
+
+    def carried_to(self, links: Links) -> Known:
+        """The nodes of a later graph whose links are as they were here, with their shares."""
+        keys = [graph.items[graph.edges] @ np.array([2**31, 1]) for graph in (self.links, links)]
+        changed = np.concatenate(np.divmod(np.setxor1d(*keys, assume_unique=True), 2**31))
+        nodes = np.flatnonzero(~np.isin(links.items, changed))
+        kept = self.distributions[np.searchsorted(self.links.items, links.items[nodes])]
+        used, columns = np.unique(kept.indices, return_inverse=True)
+        return nodes, sparse.csr_array((kept.data, columns, kept.indptr), (len(nodes), len(used)))
+
+
+def partition(links: Links, key: str, before: Partition | None = None, **params: Any) -> Partition:
+    """Run a detector on a graph, building on the graph `before` it if the detector can."""
+    past = np.full(len(links.items), OUTSIDE)
+    if before is not None and "incremental" in DETECTORS[key].traits:
+        params["known"] = known = before.carried_to(links)
+        past = before.links.look_up(before.labels, links.items)
+        if len(known[0]) == len(links.items):
+            return Partition(links, known[1], components(links.edges, past))
+    return Partition(links, *_detect(links.adjacency, links.edges, key, params, past))
+
+
+def detect_communities(
+    graph: "nx.Graph", key: str = "labelrank", *, weight: str | None = None, **params: Any
+) -> dict[Hashable, int]:
+    """Each node's community, numbered from the largest. `weight` names a link attribute to use.
+
+    >>> import networkx as nx
+    >>> detect_communities(nx.barbell_graph(4, 0))
+    {0: 0, 1: 0, 2: 0, 3: 0, 4: 1, 5: 1, 6: 1, 7: 1}
+    """
+    import networkx as nx
+
+    if not isinstance(graph, nx.Graph) or graph.is_directed():
+        raise InputError("Communities are found in an undirected NetworkX graph.")
+    nodes = sorted(graph, key=lambda node: (len(str(node)), str(node)))
+    adjacency = sparse.csr_array((0, 0))
+    if nodes:
+        adjacency = nx.to_scipy_sparse_array(graph, nodes, dtype=float, weight=weight)
+    if not (np.isfinite(adjacency.data) & (adjacency.data >= 0)).all():
+        raise InputError(f"Every link's {weight!r} must be a number that is not negative.")
+    upper = sparse.triu(adjacency, 1, format="csr")
+    edges, past = np.column_stack(upper.nonzero()), np.full(len(nodes), OUTSIDE)
+    _, labels = _detect(upper + upper.T, edges, key, params, past)
+    by_size = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))
+    return dict(zip(nodes, by_size[labels].tolist(), strict=True))
+
+
+def _detect(
+    adjacency: sparse.csr_array,
+    edges: np.ndarray,
+    key: str,
+    params: dict[str, Any],
+    past: np.ndarray,
+) -> tuple[sparse.csr_array, np.ndarray]:
+    """The distributions, and the communities: connected nodes that share a top label."""
+    found = DETECTORS[key](adjacency, **params)
+    if not isinstance(found, sparse.csr_array):
+        used, columns = np.unique(found, return_inverse=True)
+        size = len(columns)
+        found = sparse.csr_array((np.ones(size), columns, np.arange(size + 1)), (size, len(used)))
+    labels = components(edges, top_labels(found))
+    if "joined" in DETECTORS[key].traits:
+        labels = components(edges, join(edges, labels, past))
+    return found, labels
