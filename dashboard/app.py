@@ -11,6 +11,7 @@ if str(HERE.parent) not in sys.path:  # `streamlit run` in a checkout that is no
     sys.path.append(str(HERE.parent))
 
 from dashboard.ui import controls, state, text  # noqa: E402
+from dashboard.ui.people.panels import link_notice  # noqa: E402
 from dashboard.ui.settings import Settings  # noqa: E402
 from engine import InputError  # noqa: E402
 
@@ -57,6 +58,8 @@ except InputError as refusal:
     fresh = vars(Settings(data=now.data, workspace=now.workspace, members=now.members))
     st.button("Reset the controls", on_click=partial(state.update, **fresh))
 
+with st.sidebar:
+    link_notice()
 st.sidebar.toggle("Presentation mode", help="Large text, no sidebar.", **state.bind("present"))
 if state.settings().present:
     st.html(HERE / "ui/present.css")

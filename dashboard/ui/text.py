@@ -6,6 +6,11 @@ from html import escape
 
 import streamlit as st
 
+from engine.groups.wording import counted
+from engine.groups.wording import listing as listed
+
+__all__ = ["chart_safe", "counted", "finding", "listed", "markdown_safe", "notes", "percent"]
+
 
 def markdown_safe(text: str) -> str:
     """For labels, captions, messages and pill options, all of which Streamlit reads as Markdown."""
@@ -24,18 +29,6 @@ def chart_safe(text: str, width: int | None = None) -> str:
 def percent(share: float) -> str:
     """Satisfaction, scores from 0 to 1 and shares are all whole percentages."""
     return f"{share:.0%}"
-
-
-def counted(number: int, noun: str) -> str:
-    """'1 film', '2,000 films'."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def listed(names: Sequence[str], most: int = 3) -> str:
-    """'A', 'A and B', 'A, B and 4 others'."""
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1} others"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def finding(sentence: str, *bold: str) -> None:

@@ -11,22 +11,23 @@ from dashboard.ui import charts, current
 from dashboard.ui.cache import light
 from dashboard.ui.glossary import GLOSSARY, tip
 from dashboard.ui.heat import heat_table, member_heading
-from dashboard.ui.state import settings
 from dashboard.ui.text import chart_safe, counted, listed, markdown_safe, notes, percent
 from engine.groups import Ballot, Recommendation
+from engine.groups.metrics import share
 from engine.groups.tastes import cohesiveness
 from engine.predictors import sameness
 
 _SAME_RANKING = 0.98
 _ROOM_FOR_TASTES = 7
+_HATCH = {"fillmode": "overlay", "fgcolor": "#fff", "fgopacity": 0.45, "size": 8, "solidity": 0.5}
 
 
 def headline(result: Recommendation, names: Sequence[str]) -> tuple[str, ...]:
     """The finding, then the phrases in it to pick out."""
     top = result.ballot.model.data.labels[result.positions[0]]
-    satisfaction = result.satisfaction.to_numpy()
+    satisfaction = result.satisfied
     order = np.argsort(satisfaction, kind="stable")
-    unhappy = [names[m] for m in order if satisfaction[m] < result.threshold]
+    unhappy = [names[m] for m in order if result.unhappy[m]]
     best, worst = (f"{names[m]} ({percent(satisfaction[m])})" for m in order[[-1, 0]])
     if len(names) == 1:
         verdict = f"{names[0]} is {percent(satisfaction[0])} satisfied with the list."
@@ -43,10 +44,12 @@ def headline(result: Recommendation, names: Sequence[str]) -> tuple[str, ...]:
 def list_table(result: Recommendation, names: Sequence[str], tastes: Sequence[str]) -> str:
     """Every member's score for every listed item, as HTML."""
     ballot, data = result.ballot, result.ballot.model.data
-    scores, fallback = ballot.scores[:, result.columns].T, ballot.fallback[:, result.columns].T
+    shown, fallback = (cells[:, result.positions].T for cells in ballot.predicted)
     rated = ballot.model.predicts_ratings
-    low, span = (data.scale.low, data.scale.span) if rated else (0, 1)
-    shown = scores + min(low, 0)  # a ballot lifts a scale that starts below zero
+    if rated:
+        shades = (shown - data.scale.low) / data.scale.span
+    else:  # as shares of the best candidate, a member's column averages to their satisfaction
+        shades = shown = share(shown, ballot.scores.max(axis=1))
     texts = [
         [(f"{s:.1f}" if rated else percent(s)) + "†" * f for s, f in zip(row, marks, strict=True)]
         for row, marks in zip(shown.tolist(), fallback.tolist(), strict=True)
@@ -56,7 +59,7 @@ def list_table(result: Recommendation, names: Sequence[str], tastes: Sequence[st
         for rank, label in enumerate(data.labels[result.positions], 1)
     ]
     columns = [member_heading(m, *who) for m, who in enumerate(zip(names, tastes, strict=True))]
-    return heat_table(data.noun.capitalize(), rows, columns, texts, ((shown - low) / span) ** 2)
+    return heat_table(data.noun.capitalize(), rows, columns, texts, shades**2)
 
 
 def show_list(result: Recommendation) -> None:
@@ -64,20 +67,17 @@ def show_list(result: Recommendation) -> None:
     ballot, data = result.ballot, result.ballot.model.data
     people = ballot.people
     roomy = len(people) <= _ROOM_FOR_TASTES
-    unit = "Predicted ratings." if ballot.model.predicts_ratings else "100% is their ideal match."
+    unit = "Predicted ratings." if ballot.model.predicts_ratings else "100% is their best option."
     st.subheader("How much each member would like it", help=f"{tip('score')} {unit}")
     tastes = [current.taste(person) if roomy else "" for person in people]
     st.html(list_table(result, [person.name for person in people], tastes))
 
-    small_print = [*ballot.model.notes]
-    if len(result.items) < settings().k:
-        small_print.append(
-            f"The list stops at {counted(len(result.items), data.noun)}: no more qualify."
-        )
-    if fallbacks := int(ballot.fallback[:, result.columns].sum()):
+    small_print = [*result.notes, *ballot.model.notes]
+    if fallbacks := int(ballot.predicted.fallback[:, result.positions].sum()):
         small_print.append(f"† {counted(fallbacks, 'fallback')}. {tip('fallback')}")
     if result.gap is not None:
-        small_print.append(f"No list can beat this one at its aim by more than {result.gap:.1%}.")
+        margin = f"by more than {result.gap * 100:.1f} points" if result.gap > 5e-4 else "at all"
+        small_print.append(f"No other list can beat this one at its aim {margin}.")
     notes(small_print)
     if len(people) > 1 and light(_sameness, ballot) > _SAME_RANKING:
         st.warning(
@@ -98,7 +98,7 @@ def show_satisfaction(result: Recommendation) -> None:
     alike = light(cohesiveness, result.ballot.model.data, tuple(people))
     figures = {
         "group-satisfaction": percent(result.group_satisfaction),
-        "dissatisfaction": f"{round(result.dissatisfaction * len(people))} of {len(people)}",
+        "dissatisfaction": f"{result.unhappy.sum()} of {len(people)}",
         "cohesiveness": "–" if alike is None else percent(alike),
     }
     chart = satisfaction_chart(result, [person.name for person in people])
@@ -115,8 +115,8 @@ def show_satisfaction(result: Recommendation) -> None:
 
 def satisfaction_chart(result: Recommendation, names: Sequence[str]) -> go.Figure:
     """A bar for each member; those under the threshold are hatched and say so."""
-    values = result.satisfaction.tolist()
-    unhappy = [value < result.threshold for value in values]
+    values = result.satisfied.tolist()
+    unhappy = result.unhappy.tolist()
     places = list(range(len(names)))
     bars = {
         "type": "bar",
@@ -125,13 +125,13 @@ def satisfaction_chart(result: Recommendation, names: Sequence[str]) -> go.Figur
         "y": places,
         "marker": {
             "color": [charts.colour(m) for m in places],
-            "opacity": [0.55 if u else 1 for u in unhappy],
+            "pattern": {"shape": ["/" * u for u in unhappy], **_HATCH},
             "cornerradius": 4,
         },
         "text": [percent(v) + " · unhappy" * u for v, u in zip(values, unhappy, strict=True)],
         "textposition": "auto",
         "insidetextanchor": "start",
-        "insidetextfont": {"color": ["" if u else "#10151b" for u in unhappy]},
+        "insidetextfont": {"color": "#0b1016", "weight": 600},
         "constraintext": "none",
         "hoverinfo": "skip",
     }

@@ -1,0 +1,46 @@
+"""What should this group pick, and who is happy with it?"""
+
+import streamlit as st
+
+from dashboard.ui import controls, current
+from dashboard.ui.group import members, results
+from dashboard.ui.group.trends import trends
+from dashboard.ui.group.why import why
+from dashboard.ui.people import panels
+from dashboard.ui.report import report_button
+from dashboard.ui.tabs import lazy_tabs
+from dashboard.ui.text import finding
+
+controls.group_controls()
+st.title("What should this group pick?")
+opening = st.container()
+with st.container(horizontal=True, gap="xsmall"):
+    controls.group_presets()
+    picker = st.popover("Members", icon=":material/person_search:", key="picker", on_change="rerun")
+    if picker.open:
+        with picker:
+            members.picker()
+    panels.guest_panel()
+
+result = current.recommendation()
+with opening:
+    finding(*results.headline(result, [person.name for person in result.ballot.people]))
+
+left, right = st.columns([2, 1], gap="medium")
+with left:
+    results.show_list(result)
+with right:
+    results.show_satisfaction(result)
+with st.container(horizontal=True, gap="xsmall"):
+    panels.pick_panel(result)
+    report_button(result)
+
+lazy_tabs(
+    "tab",
+    {
+        "why": ("Why this?", why),
+        "members": ("Who they are", members.who_they_are),
+        "trends": ("What changes it", trends),
+        "what-if": ("What if…", lambda: panels.what_if_panel(result)),
+    },
+)
