@@ -1,10 +1,12 @@
 """People's rating histories as the sparse rows that models multiply."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
+from engine.data.dataset import Dataset
 from engine.data.person import Person
 
 
@@ -31,3 +33,28 @@ def row_means(matrix: sparse.csr_array, prior: float, strength: float = 1e-9) ->
     """The mean of each row's cells, as if it also held `strength` cells of the value `prior`."""
     totals = matrix @ np.ones(matrix.shape[1])
     return (totals + strength * prior) / (np.diff(matrix.indptr) + strength)
+
+
+def strongest(table: np.ndarray, count: int) -> sparse.csr_array:
+    """Only the `count` largest cells of each row."""
+    rows, columns = table.shape
+    if count >= columns:
+        return sparse.csr_array(table)
+    kept = np.sort(np.argpartition(table, -count, axis=1)[:, -count:], axis=1).astype(np.int32)
+    values = np.take_along_axis(table, kept, axis=1).ravel()
+    indptr = np.arange(rows + 1, dtype=np.int32) * count
+    best = sparse.csr_array((values, kept.ravel(), indptr), shape=table.shape)
+    best.eliminate_zeros()
+    return best
+
+
+def batches(sizes: np.ndarray, budget: int) -> list[slice]:
+    """Cut a sequence into runs whose sizes add up to about `budget`, or that hold one element."""
+    starts = np.flatnonzero(np.diff((np.cumsum(sizes) - sizes) // budget, prepend=-1))
+    return [slice(*edges) for edges in pairwise([*starts.tolist(), len(sizes)])]
+
+
+def mean_rating(data: Dataset) -> float:
+    """The mean of all ratings, or the middle of the scale if there are none."""
+    ratings = data.matrix.data
+    return float(ratings.mean(dtype=float)) if len(ratings) else sum(data.scale) / 2

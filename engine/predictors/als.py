@@ -1,0 +1,79 @@
+"""Matrix factorisation of who chose what."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+
+from engine.data import plays
+from engine.data.dataset import Dataset
+from engine.data.person import Person
+from engine.methods import Parameter
+from engine.predictors.histories import refill
+from engine.predictors.model import PREDICTORS
+from engine.predictors.ranking_model import RankingModel, interest
+
+
+@PREDICTORS.register(
+    "als",
+    label="Hidden tastes (ALS)",
+    summary="Sums up each person and item in a few numbers, learnt from what was played or liked.",
+    formula=r"\min_{x, y} \sum_{u, i} c_{ui}\,(p_{ui} - x_u^\top y_i)^2 + "
+    r"\lambda\,(\lVert x \rVert^2 + \lVert y \rVert^2)",
+    source="Hu, Koren and Volinsky 2008; the sparsity paper, Eq. 4–6",
+    family="Ranking",
+)
+class ALS(RankingModel):
+    """Implicit ALS. A rating counts as plays in step with its interest, and a dislike as none."""
+
+    def __init__(
+        self,
+        data: Dataset,
+        *,
+        factors: Annotated[
+            int, Parameter("Taste dimensions", "How many numbers describe each taste.", 1, 256)
+        ] = plays.FACTORS,
+        alpha: Annotated[
+            float, Parameter("Trust in plays α", "How far a play outweighs silence.", 0, 100)
+        ] = plays.ALPHA,
+        regularization: Annotated[
+            float, Parameter("Caution", "Higher leans on broad, popular patterns.", 0.01, 1000)
+        ] = plays.REGULARIZATION,
+    ) -> None:
+        super().__init__(data)
+        recorded = data.observed
+        self._usual_plays = 1.0
+        if data.kind == "ratings":
+            counts = refill(recorded, self._as_plays(recorded.data)).copy()
+            counts.eliminate_zeros()
+        else:
+            counts = recorded
+            self._usual_plays = float(np.median(counts.data)) if counts.nnz else 1.0
+        self._factors = plays.fit_factors(
+            counts, factors=factors, alpha=alpha, regularization=regularization
+        )
+
+    def evidence(self, people: Sequence[Person]) -> np.ndarray:
+        tastes = []
+        for person in people:
+            counts = self._plays(person)
+            played = counts > 0
+            if played.any():
+                tastes.append(self._factors.fold_in(person.items[played], counts[played]))
+            else:
+                tastes.append(self._factors.users.mean(axis=0))
+        return np.array(tastes) @ self._factors.items.T
+
+    def evidence_from(self, person: Person, item: int) -> np.ndarray:
+        counts = self._plays(person)
+        played, parts = counts > 0, np.zeros(len(counts))
+        shares = self._factors.shares(person.items[played], counts[played])
+        parts[played] = self._factors.items[item] @ shares
+        return parts
+
+    def _plays(self, person: Person) -> np.ndarray:
+        implied = self._as_plays(person.ratings)
+        return implied if person.plays is None else person.plays * (implied > 0)
+
+    def _as_plays(self, ratings: np.ndarray) -> np.ndarray:
+        return self._usual_plays * np.maximum(interest(self.data, ratings), 0) ** 2

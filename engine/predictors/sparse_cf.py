@@ -1,0 +1,142 @@
+"""The sparsity paper's predictor: Eq. 8 and 9."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from engine.data.dataset import Dataset
+from engine.data.person import Person
+from engine.errors import InputError
+from engine.methods import Parameter
+from engine.predictors.histories import batches, refill
+from engine.predictors.item_similarity import given_similarity, learn_similarity
+from engine.predictors.kernels import puk_kernel
+from engine.predictors.model import PREDICTORS
+from engine.predictors.neighbourhood import Neighbourhood, Neighbours
+from engine.progress import report
+
+MOST_CELLS = 100_000_000
+_CELLS_AT_ONCE = 2_000_000
+
+
+@PREDICTORS.register(
+    "sparse-cf",
+    label="Gap-filling collaborative filtering",
+    summary="Lets a similar item stand in for one that a user never rated, so everyone has a say.",
+    formula=r"\hat r_{ui} = \bar r_u + \frac{\sum_{v \ne u} \mathrm{sim}(u, v)\,"
+    r"(r_{vi'} - \bar r_v)}{\sum_{v \ne u} |\mathrm{sim}(u, v)|}",
+    source="Ghazarian, Shabib and Nematbakhsh, Eq. 8 and 9",
+    family="The sparsity paper",
+)
+class SparseCF(Neighbourhood):
+    """`item_similarity` is the items × items table in use, learnt unless one is given."""
+
+    def __init__(
+        self,
+        data: Dataset,
+        *,
+        neighbours: Neighbours = 0,
+        sigma: Annotated[
+            float, Parameter("Kernel width σ", "How far one labelled pair reaches.", 0.1, 10)
+        ] = 1.0,
+        omega: Annotated[
+            float, Parameter("Kernel tail ω", "Low is a long tail; high is a bell curve.", 0.1, 10)
+        ] = 1.0,
+        item_similarity: pd.DataFrame | None = None,
+    ) -> None:
+        n_users, n_items = data.observed.shape
+        if n_users * n_items > MOST_CELLS:
+            raise InputError(
+                f"sparse-cf fills in every user and {data.noun}, and {n_users:,} × {n_items:,} is "
+                f"over its limit of {MOST_CELLS:,}. Use stars or match, which run at any size."
+            )
+        super().__init__(data, neighbours)
+        if item_similarity is None:
+            similarity = learn_similarity(data, partial(puk_kernel, sigma=sigma, omega=omega))
+        else:
+            similarity = given_similarity(data, item_similarity)
+        self.item_similarity, self.notes = similarity
+
+        # Eq. 8 needs one term for each distinct pair of item and rating, not for each rating.
+        ratings = data.matrix
+        self._levels, level = np.unique(ratings.data, return_inverse=True)
+        keys = level.astype(np.int64) * n_items + ratings.indices
+        distinct, pair = np.unique(keys, return_inverse=True)
+        self._pair_level, self._pair_item = np.divmod(distinct, n_items)
+        cells = np.ones(ratings.nnz), pair, ratings.indptr
+        self._gave = sparse.csr_array(cells, shape=(n_users, len(distinct)))
+
+        by_item = self._by_item
+        lent = np.append(by_item.data - self._means[by_item.indices], 0).astype(np.float32)
+        self._deviations = np.empty((n_items, n_users), dtype=np.float32)
+        work = refill(self.item_similarity, 1) @ data.item_counts + n_users
+        for part in batches(work, _CELLS_AT_ONCE):
+            report(0.7 + 0.3 * part.start / n_items, "Filling the gaps")
+            self._deviations[part] = lent[self._stand_ins(part)]
+        self._heard = work > n_users
+
+    def similarities(self, people: Sequence[Person]) -> np.ndarray:
+        """Eq. 8: how close two people's ratings are, over all pairs of their items."""
+        found = np.zeros((len(people), len(self.data.users)))
+        for own, person in zip(found, people, strict=True):
+            rows = self.item_similarity[person.items]
+            sizes = np.bincount(rows.indices, np.abs(rows.data), rows.shape[1])
+            total = self._gave @ sizes[self._pair_item]
+            agreement = self._gave @ self._agreement(person.ratings, rows)
+            np.divide(agreement, total, out=own, where=total > 0)
+        return found
+
+    def pair_terms(self, person: Person, other: Person) -> tuple[np.ndarray, np.ndarray]:
+        """Eq. 8's two factors, the person's items × the other's: closeness and item similarity."""
+        gaps = np.abs(np.subtract.outer(person.ratings, other.ratings, dtype=float))
+        alike = self.item_similarity[person.items][:, other.items].toarray()
+        return 1 - gaps / self.data.scale.span, alike
+
+    def _agreement(self, ratings: np.ndarray, rows: sparse.csr_array) -> np.ndarray:
+        """Σᵢ (1 − |rᵢ − r| / span)·S_ij for each distinct pair (j, r).
+
+        With the person's ratings in order, the sum splits at r into two running sums.
+        """
+        n_items, items = rows.shape[1], self._pair_item
+        theirs = self._levels.astype(float)[self._pair_level]
+        levels, level = np.unique(ratings.astype(float), return_inverse=True)
+        cell_level = np.repeat(level, np.diff(rows.indptr))
+        agreement = np.zeros(len(items))
+        for part in batches(np.full(len(levels), n_items), _CELLS_AT_ONCE):
+            own = levels[part]
+            inside = (cell_level >= part.start) & (cell_level < part.stop)
+            cells = (cell_level[inside] - part.start + 1) * n_items + rows.indices[inside]
+            mass = np.bincount(cells, rows.data[inside], (len(own) + 1) * n_items)
+            mass = mass.reshape(-1, n_items)
+            sums, moments = mass.cumsum(axis=0), (mass * np.append(0, own)[:, None]).cumsum(axis=0)
+            below = np.searchsorted(own, self._levels)[self._pair_level]
+            gaps = theirs * (2 * sums[below, items] - sums[-1, items])
+            gaps -= 2 * moments[below, items] - moments[-1, items]
+            agreement += sums[-1, items] - gaps / self.data.scale.span
+        return agreement
+
+    def _stand_ins(self, items: slice) -> np.ndarray:
+        """Items × users: the cell of `_by_item` that holds Eq. 9's i′, or -1 if none is related."""
+        by_item, alike = self._by_item, self.item_similarity[items].tocoo()
+        own = np.arange(alike.shape[0])
+        order = np.lexsort((-alike.col, alike.data))
+        targets, sources = np.r_[alike.row[order], own], np.r_[alike.col[order], own + items.start]
+        counts = self.data.item_counts[sources]
+        offsets = by_item.indptr[sources] - (counts.cumsum() - counts)
+        cells = np.repeat(offsets, counts) + np.arange(counts.sum())
+        n_users = by_item.shape[1]
+        found = np.full(len(own) * n_users, -1)
+        # The last write wins: the most similar item, and then the item itself.
+        found[np.repeat(targets * n_users, counts) + by_item.indices[cells]] = cells
+        return found.reshape(-1, n_users)
+
+    def _shifts(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        totals = weights.astype(np.float32) @ self._deviations.T
+        return totals, np.outer(np.abs(weights).sum(axis=1), self._heard)
+
+    def _voices(self, item: int) -> tuple[np.ndarray, np.ndarray]:
+        return np.arange(len(self.data.users)), self._stand_ins(slice(item, item + 1))[0]
