@@ -10,9 +10,8 @@ from engine.data.person import Person
 from engine.predictors.histories import spread, stack
 from engine.predictors.model import Model, Scores
 
-NEUTRAL = 0.25
+NEUTRAL = 1 / 3
 """The score of an item with no evidence for it or against it."""
-SOFT, POWER = 0.05, 1.8
 
 _OWN_RATING = 0.75
 """How much of a rated item's evidence is the person's own rating of it."""
@@ -31,9 +30,15 @@ def interest(data: Dataset, ratings: np.ndarray) -> np.ndarray:
 
 
 def match_scale(evidence: np.ndarray) -> np.ndarray:
-    """From evidence, as a share of the person's strongest, to a score from 0 to 1."""
-    step = evidence / (np.abs(evidence) + SOFT)
-    return NEUTRAL * (1 + step * (1 + SOFT)) + (1 - 2 * NEUTRAL) * np.maximum(evidence, 0) ** POWER
+    """From evidence, as a share of the person's strongest, to a score from 0 to 1.
+
+    The chance of a like grows about as the square of the evidence, so an average of these scores
+    ranks items by the likes that a group can expect.
+
+    >>> match_scale(np.array([-1, 0, 0.5, 1])).round(2).tolist()
+    [0.0, 0.33, 0.5, 1.0]
+    """
+    return NEUTRAL * (1 + np.minimum(evidence, 0)) + (1 - NEUTRAL) * np.maximum(evidence, 0) ** 2
 
 
 class RankingModel(Model):
