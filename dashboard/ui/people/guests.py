@@ -74,15 +74,15 @@ def _ask_name(known: dict[str, Guest]) -> None:
 
 def saved_dialog() -> None:
     """Name this group, go back to a named one, and change or delete guests."""
-    with st.form("group_name_form", border=False, clear_on_submit=True):
-        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-            st.text_input(
-                "Save this group as",
-                key="group_name",
-                max_chars=LONGEST_NAME,
-                placeholder="Friday night",
-            )
-            st.form_submit_button("Save", type="primary", on_click=action(_save_group))
+    form = st.form("group_name_form", border=False, clear_on_submit=True)
+    with form.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        st.text_input(
+            "Save this group as",
+            key="group_name",
+            max_chars=LONGEST_NAME,
+            placeholder="Friday night",
+        )
+        st.form_submit_button("Save", type="primary", on_click=action(_save_group))
     if not (workspace := store.workspace()):
         return
     if groups := workspace.groups(store.data_key()):

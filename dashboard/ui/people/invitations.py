@@ -58,7 +58,7 @@ def invitation_dialog() -> None:
 
 
 def follow_arrivals() -> None:
-    """Seat whoever has come, and keep looking for guests and ratings while the invitation is open."""
+    """Seat whoever has come, and look out for more guests and ratings while they may come."""
     if not settings().party:
         return
     if new := [guest for guest in _invited() if guest.number > settings().arrived]:
