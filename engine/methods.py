@@ -75,14 +75,18 @@ class Method(Generic[Result]):
                 described[name] = replace(parameter, default=argument.default, whole=whole)
         return described
 
-    def __call__(self, *inputs: Any, **options: Any) -> Result:
-        """Run the method, refusing options that it does not have or that are out of bounds."""
+    def check(self, options: Mapping[str, Any]) -> None:
+        """Refuse options that the method does not have, or that are out of bounds."""
         for name, value in options.items():
             if name not in self.arguments:
                 known = ", ".join(self.arguments) or "none"
                 raise InputError(f"{self.key} has no parameter {name!r}. It takes: {known}.")
             if name in self.parameters:
                 self.parameters[name].check(name, value)
+
+    def __call__(self, *inputs: Any, **options: Any) -> Result:
+        """Run the method on checked options."""
+        self.check(options)
         return self.implementation(*inputs, **options)
 
 

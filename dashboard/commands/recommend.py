@@ -39,6 +39,8 @@ def run(args: Namespace) -> Output:
     data = open_source(args.data)
     group = args.members or engine.form_group(data, args.size, args.cohesion, args.seed)
     people = data.people(group)
+    PREDICTORS[args.predictor].check(dict(args.fit))
+    STRATEGIES[args.strategy].check(dict(args.decide))
     model = stored(engine.fit, data, args.predictor, **dict(args.fit))
     options = {
         "threshold": args.threshold,
@@ -49,6 +51,7 @@ def run(args: Namespace) -> Output:
         "include_rated": args.include_rated,
     }
     result = engine.recommend(model, people, args.strategy, args.k, **options | dict(args.decide))
+    notes = [*result.notes, *model.notes]
     titles = data.labels[result.positions]
     members = pd.DataFrame(
         {
@@ -66,7 +69,7 @@ def run(args: Namespace) -> Output:
         shown.to_string(float_format="{:.0%}".format),
         f"Group satisfaction {result.group_satisfaction:.0%}; "
         f"{result.dissatisfaction:.0%} of members are under {args.threshold:.0%}.",
-        *model.notes,
+        *notes,
     ]
     items = [
         {"item": item, "title": title, "scores": result.scores[item].to_dict()}
@@ -79,6 +82,6 @@ def run(args: Namespace) -> Output:
             "members": members,
             "group_satisfaction": result.group_satisfaction,
             "dissatisfaction": result.dissatisfaction,
-            "notes": model.notes,
+            "notes": notes,
         },
     )

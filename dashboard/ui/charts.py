@@ -23,9 +23,10 @@ DIVERGING = [[0, "rgba(213,94,0,0.8)"], [0.5, "rgba(138,148,160,0.08)"], [1, HEA
 Trace = dict[str, Any]
 
 
-def colour(position: int) -> str:
+def colour(position: int, opacity: float = 1) -> str:
     """The colour of the member, or community, at this position."""
-    return PALETTE[position % len(PALETTE)]
+    solid = PALETTE[position % len(PALETTE)]
+    return solid if opacity == 1 else f"rgba{(*bytes.fromhex(solid[1:]), opacity)}"
 
 
 def strategy_colour(key: str) -> str:

@@ -17,6 +17,7 @@ from engine.data import Dataset
 from engine.groups.tastes import POOL, likeness, taste_map, taste_summary, tastes
 
 _LISTED_USERS = 1_000
+_BESIDE_THE_MAP = 7
 
 
 def choose(ids: Iterable[str]) -> None:
@@ -60,7 +61,8 @@ def _matches(data: Dataset, query: str) -> dict[str, str]:
 
 def who_they_are() -> None:
     """The likeness of each pair beside the map of tastes."""
-    left, right = st.columns(2, gap="large")
+    roomy = len(current.people()) <= _BESIDE_THE_MAP
+    left, right = st.columns(2, gap="large") if roomy else (st.container(), st.container())
     with left:
         _pairs()
     with right:
@@ -71,10 +73,10 @@ def _pairs() -> None:
     people = current.people()
     alike = light(likeness, current.dataset(), people).to_numpy()
     rows = [
-        member_heading(m, p.name, f"{current.taste(p)} · {len(p.items):,} rated")
+        member_heading(m, f"{m + 1}. {p.name}", f"{current.taste(p)} · {len(p.items):,} rated")
         for m, p in enumerate(people)
     ]
-    columns = [member_heading(m, person.name) for m, person in enumerate(people)]
+    columns = [member_heading(m, str(m + 1)) for m in range(len(people))]
     texts = [["" if np.isnan(value) else percent(value) for value in row] for row in alike]
     st.subheader("How alike each pair is", help=tip("likeness"))
     st.html(heat_table("Member", rows, columns, texts, alike))
@@ -98,12 +100,12 @@ def _map() -> None:
         "mode": "markers+text",
         "x": members[:, 0].tolist(),
         "y": members[:, 1].tolist(),
-        "text": [chart_safe(person.name, 16) for person in people],
-        "textposition": "top center",
+        "text": [str(m + 1) for m in range(len(ids))],
+        "textfont": {"color": "#0b1016", "size": 12, "weight": 600},
         "cliponaxis": False,
         "hovertext": [chart_safe(current.described(person)) for person in people],
         "hoverinfo": "text",
-        "marker": {"color": [charts.colour(m) for m in range(len(ids))], "size": 16},
+        "marker": {"color": [charts.colour(m) for m in range(len(ids))], "size": 20},
     }
     bare = partial(charts.axis, showticklabels=False, showgrid=False, zeroline=False)
     chart = charts.figure(

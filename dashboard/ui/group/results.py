@@ -19,7 +19,6 @@ from engine.predictors import sameness
 
 _SAME_RANKING = 0.98
 _ROOM_FOR_TASTES = 7
-_HATCH = {"fillmode": "overlay", "fgcolor": "#fff", "fgopacity": 0.45, "size": 8, "solidity": 0.5}
 
 
 def headline(result: Recommendation, names: Sequence[str]) -> tuple[str, ...]:
@@ -106,7 +105,8 @@ def show_satisfaction(result: Recommendation) -> None:
     st.html(
         '<dl class="figures">'
         + "".join(
-            f'<div title="{escape(tip(term))}"><dt>{GLOSSARY[term].label}</dt><dd>{value}</dd></div>'
+            f'<div title="{escape(tip(term))}">'
+            f"<dt>{GLOSSARY[term].label}</dt><dd>{value}</dd></div>"
             for term, value in figures.items()
         )
         + "</dl>"
@@ -114,7 +114,7 @@ def show_satisfaction(result: Recommendation) -> None:
 
 
 def satisfaction_chart(result: Recommendation, names: Sequence[str]) -> go.Figure:
-    """A bar for each member; those under the threshold are hatched and say so."""
+    """A bar for each member; those under the threshold are hollow and say so."""
     values = result.satisfied.tolist()
     unhappy = result.unhappy.tolist()
     places = list(range(len(names)))
@@ -124,17 +124,20 @@ def satisfaction_chart(result: Recommendation, names: Sequence[str]) -> go.Figur
         "x": values,
         "y": places,
         "marker": {
-            "color": [charts.colour(m) for m in places],
-            "pattern": {"shape": ["/" * u for u in unhappy], **_HATCH},
+            "color": [charts.colour(m, 0.25 if u else 1) for m, u in enumerate(unhappy)],
+            "line": {"color": [charts.colour(m) for m in places], "width": 2},
             "cornerradius": 4,
         },
-        "text": [percent(v) + " · unhappy" * u for v, u in zip(values, unhappy, strict=True)],
-        "textposition": "auto",
-        "insidetextanchor": "start",
-        "insidetextfont": {"color": "#0b1016", "weight": 600},
-        "constraintext": "none",
         "hoverinfo": "skip",
     }
+    # Rounded down, an unhappy member's figure never equals the threshold.
+    labels = [
+        {"text": f"{percent(max(0, min(value, result.threshold - 0.0051)))} · unhappy"}
+        if under
+        else {"text": percent(value), "font": {"color": "#0b1016" if value > 0.15 else None}}
+        for value, under in zip(values, unhappy, strict=True)
+    ]
+    placed = {"x": 0, "xanchor": "left", "xshift": 4, "showarrow": False}
     return charts.figure(
         [bars],
         height=80 + max(26 * len(names), 40 * min(len(names), 5)),
@@ -146,5 +149,6 @@ def satisfaction_chart(result: Recommendation, names: Sequence[str]) -> go.Figur
             showgrid=False,
         ),
         shapes=[charts.rule("x", result.threshold, f"Threshold {percent(result.threshold)}")],
+        annotations=[label | placed | {"y": m} for m, label in enumerate(labels)],
         bargap=0.25,
     )

@@ -83,7 +83,7 @@ def _lines(
         traces,
         height=340,
         xaxis=charts.axis(label, zeroline=False, **x_axis),
-        yaxis=charts.axis("Satisfaction, or share of members", range=[0, 1], tickformat=".0%"),
+        yaxis=charts.axis("Satisfaction; share unhappy", range=[0, 1], tickformat=".0%"),
         legend={"orientation": "h", "x": 0, "y": 1.08, "yanchor": "bottom"},
         shapes=marks,
         hovermode="x unified",

@@ -1,7 +1,7 @@
 """One typed object holds all that a view depends on, and round-trips through a link."""
 
+import dataclasses
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from dashboard.ui.settings.compare import CompareSettings
@@ -14,7 +14,7 @@ from dashboard.ui.settings.shared import SharedSettings
 from dashboard.ui.settings.timeline import TimelineSettings
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Settings(
     PeopleSettings,
     DataSettings,
@@ -30,7 +30,7 @@ class Settings(
         """A copy with these changes. Another data set resets whatever named the old one's parts."""
         if changes.get("data", self.data) != self.data:
             changes = {f.name: f.default for f in _FIELDS if f.metadata["per_data"]} | changes
-        return replace(self, **changes)
+        return dataclasses.replace(self, **changes)
 
     def to_query(self) -> dict[str, list[str]]:
         """The query parameters for whatever differs from the defaults."""
@@ -50,4 +50,4 @@ class Settings(
         return cls(**values), mangled
 
 
-_FIELDS = fields(Settings)
+_FIELDS = dataclasses.fields(Settings)

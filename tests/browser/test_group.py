@@ -1,0 +1,69 @@
+import re
+
+import psutil
+from playwright.sync_api import expect
+
+from benchmarks.browser import DASHBOARD, serving, settle
+
+TITLES = [
+    "M*A*S*H",
+    "<b>x</b>",
+    "=1+1",
+    "$5 or $10",
+    "![](http://127.0.0.1:9/x) :smile: -> :red[a] www.example.com",
+]
+
+
+def rows(page):
+    return page.locator(".heat").first.locator("tbody tr")
+
+
+def test_controls_reach_the_link_survive_a_change_of_page_and_go_back(open_page):
+    page = open_page("/?k=3")
+    expect(rows(page)).to_have_count(3)
+    first = page.locator(".finding").inner_text()
+    page.get_by_text("Dissimilar", exact=True).click()
+    expect(page).to_have_url(re.compile("preset=dissimilar"))
+    expect(page.locator(".finding")).not_to_have_text(first)
+    second = page.locator(".finding").inner_text()
+    expect(open_page(page.url).locator(".finding")).to_have_text(second)
+
+    page.go_back()
+    expect(page.locator(".finding")).to_have_text(first)
+    page.get_by_role("link", name="Data").click()
+    expect(page).to_have_url(re.compile(r"/data\?.*k=3"))
+    page.get_by_role("link", name="Group").click()
+    expect(page.locator(".finding")).to_have_text(first)
+
+
+def test_a_click_on_the_map_changes_the_group(open_page):
+    page = open_page("/?tab=members&size=2")
+    point = page.locator(".scatterlayer .trace").first.locator(".point").nth(40)
+    point.scroll_into_view_if_needed()
+    point.hover(force=True)
+    point.click(force=True, delay=100)
+    expect(page.locator(".heat").first.locator("thead .dot")).to_have_count(3)
+
+
+def test_nothing_spills_over_a_phones_width(open_page):
+    page = open_page("/?size=20", phone=True, dark=True)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_served_data_stays_text_and_on_loopback(open_page, tmp_path):
+    lines = [f"{user},{item},{1 + (u + i) % 5}" for u, user in enumerate(TITLES)
+             for i, item in enumerate(TITLES) if i != u]  # fmt: skip
+    (tmp_path / "odd.csv").write_text("\n".join(["user,item,rating", *lines]))
+    with serving([*DASHBOARD, "odd.csv"], cwd=tmp_path) as server:
+        page = open_page(server.url + "/?rated=1")
+        page.get_by_text("Weights", exact=True).click()
+        expect(page.get_by_test_id("stSlider")).to_have_count(3 + len(TITLES))
+        settle(page)
+        labels = page.get_by_test_id("stSidebar").inner_text().replace("\u2060", "")
+        ticks = page.locator(".ytick").all_text_contents()
+        for title in TITLES:
+            assert title in " ".join(rows(page).all_inner_texts())
+            assert title in labels
+            assert any(tick.startswith(title[:12]) for tick in ticks)
+        sockets = psutil.Process(server.pid).net_connections()
+        assert {socket.laddr.ip for socket in sockets} == {"127.0.0.1"}

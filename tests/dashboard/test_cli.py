@@ -1,0 +1,56 @@
+import json
+import socket
+
+import pytest
+
+import engine
+from dashboard.cli import main
+from dashboard.sources import open_source
+
+
+def test_recommend_prints_the_engines_list(capsys, films, films_match):
+    expected = engine.recommend(films_match, ["15", "73"], "least-misery", k=3)
+    arguments = ["recommend", "films", "--members", "15", "73", "--strategy", "least-misery", "-k3"]
+    assert main([*arguments, "--json"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    assert [row["item"] for row in printed["items"]] == expected.items
+    assert printed["group_satisfaction"] == pytest.approx(expected.group_satisfaction)
+    assert main(arguments) == 0
+    assert films.labels[expected.positions[0]] in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("no-such-file.csv", "no-such-file.csv"),
+        ("recommend", "DATA"),
+        ("recommend classroom --members u1 u99", "u99"),
+        ("recommend classroom --size 2 --strategy best", "'best'"),
+        ("recommend classroom --size 2 -k many", "'many'"),
+        ("recommend classroom --size 2 --fit colour=red", "'colour'"),
+        ("recommend classroom --size 2 --decide k=3", "'k'"),
+        ("recommend classroom --size 2 --fit data=3", "'data'"),
+        ("recommend classroom --cohesion 2", "0 to 1"),
+        ("--port 99999", "99999"),
+    ],
+)
+def test_bad_input_exits_2_with_one_line(capsys, monkeypatch, arguments, cause):
+    monkeypatch.setenv("TASTEMATES_DATA", "")
+    assert main(arguments.split()) == 2
+    printed = capsys.readouterr()
+    assert (printed.out, printed.err.count("\n")) == ("", 1)
+    assert cause in printed.err
+
+
+def test_a_busy_port_is_named(capsys, monkeypatch):
+    monkeypatch.setenv("TASTEMATES_DATA", "")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert main(["--port", str(taken.getsockname()[1])]) == 2
+    assert "Cannot listen on 127.0.0.1" in capsys.readouterr().err
+
+
+def test_an_edited_file_is_read_again(tmp_path):
+    file = tmp_path / "ratings.csv"
+    for rating in 4, 5:
+        file.write_text(f"user,item,rating\na,x,{rating}\nb,x,1\n")
+        assert open_source(str(file)).matrix.max() == rating
