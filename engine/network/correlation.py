@@ -57,8 +57,7 @@ def community_correlations(
     """The correlations among a community's most rated items, by label."""
     if community not in snapshot.sizes:
         raise InputError(f"There is no community {community} in {snapshot.label}.")
-    nodes = np.flatnonzero(snapshot.community == community)
-    items = snapshot.items[nodes[np.argsort(-snapshot.popularity[nodes], kind="stable")[:limit]]]
+    items = snapshot.members(community)[:limit]
     labels = data.labels[items]
     return pd.DataFrame(_within(data, snapshot, items), index=labels, columns=labels)
 

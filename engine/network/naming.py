@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from textwrap import shorten
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from engine.data.dataset import Dataset
@@ -13,13 +14,23 @@ from engine.network.snapshot import Snapshot
 _TITLE_LENGTH = 28
 
 
-def genre_matrix(data: Dataset, items: np.ndarray) -> tuple[sparse.csr_array, np.ndarray]:
-    """These items × genres, 1 where an item has the genre, and the genres' names."""
-    genres = data.details["genres"].to_numpy()[items]
-    names, columns = np.unique([g for own in genres for g in own], return_inverse=True)
-    indptr = np.cumsum([0, *map(len, genres)])
-    shape = len(items), len(names)
-    return sparse.csr_array((np.ones(len(columns)), columns, indptr), shape=shape), names
+def trait_matrix(data: Dataset, items: np.ndarray) -> sparse.csr_array:
+    """These items × their genres, decades and artists, 1 where an item has the trait."""
+    return sparse.hstack([matrix for matrix, _ in _traits(data, items)], format="csr")
+
+
+def _traits(data: Dataset, items: np.ndarray) -> list[tuple[sparse.csr_array, np.ndarray]]:
+    """For genres, decades and artists in turn: items × values, and the values' names."""
+    details = data.details.iloc[items]
+    decades = [() if np.isnan(year) else (f"{year // 10 * 10:.0f}s",) for year in details["year"]]
+    artists = [(a,) if isinstance(a, str) and a else () for a in details.get("artist", decades)]
+    found = []
+    for values in details["genres"].tolist(), decades, artists:
+        flat = np.array([value for own in values for value in own], dtype=object)
+        columns, labels = pd.factorize(flat, sort=True)
+        parts = np.ones(len(flat)), columns, np.cumsum([0, *map(len, values)])
+        found.append((sparse.csr_array(parts, shape=(len(items), len(labels))), labels))
+    return found
 
 
 def names(data: Dataset, snapshots: Sequence[Snapshot]) -> dict[int, str]:
@@ -35,19 +46,15 @@ def names(data: Dataset, snapshots: Sequence[Snapshot]) -> dict[int, str]:
     popularity = np.concatenate([snapshot.popularity for snapshot in snapshots])
     members = sparse.csr_array((np.ones(len(nodes)), (community, nodes)))
     fame = sparse.csr_array((popularity, (community, nodes)))
-    genres = _telling(members, *genre_matrix(data, items), least=0.35, most=2)
-    years = data.details["year"].to_numpy()[items]
-    dated = np.flatnonzero(~np.isnan(years))
-    decades, columns = np.unique(years[dated].astype(int) // 10 * 10, return_inverse=True)
-    by_decade = sparse.csr_array(
-        (np.ones(len(dated)), (dated, columns)), (len(items), len(decades))
-    )
-    eras = _telling(members, by_decade, np.array([f"{d}s" for d in decades]), least=0.55, most=1)
+    by_genre, by_decade, by_artist = _traits(data, items)
+    genres = _telling(members, *by_genre, least=0.3, most=2)
+    eras = _telling(members, *by_decade, least=0.55, most=1)
+    artists = _telling(members, *by_artist, least=0.4, most=1)
     titles, found = data.details["title"].to_numpy()[items], {}
     uses: Counter[str] = Counter()
     for number in range(members.shape[0]):
         own = slice(*fame.indptr[number : number + 2])
-        trait = " ".join(filter(None, [eras[number], genres[number]]))
+        trait = " ".join(filter(None, [eras[number], genres[number] or artists[number]]))
         options = []
         for node in fame.indices[own][np.argsort(-fame.data[own], kind="stable")[:3]]:
             title = _short(titles[node] or data.labels[items[node]])

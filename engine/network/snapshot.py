@@ -116,6 +116,11 @@ class Snapshot:
         """The community of each item position; -1 for those with no link here."""
         return self.links.look_up(self.community, np.asarray(items))
 
+    def members(self, community: int) -> np.ndarray:
+        """A community's item positions, the most rated first."""
+        nodes = np.flatnonzero(self.community == community)
+        return self.items[nodes[np.argsort(-self.popularity[nodes], kind="stable")]]
+
     def memberships(self, item: int) -> dict[int, float]:
         """An item position's share in each of its communities, its main one first."""
         if (node := self.node(item)) is None:

@@ -5,7 +5,7 @@ from engine.predictors.model import PREDICTORS, Model, Scores, fit
 
 # isort: off
 # Importing a predictor registers it, so this is the order of the menus.
-from engine.predictors import match, stars, popular, als, sparse_cf, pearson  # noqa: F401
+from engine.predictors import match, stars, popular, als, sparse_cf, pearson, community  # noqa: F401
 
 # isort: on
 
