@@ -1,7 +1,7 @@
 """A group's candidates and every member's score for each: predicted once, aggregated often."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -24,6 +24,7 @@ class Ballot:
     people: list[Person]
     predicted: Scores
     barred: dict[str, np.ndarray]
+    _latest: dict[tuple[str, bytes], "Ballot"] = field(default_factory=dict, init=False)
 
     @property
     def data(self) -> Dataset:
@@ -57,9 +58,14 @@ class Ballot:
         return np.maximum(values - lowest, 0, out=values)
 
     def without(self, positions: np.ndarray, reason: str) -> "Ballot":
-        """The same ballot less some items."""
-        mask = _mask(self.data, positions) | self.barred.get(reason, False)
-        return _checked(replace(self, barred=self.barred | {reason: mask}))
+        """The same ballot less some items. Asking twice running shares one copy of the scores."""
+        key = reason, positions.tobytes()
+        if (narrowed := self._latest.get(key)) is None:
+            mask = _mask(self.data, positions) | self.barred.get(reason, False)
+            narrowed = _checked(replace(self, barred=self.barred | {reason: mask}))
+            self._latest.clear()
+            self._latest[key] = narrowed
+        return narrowed
 
     def __repr__(self) -> str:
         return f"<Ballot: {len(self.people)} members, {len(self.candidates):,} candidates>"

@@ -92,6 +92,7 @@ def explain(result: Recommendation, item: str | int) -> Explanation:
 def _voices(ballot: Ballot, position: int, scores: np.ndarray, threshold: float) -> list[Voice]:
     shares = metrics.share(scores, np.maximum(ballot.scores.max(axis=1), scores))
     ranks = (ballot.scores > scores[:, None]).sum(axis=1) + 1
+    last = (scores <= ballot.scores.min(axis=1)) & (ranks > 1)
     keen = shares >= max(threshold, _NEARLY_AS_KEEN * shares.max())
     cool = metrics.unhappy(shares, threshold)
     voices = []
@@ -101,6 +102,9 @@ def _voices(ballot: Ballot, position: int, scores: np.ndarray, threshold: float)
         rating = float(own[0]) if len(own) else None
         fallback = bool(ballot.predicted.fallback[row, position])
         because = _reasons(ballot, person, position)
+        if because and (fallback or last[row]):
+            because = []
+        place = "at the very bottom" if last[row] else f"number {ranks[row]:,}"
         voices.append(
             Voice(
                 person=person,
@@ -110,8 +114,8 @@ def _voices(ballot: Ballot, position: int, scores: np.ndarray, threshold: float)
                 role="compromised" if cool[row] else "pushed" if keen[row] else "content",
                 fallback=fallback,
                 rating=rating,
-                because=[] if because and fallback else because,
-                sentence=_view(ballot, person, int(ranks[row]), rating, fallback, because),
+                because=because,
+                sentence=_view(ballot, person, place, rating, fallback, because),
             )
         )
     return voices
@@ -138,7 +142,7 @@ def _reasons(ballot: Ballot, person: Person, position: int) -> list[Reason] | No
 def _view(
     ballot: Ballot,
     person: Person,
-    rank: int,
+    place: str,
     rating: float | None,
     fallback: bool,
     because: list[Reason] | None,
@@ -146,11 +150,11 @@ def _view(
     stars = ballot.data.kind == "ratings"
     if rating is not None:
         return f"{person.name} " + (f"rated it {rating:g}." if stars else "already knows it.")
-    view = f"It is number {rank:,} for {person.name}"
+    view = f"It is {place} for {person.name}"
     if fallback:
         return f"{view}, by a general estimate: the predictor had too little to go on."
     if not because:
-        return f"{view}." if because is None else f"{view}; nothing in their history points to it."
+        return f"{view}."
     cited = [f"{r.label}, rated {r.rating:g}" if stars else r.label for r in because]
     return f"{view}. What adds most: {'; '.join(cited)}."
 

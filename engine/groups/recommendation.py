@@ -173,7 +173,7 @@ def decide(
     elif combine != "predictions":
         raise InputError(f"combine must be predictions or profiles, not {combine!r}.")
     elif rounds and "past" in method.arguments:
-        ever = np.union1d(ballot.candidates, np.concatenate(rounds))
+        ever = np.flatnonzero(np.bincount(np.concatenate([ballot.candidates, *rounds])))
         listed = [np.searchsorted(ever, positions) for positions in rounds]
         chosen = aggregate(ballot.scores_of(ever), strategy, k, earlier=listed, **options)
         columns = np.searchsorted(ballot.candidates, ever[chosen])

@@ -1,0 +1,144 @@
+"""Which strategies are compared, their lists, and the search for a group that divides two."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import streamlit as st
+
+from dashboard.ui import charts, current, text
+from dashboard.ui.cache import light, progress_bar
+from dashboard.ui.glossary import tip
+from dashboard.ui.state import bind, control, settings, update
+from engine import groups
+from engine.groups import STRATEGIES, Recommendation
+
+MERGED = "merged-profile"
+"""Profile aggregation, which the page lists as one more way of deciding."""
+USUAL = "average"
+
+
+def labels() -> dict[str, str]:
+    """Every way of deciding, by key."""
+    return {m.key: m.label for m in STRATEGIES.methods()} | {MERGED: "Merged profile"}
+
+
+def short_label(key: str) -> str:
+    """The plain words of a label, without the technical name in brackets."""
+    return labels()[key].partition(" (")[0]
+
+
+def summary(key: str) -> str:
+    """One line on what it does."""
+    return tip("combine") if key == MERGED else STRATEGIES[key].summary
+
+
+def colour(key: str) -> str:
+    """Its colour on every page."""
+    return charts.MUTED if key == MERGED else charts.strategy_colour(key)
+
+
+def shown() -> list[str]:
+    """The keys to compare; never none."""
+    now, known = settings(), labels()
+    chosen = known if now.compare_all else dict.fromkeys(now.compared)
+    return [key for key in chosen if key in known] or [USUAL]
+
+
+def options(keys: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """The keyword arguments of `decide`, other than k, for each way of deciding."""
+    shared = current.decision(USUAL) | {"combine": "predictions"}
+    return {
+        key: shared | {"combine": "profiles"}
+        if key == MERGED
+        else shared | {"strategy": key} | current.parameters(STRATEGIES[key])
+        for key in keys
+    }
+
+
+def results(keys: Iterable[str]) -> dict[str, Recommendation]:
+    """The current group's list under each way of deciding."""
+    ballot, k = current.ballot(), settings().k
+    return {key: light(groups.decide, ballot, k=k, **own) for key, own in options(keys).items()}
+
+
+def strategy_picker() -> None:
+    """Strategies by family, drawn only while the popover is open."""
+    keys = shown()
+    label = f"Strategies: {len(keys)} of {len(labels())}"
+    menu = st.popover(label, icon=":material/checklist:", key="strategy_menu", on_change="rerun")
+    if not menu.open:
+        return
+    families: dict[str, list[str]] = {}
+    for method in STRATEGIES.methods():
+        families.setdefault(method.family, []).append(method.key)
+    families["Merge the members first"] = [MERGED]
+    with menu:
+        st.toggle("Show all", **bind("compare_all"))
+        for family, members in families.items():
+
+            def store(chosen: list[str], members: list[str] = members) -> None:
+                kept = [key for key in shown() if key in chosen or key not in members]
+                update(compared=tuple(dict.fromkeys(kept + chosen)), compare_all=False)
+
+            st.pills(
+                family,
+                members,
+                format_func=labels().__getitem__,
+                selection_mode="multi",
+                **control(f"family_{family}", [key for key in members if key in keys], store),
+            )
+
+
+def disagreement_finder() -> None:
+    """Two strategies, and a button that moves to a group on which they differ."""
+    if found := st.session_state.pop("disagreement", None):
+        st.toast(text.markdown_safe(found), duration="long")
+    menu = st.popover(
+        "Find a disagreement", icon=":material/call_split:", key="rival_menu", on_change="rerun"
+    )
+    if not menu.open:
+        return
+    rivals = [key for key in settings().rivals if key in STRATEGIES]
+    first, second = rivals if len(rivals) == 2 else (USUAL, "fairest")
+    with menu:
+        for label, key, store in (
+            ("This strategy", first, lambda chosen: update(rivals=(chosen, second))),
+            ("against", second, lambda chosen: update(rivals=(first, chosen))),
+        ):
+            bound = control(f"rival_{label}", key, store)
+            st.selectbox(label, list(STRATEGIES), format_func=labels().__getitem__, **bound)
+        st.button(
+            "Find a group where these two disagree",
+            type="primary",
+            disabled=first == second,
+            on_click=_find,
+            args=(first, second),
+        )
+
+
+def _find(first: str, second: str) -> None:
+    now, model = settings(), current.model()
+    size = min(max(len(current.people()), 2), int((model.data.user_counts > 0).sum()))
+    with progress_bar():
+        found = groups.find_disagreement(
+            model,
+            first,
+            second,
+            size,
+            now.k,
+            seed=now.seed + 1,
+            filters=current.filters(),
+            threshold=now.threshold,
+        )
+    both = f"{short_label(first)} and {short_label(second)}"
+    update(seed=now.seed + 1, members=now.members or tuple(p.id for p in current.people()))
+    if found is None:
+        st.session_state["disagreement"] = f"{both} agreed on every group that was tried."
+        return
+    update(members=tuple(found.group), weights=(), compared=(first, second), compare_all=False)
+    st.session_state["rival_menu"] = False
+    st.session_state["disagreement"] = (
+        f"For this group, {both} share {found.shared} of "
+        f"{text.counted(len(found.first.columns), model.data.noun)}, and one member's "
+        f"satisfaction differs by {found.swing * 100:.0f} points."
+    )

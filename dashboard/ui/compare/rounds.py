@@ -1,0 +1,92 @@
+"""The same group over many rounds, with and without a strategy that remembers."""
+
+from html import escape
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from dashboard.ui import charts, current, text
+from dashboard.ui.cache import light, progress_bar
+from dashboard.ui.compare import choosing, tables
+from dashboard.ui.compare.choosing import USUAL
+from dashboard.ui.settings.compare import MAX_PICKS, MAX_ROUNDS
+from dashboard.ui.state import bind, settings
+from engine import groups
+from engine.groups import STRATEGIES
+from engine.groups.rounds import Season
+
+_DASHES = ("solid", "dash", "dot", "dashdot")
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x")
+
+
+def draw() -> None:
+    """Controls, the finding, a chart without memory and one with, and how every strategy ends."""
+    now, ballot = settings(), current.ballot()
+    remembering = [method.key for method in STRATEGIES.methods() if "past" in method.arguments]
+    chosen = now.round_strategy if now.round_strategy in remembering else remembering[0]
+    with progress_bar():
+        seasons = {
+            key: light(groups.play_rounds, ballot, rounds=now.rounds, k=now.round_picks, **own)
+            for key, own in choosing.options([USUAL, *remembering]).items()
+        }
+    ends = {key: season.cumulative[-1] for key, season in seasons.items()}
+
+    menu, length, picks = st.columns([3, 2, 2], gap="medium")
+    menu.selectbox(
+        "Strategy that remembers",
+        remembering,
+        format_func=choosing.labels().__getitem__,
+        help=choosing.summary(chosen),
+        **bind("round_strategy", among=remembering),
+    )
+    length.slider("Rounds", 2, MAX_ROUNDS, help="Nothing is picked twice.", **bind("rounds"))
+    picks.slider(f"{ballot.data.noun.capitalize()}s a round", 1, MAX_PICKS, **bind("round_picks"))
+
+    st.html(
+        f"<p style='margin:0'>After {text.counted(len(seasons[USUAL].picks), 'round')}, the "
+        f"worst-off member averages <b>{text.percent(ends[USUAL].min())}</b> without memory and "
+        f"<b>{text.percent(ends[chosen].min())}</b> with it; the group averages "
+        f"{text.percent(ends[USUAL].mean())} and {text.percent(ends[chosen].mean())}.</p>"
+    )
+    both = np.r_[seasons[USUAL].cumulative, seasons[chosen].cumulative]
+    span = min(both.min(), now.threshold) - 0.04, max(both.max(), now.threshold) + 0.04
+    sides = zip(st.columns(2), (USUAL, chosen), ("Without memory", "With memory"), strict=True)
+    for column, key, side in sides:
+        with column:
+            title = f"{side}: {escape(choosing.short_label(key))}"
+            alt = f"Each member's satisfaction so far, round by round. {title}"
+            charts.show(_chart(seasons[key], title, span), f"rounds_{side}", alt)
+    rows = [tables.strategy_heading(key) for key in ends]
+    tables.grid("Over all rounds", rows, np.array(list(ends.values())), now.threshold)
+
+
+def _chart(season: Season, title: str, span: tuple[float, float]) -> go.Figure:
+    data, people = current.dataset(), current.people()
+    picked = [
+        text.chart_safe(text.listed(list(data.labels[data.positions(items)]), 2), 70)
+        for items in season.picks
+    ]
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "name": text.chart_safe(person.name, 18),
+            "x": list(range(1, len(picked) + 1)),
+            "y": values.tolist(),
+            "text": picked,
+            "line": {"color": charts.colour(place), "dash": _DASHES[place // 5 % len(_DASHES)]},
+            "marker": {"symbol": _SYMBOLS[place % len(_SYMBOLS)], "size": 7},
+            "hovertemplate": "%{y:.0%} after round %{x}<br>%{text}",
+        }
+        for place, (person, values) in enumerate(zip(people, season.cumulative.T, strict=True))
+    ]
+    return charts.figure(
+        traces,
+        290,
+        title={"text": title, "font": {"size": 15}, "x": 0},
+        xaxis=charts.axis("Round", dtick=1 + len(picked) // 11),
+        yaxis=charts.axis("Satisfaction so far", tickformat=".0%", range=span),
+        shapes=[charts.rule("y", settings().threshold, "Threshold")],
+        legend={"font": {"size": 12}},
+    )
