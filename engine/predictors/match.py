@@ -15,7 +15,7 @@ from engine.predictors.model import PREDICTORS
 from engine.predictors.ranking_model import RankingModel, interest
 from engine.predictors.succession import successions
 
-IP, UP, SS, PR = 0.1, 0.35, 0.15, 0.5
+IP, UP, SS, POPULARITY = 0.1, 0.35, 0.15, 0.5
 
 
 @PREDICTORS.register(
@@ -51,7 +51,7 @@ class Match(RankingModel):
 
         likes = np.bincount(cells.indices, np.maximum(interests, 0), n_items) * self._rarity
         typical = sparse.csr_array(likes[None] / max(cells.nnz, 1), dtype=np.float32)
-        self._prior = PR * np.maximum(self._ease.apply(typical)[0], 0)
+        self._prior = POPULARITY * np.maximum(self._ease.apply(typical)[0], 0)
         if isinstance(self._ease, ease.ByItem) and n_items > ease.LARGEST_SIDE:
             self.notes.append(
                 f"The {ease.LARGEST_SIDE:,} most rated {data.noun}s are modelled in full. Each of "
