@@ -32,7 +32,7 @@ class Music:
 
     def scene_at(self, time: np.datetime64 | pd.Timestamp | str) -> np.ndarray:
         """The planted community of each item at a moment."""
-        return _audience(self.scenes, np.datetime64(time, "ms"))
+        return _audience(self.scenes, pd.Timestamp(time).to_datetime64())
 
 
 def generate_music(seed: int = 0, n_users: int = 1200, songs_a_scene: int = 100) -> Music:

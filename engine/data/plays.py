@@ -33,9 +33,13 @@ class Factors:
 
     def fold_in(self, items: np.ndarray, counts: np.ndarray) -> np.ndarray:
         """The vector of someone who played the items at these positions so many times."""
+        return self.shares(items, counts).sum(axis=1).astype(np.float32)
+
+    def shares(self, items: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        """Factors × played items: what each item adds to that vector."""
         played, weights = self.items[items].astype(float), confidence(counts, self.alpha)
         gram = self._gram + played.T @ (played * (weights - 1)[:, None])
-        return np.linalg.solve(gram, played.T @ weights).astype(np.float32)
+        return np.linalg.solve(gram, played.T * weights)
 
 
 def confidence(counts: np.ndarray, alpha: float) -> np.ndarray:
@@ -92,7 +96,7 @@ def plays_to_ratings(observed: sparse.csr_array, scale: Scale) -> sparse.csr_arr
         products = played_preferences(observed, fit_factors(observed))
         sizes = np.diff(observed.indptr)
         rows = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-        order = np.lexsort((products, rows))
+        order = np.argsort(rows * 8.0 + products.clip(-3, 3))
         ranks = np.arange(1, observed.nnz + 1, dtype=np.int32) - observed.indptr[rows]
         ratings[order] = scale.low + (scale.high - scale.low) * ranks / sizes[rows]
     return sparse.csr_array((ratings, observed.indices, observed.indptr), shape=observed.shape)

@@ -3,7 +3,7 @@
 import pandas as pd
 
 _YEAR = r"\s*\((\d{4})(?:[-–]\d{0,4})?\)\s*$"
-_ARTICLES = "The|An?|L[ae]s?|Los|El|Il|Une?|Der|Die|Das"
+_ARTICLES = "The|An?|L[ae]s?|Los|El|Il|Une?|Der|Die|Das|L'"
 
 
 def has_filed_titles(titles: pd.Series) -> bool:
@@ -19,17 +19,22 @@ def natural_titles(filed: pd.Series) -> pd.DataFrame:
     """
     dated = filed.str.contains(_YEAR.replace(r"(\d", r"(?:\d", 1))
     year = filed.where(dated).str.replace(f"^.*{_YEAR}", r"\1", regex=True).astype(float)
-    names = (
-        filed.str.replace(_YEAR, "", regex=True)
-        .str.replace(r"(^|\()([^()]+), (L')(\)| \(|: |$)", r"\1\3\2\4", regex=True)
-        .str.replace(rf"(^|\()([^()]+), ({_ARTICLES})(\)| \(|: |$)", r"\1\3 \2\4", regex=True)
-    )
+    names = filed.str.replace(_YEAR, "", regex=True)
     has_others = names.str.contains(r". \(.*\)$") & ~names.str.contains(r"(?i)\bor \(")
     title = names.mask(has_others, names.str.replace(r"^(.+?) \(.*$", r"\1", regex=True))
     others = (
         names.where(has_others, "")
         .str.replace(r"^.+? \((.*)\)$", r"\1", regex=True)
         .str.replace(") (", " / ")
-        .str.replace("a.k.a. ", "")
+        .str.replace(r"\ba\.?k\.?a\.? ", "", regex=True)
     )
-    return pd.DataFrame({"title": title.str.strip(), "year": year, "aka": others})
+    return pd.DataFrame({"title": _unfiled(title), "year": year, "aka": _unfiled(others)})
+
+
+def _unfiled(titles: pd.Series) -> pd.Series:
+    """Articles back in front."""
+    return (
+        titles.str.strip()
+        .str.replace(rf"^(.+?), ({_ARTICLES})(: | / |$)", r"\2 \1\3", regex=True)
+        .str.replace("^L' ", "L'", regex=True)
+    )

@@ -1,0 +1,202 @@
+"""From files or a DataFrame to a data set, with an account of how they were read."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from engine.data import companions, vocabulary
+from engine.data.bundle import Bundle, gather, published
+from engine.data.cleaning import Cleaner
+from engine.data.columns import choose_columns, value_columns
+from engine.data.dataset import Dataset
+from engine.data.files import File, Upload, find_files
+from engine.data.ledger import Ledger
+from engine.data.options import NO_COLUMN, Options
+from engine.data.samples import SAMPLES
+from engine.data.table import OVERFLOWS, Table, is_unnamed, take
+from engine.data.tables import from_frame, read_tables
+from engine.data.wide import lengthen
+from engine.errors import InputError
+from engine.progress import report
+
+Place = str | os.PathLike[str] | Upload
+Source: TypeAlias = Place | pd.DataFrame | Sequence[Place]
+
+_NOUNS = {"movie": "film", "track": "song", "produkt": "product", "artikel": "product"} | {
+    noun: noun
+    for noun in ("film", "song", "artist", "album", "book", "product", "game", "recipe", "joke")
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A data set and how it was read. `options` are complete: given back, they read it alike."""
+
+    data: Dataset
+    options: Options
+    ledger: Ledger
+    notes: list[str]
+    time_form: str
+
+
+def read(
+    source: Source,
+    *,
+    details: Source | None = None,
+    names: Source | None = None,
+    groups: Source | None = None,
+    **options: Any,
+) -> Reading:
+    """`load`, with an account of how. The other options are the fields of `Options`.
+
+    `details`, `names` and `groups` are further tables: of item details, of users' names and of
+    ready-made groups. In a folder, a zip or a list they are found without being named.
+    """
+    chosen = Options.checked(options)
+    bundle = open_bundle(source, chosen)
+    for role, extra in {"details": details, "names": names, "groups": groups}.items():
+        if extra is not None:
+            bundle.companions[role] = _tables(extra, role)
+            bundle.required.add(role)
+    return interpret(bundle, replace(chosen, name=chosen.name or source_name(source)))
+
+
+def open_bundle(source: Source, options: Options) -> Bundle:
+    """The source's tables, before any cell is interpreted."""
+    if isinstance(source, pd.DataFrame):
+        return Bundle(from_frame(source, "The DataFrame"))
+    return gather(_files(source), options)
+
+
+def source_name(source: Source) -> str:
+    """What to call a data set: its file or folder, without endings."""
+    if isinstance(source, Upload | str | os.PathLike):
+        name = source.name if isinstance(source, Upload) else Path(source).resolve().name
+        return PurePosixPath(name.replace("\\", "/").removesuffix(".gz")).stem[:60] or "data"
+    return "data" if isinstance(source, pd.DataFrame) else source_name(source[0])
+
+
+def interpret(bundle: Bundle, options: Options) -> Reading:
+    """Turn opened tables into a data set."""
+    table, notes = bundle.ratings, list(bundle.notes)
+    guessed = options.user is None
+    options = columns = choose_columns(table, options)
+    if options.layout == "long":
+        if guessed and not any(vocabulary.is_known(str(n)) for n in (options.user, options.item)):
+            notes.append(f"{options.user!r} was read as the user and {options.item!r} as the item.")
+    else:
+        used = {*value_columns(table, options), options.user, options.item, options.time}
+        notes += _unused([name for name in table.names if name not in used and table.sample(name)])
+        table, unseen = lengthen(table, options)
+        if unseen is not None:
+            notes.append(f"A 0 in the sheet was read as {'not seen' if unseen else 'a rating'}.")
+        options = replace(options, zero_is_unseen=unseen)
+        time = NO_COLUMN if options.time == NO_COLUMN else "time"
+        columns = replace(options, user="user", item="item", rating="rating", time=time)
+
+    cleaner = Cleaner(table, columns)
+    ratings, found = cleaner.ratings(), cleaner.options
+    options = replace(options, kind=found.kind, scale=found.scale, exact_names=found.exact_names)
+    report(0.9, "Putting it in order")
+    data = Dataset.build(ratings, options.name or "data", kind=options.kind, scale=options.scale)
+    notes += cleaner.notes
+    known = _inline(cleaner, data, notes)
+    known |= _beside(bundle, data, notes)
+    data = replace(data, noun=options.noun or _noun(str(options.item)), **known)
+    return Reading(data, options, cleaner.ledger, notes, cleaner.time_form)
+
+
+def _inline(cleaner: Cleaner, data: Dataset, notes: list[str]) -> dict[str, Any]:
+    """Item details and users' names that sit in the ratings' own rows."""
+    known: dict[str, Any] = {}
+    spare, cells = cleaner.spare_columns(), cleaner.table.cells
+    personal = [name for name in spare if vocabulary.fit(name, "user")]
+    if named := [name for name in personal if name.lower().endswith("name")]:
+        rows, ids = cleaner.first_rows(cleaner.users)
+        names = companions.texts(take(cells, rows)[named[0]]).tolist()
+        known["user_names"] = companions.user_names(ids, names, data.users)
+    columns = companions.detail_columns(name for name in spare if name not in personal)
+    columns = {role: name for role, name in columns.items() if cleaner.describes_items(name)}
+    if columns or companions.has_filed_titles(data.items.to_series()):
+        rows, ids = cleaner.first_rows(cleaner.items)
+        firsts = take(cells, rows)
+        if "title" not in columns and not data.items.str.isdigit().all():
+            columns["title"] = str(cleaner.options.item)
+        known["catalogue"] = companions.read_details(firsts, ids, columns).reindex(data.items)
+    used = {*columns.values(), *named[:1]}
+    notes += _unused([name for name in spare if name not in used and cleaner.table.sample(name)])
+    return known
+
+
+def _beside(bundle: Bundle, data: Dataset, notes: list[str]) -> dict[str, Any]:
+    """What the other tables add. One that does not fit is left out, unless it was asked for."""
+    readers = {
+        "details": ("catalogue", lambda table: companions.read_catalogue(table, data.items)),
+        "names": ("user_names", lambda table: companions.read_names(table, data.users)),
+        "groups": ("groups", lambda table: companions.read_groups(table, data.users)),
+        "similar": ("similar_pairs", companions.read_similar_pairs),
+    }
+    known: dict[str, Any] = {}
+    for role, (field, reader) in readers.items():
+        for table in bundle.companions.get(role, []):
+            try:
+                if field in known or not len(found := reader(table)):
+                    raise InputError(f"{table.name} adds nothing that Tastemates uses.")
+            except InputError as error:
+                if role in bundle.required:
+                    raise
+                notes.append(f"Left out: {error}")
+                continue
+            known[field] = found
+            notes.append(_added(role, table, found, data))
+    if "catalogue" in known and {"tags", "taggings"} <= bundle.companions.keys():
+        tags = companions.top_tags(bundle.companions["tags"][0], bundle.companions["taggings"][0])
+        known["catalogue"]["genres"] = [tags.get(item, ()) for item in known["catalogue"].index]
+    return known
+
+
+def _added(role: str, table: Table, found: Any, data: Dataset) -> str:
+    if role == "details":
+        described = len(data.items.intersection(found.index))
+        gave = f"details of {described:,} of the {len(data.items):,} items"
+    else:
+        gave = f"{len(found):,} {'similar pairs' if role == 'similar' else role}"
+    broken = [row.line for row in table.skipped if row.reason == OVERFLOWS and role != "groups"]
+    lost = f" Rows with too many cells: {len(broken):,}, from line {broken[0]}." if broken else ""
+    return f"{table.name} gave {gave}.{lost}"
+
+
+def _unused(names: list[str]) -> list[str]:
+    shown = [name if is_unnamed(name) else repr(name) for name in names[:8]]
+    return [f"Columns not used: {', '.join(shown)}{', …' * (len(names) > 8)}."] if names else []
+
+
+def _noun(column: str) -> str:
+    return _NOUNS.get(next(iter(vocabulary.words(column)), ""), "item")
+
+
+def _files(source: Source) -> list[File]:
+    if isinstance(source, Upload):
+        return find_files(source)
+    if isinstance(source, str | os.PathLike):
+        path = Path(os.path.expanduser(source))  # noqa: PTH111 (never raises)
+        if not str(source).strip() or not os.path.exists(path):  # noqa: PTH110 (never raises)
+            raise InputError(
+                f"{str(source)[:200]!r} is not a file, a folder or a sample ({', '.join(SAMPLES)})."
+            )
+        return find_files(path)
+    if not isinstance(source, list | tuple) or not source:
+        raise InputError("Data must be a sample's name, a file, a folder or a DataFrame.")
+    files = [file for part in source for file in _files(part)]
+    files[0].limits.check_size("The set of files", sum(file.size for file in files))
+    return files
+
+
+def _tables(source: Source, role: str) -> list[Table]:
+    if isinstance(source, pd.DataFrame):
+        return [from_frame(source, f"The DataFrame of {role}")]
+    return [published(table) for table in read_tables(_files(source)[0])[:1]]

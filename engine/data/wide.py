@@ -1,0 +1,75 @@
+"""A sheet of people by items, or of items by people, as a long table."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from engine.data.cells import read_numbers, tidy
+from engine.data.columns import is_total, value_columns
+from engine.data.options import NO_COLUMN, Options
+from engine.data.table import MISSING, Skipped, Table
+from engine.errors import InputError
+
+
+def lengthen(table: Table, options: Options) -> tuple[Table, bool | None]:
+    """One row for each filled cell, under user, item, rating and perhaps time.
+
+    Also says whether 0 was read as unseen, or None if the sheet has no zeros. It is by default
+    when no cell is blank and none is negative, since the sheet then has no other way to say so.
+    """
+    names = value_columns(table, options)
+    if not names:
+        raise InputError(f"No column of {table.name} holds numbers, so it has no ratings.")
+    by_person = options.layout == "wide"
+    label = options.user if by_person else options.item
+    if label == NO_COLUMN:
+        labels = pd.Series(np.arange(table.cells.num_rows) + 1).astype("str")
+    else:
+        labels = tidy(table.cells[label].cast(pa.string()).fill_null("").to_pandas())
+    totals = np.array([is_total(text) for text in labels.tolist()])
+    skipped = [
+        Skipped(int(line), "A row of totals", [text])
+        for line, text in zip(table.line(np.flatnonzero(totals)), labels[totals], strict=True)
+    ]
+
+    rows, cells = [], []
+    for name in names:
+        column = table.cells[name]
+        filled = np.flatnonzero(~(column.is_null(nan_is_null=True).to_numpy() | totals))
+        texts = column.take(filled).cast(pa.string()).to_pandas()
+        kept = ~texts.str.strip().str.lower().isin(MISSING).to_numpy()
+        rows.append(filled[kept])
+        cells += (
+            pa.chunked_array(pa.table({"cells": texts[kept]})["cells"]).cast(pa.string()).chunks
+        )
+    row, values = np.concatenate(rows), pa.chunked_array(cells, pa.string())
+    heading = np.repeat(np.arange(len(names)), [len(part) for part in rows])
+
+    numbers = read_numbers(values, "ratings", options.decimal).values
+    unseen = None
+    if (numbers == 0).any():
+        is_full = len(row) == len(names) * (~totals).sum()
+        unseen = options.zero_is_unseen
+        unseen = bool(is_full and not (numbers < 0).any()) if unseen is None else unseen
+    order = np.argsort(row, kind="stable")
+    order = order[numbers[order] != 0] if unseen else order
+    row, heading = row[order], heading[order]
+
+    sides = [pa.array(labels.tolist()).take(row), pa.array(_item_names(names)).take(heading)]
+    columns = dict(zip(["user", "item"], sides if by_person else sides[::-1], strict=True))
+    columns["rating"] = values.take(order)
+    if options.time != NO_COLUMN:
+        columns["time"] = table.cells[options.time].take(row)
+    long = replace(table, cells=pa.table(columns), lines=table.line(row))
+    return replace(long, skipped=table.skipped + skipped), unseen
+
+
+def _item_names(names: list[str]) -> list[str]:
+    """Google Forms writes "Question [Item]"."""
+    inner = [re.sub(r"^.+? \[(.+)\]$", r"\1", name) for name in names]
+    questions = [name.partition(" [")[0] for name in names if name.endswith("]")]
+    is_form = len(questions) == len(names) == 1 or len(set(questions)) < len(questions)
+    return inner if is_form and len(set(inner)) == len(inner) else names
