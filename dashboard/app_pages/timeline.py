@@ -1,0 +1,37 @@
+"""Which items belong together, and how does that change?"""
+
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard.ui import text
+from dashboard.ui.cache import light
+from dashboard.ui.tabs import lazy_tabs
+from dashboard.ui.timeline import controls, details, exports, group, player, quality, story, view
+
+st.html(Path(view.__file__).with_name("page.css"))
+st.title("What belongs together, and when?", anchor=False)
+with st.container():
+    timeline = view.timeline()
+    text.finding(*light(story.finding, timeline))
+controls.network_controls(timeline)
+player.player(timeline)
+
+shown = view.view(timeline)
+with st.container():
+    text.notes(timeline.notes)
+    details.details(timeline, shown)
+
+tabs = {
+    "story": ("Story", story.story),
+    "group": ("My group", group.group),
+    "quality": ("Detectors", quality.quality),
+    "export": ("Export", exports.downloads),
+}
+if len(timeline) == 1 or not timeline.names:
+    del tabs["story"]
+lazy_tabs(
+    "timeline_tab",
+    {key: (label, partial(draw, timeline, shown)) for key, (label, draw) in tabs.items()},
+)

@@ -1,0 +1,77 @@
+"""The sidebar: how the network is built. Each control shows the value in use, given or derived."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from dashboard.ui.glossary import tip
+from dashboard.ui.state import bind, settings, update
+from dashboard.ui.text import markdown_safe
+from dashboard.ui.timeline.view import SETTING_OF
+from engine.network import DETECTORS, OPTIONS, SAME_RATING, SAME_TIME, Timeline
+
+_YEAR = 365.25
+_ROUND_DAYS = (
+    *(minutes / 1440 for minutes in (1, 5, 15, 60, 180, 360, 720)),
+    *(1, 2, 4, 7, 14, 21, 30, 61, 91, 122, 183, 274),
+    *(years * _YEAR for years in (1, 1.5, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100)),
+)
+_DERIVED = dict.fromkeys(SETTING_OF.values())
+
+
+def network_controls(timeline: Timeline) -> None:
+    """Four sliders in sight, and the rest folded away."""
+    with st.sidebar:
+        if not timeline.static:
+            _days(timeline, "window")
+            _days(timeline, "step")
+        for name in "minimum", "links":
+            low, high = map(int, timeline.ranges[name])
+            st.slider(min_value=low, max_value=high, **_option(timeline, name))
+        with st.expander("Links and communities"):
+            if not timeline.static:
+                _menu(timeline, "same_time", SAME_TIME)
+            if timeline.data.kind == "ratings":
+                _menu(timeline, "same_rating", SAME_RATING)
+            st.selectbox(
+                "Detector",
+                list(DETECTORS),
+                format_func=lambda key: DETECTORS[key].label,
+                help=tip("detector"),
+                **bind("detector", community=None),
+            )
+            st.caption(markdown_safe(DETECTORS[settings().detector].summary))
+        if any(getattr(settings(), name) is not None for name in _DERIVED):
+            reset = partial(update, **_DERIVED, snapshot=None, community=None)
+            st.button("Let the data choose", icon=":material/restart_alt:", on_click=reset)
+
+
+def _option(timeline: Timeline, name: str) -> dict[str, Any]:
+    """A widget's arguments. Another network has other communities, and perhaps other steps."""
+    stale = ("community", "snapshot") if name in ("window", "step") else ("community",)
+    shown = getattr(timeline.options, name)
+    bound = bind(SETTING_OF[name], shown=shown, **dict.fromkeys(stale))
+    return {"label": OPTIONS[name].label, "help": OPTIONS[name].summary, **bound}
+
+
+def _days(timeline: Timeline, name: str) -> None:
+    low, high = timeline.ranges[name]
+    lengths = [days for days in _ROUND_DAYS if low <= days <= high]
+    by_label = {duration(d): float(d) for d in (*lengths, getattr(timeline.options, name))}
+    st.select_slider(
+        options=sorted(by_label.values()), format_func=duration, **_option(timeline, name)
+    )
+
+
+def _menu(timeline: Timeline, name: str, labels: dict[str, str]) -> None:
+    st.selectbox(options=list(labels), format_func=labels.__getitem__, **_option(timeline, name))
+
+
+def duration(days: float) -> str:
+    """'4 years', '1.5 years', '3 months', '12 hours'."""
+    units = {"year": _YEAR, "month": _YEAR / 12, "week": 7, "day": 1, "hour": 1 / 24}
+    fitting = ((name, length) for name, length in units.items() if days >= 0.98 * length)
+    unit, length = next(fitting, ("minute", 1 / 1440))
+    number = f"{round(days / length, 1):g}"
+    return f"{number} {unit}{'' if number == '1' else 's'}"

@@ -1,0 +1,111 @@
+"""What a click in the player opens: one item, or one community."""
+
+from html import escape
+from itertools import groupby
+
+import numpy as np
+import streamlit as st
+
+from dashboard.ui import charts
+from dashboard.ui.cache import light
+from dashboard.ui.glossary import tip
+from dashboard.ui.text import chart_safe, counted, markdown_safe, percent
+from dashboard.ui.timeline.parts import table, tag
+from dashboard.ui.timeline.view import View
+from engine.network import Timeline, community_correlations, neighbours
+
+_MOST_LISTED, _MOST_COMPARED = 300, 14
+
+
+def details(timeline: Timeline, view: View) -> None:
+    """Nothing but a hint until something is selected."""
+    if not view.item and view.community is None:
+        st.caption(f"Click any {timeline.data.noun}, or a community's name, for its details.")
+        return
+    with st.container(border=True, key="timeline_details"):
+        if view.community is None:
+            _item(timeline, view.step, int(timeline.data.positions([view.item])[0]))
+        else:
+            _community(timeline, view.step, view.community)
+
+
+def _item(timeline: Timeline, step: int, item: int) -> None:
+    data, snapshot = timeline.data, timeline[step]
+    st.subheader(markdown_safe(data.labels[item]), anchor=False)
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        if shares := snapshot.memberships(item):
+            st.markdown("**Memberships**", help=tip("membership"))
+            rows = [(tag(timeline, c), percent(share)) for c, share in shares.items()]
+            st.html(table("Memberships", ["Community", "Share"], rows))
+        if not timeline.static:
+            st.markdown("**Its community over time**")
+            st.html(table("History", ["Snapshots", "Community"], _stays(timeline, item)))
+    with right:
+        near = light(neighbours, data, snapshot, item)
+        if near.empty:
+            st.caption(f"It has no link in this snapshot ({snapshot.label}).")
+            return
+        st.markdown(f"**Its neighbours** · {snapshot.label}", help=tip("neighbours"))
+        columns = near[["label", "distance", "correlation", "community"]]
+        cells = [
+            (escape(label), str(distance), f"{correlation:.2f}", tag(timeline, community))
+            for label, distance, correlation, community in columns.itertuples(index=False)
+        ]
+        headings = [data.noun.capitalize(), "Links away", "Correlation", "Community"]
+        st.html(table("Neighbours", headings, cells))
+
+
+def _stays(timeline: Timeline, item: int) -> list[tuple[str, str]]:
+    """A row for each unbroken stay in one community."""
+    rows = []
+    for community, stay in groupby(enumerate(timeline.history(item)), key=lambda pair: pair[1]):
+        ends = [timeline[step].label.split(" – ")[-1] for step, _ in stay]
+        rows.append((" to ".join(dict.fromkeys([ends[0], ends[-1]])), tag(timeline, community)))
+    return rows
+
+
+def _community(timeline: Timeline, step: int, community: int) -> None:
+    data, snapshot = timeline.data, timeline[step]
+    st.subheader(markdown_safe(timeline.names[community]), anchor=False)
+    if community not in snapshot.sizes:
+        life = [other.label for other in timeline if community in other.sizes]
+        st.caption(
+            f"It is not in this snapshot. It first shows in {life[0]}, and last in {life[-1]}."
+        )
+        return
+    nodes = np.flatnonzero(snapshot.community == community)
+    listed = nodes[np.argsort(-snapshot.popularity[nodes], kind="stable")[:_MOST_LISTED]]
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        part = f", the top {len(listed)} listed" if len(listed) < len(nodes) else ""
+        st.markdown(f"**{markdown_safe(counted(len(nodes), data.noun))}**{part} · {snapshot.label}")
+        labels, people = data.labels[snapshot.items[listed]], snapshot.popularity[listed]
+        rows = [
+            (escape(label), f"{number:,}") for label, number in zip(labels, people, strict=True)
+        ]
+        st.html(table("Its items", [data.noun.capitalize(), "People"], rows))
+    with right:
+        st.markdown("**How its most popular go together**", help=tip("correlation"))
+        pairs = light(community_correlations, data, snapshot, community, _MOST_COMPARED)
+        places, names = list(range(len(pairs))), [chart_safe(label) for label in pairs.index]
+        heat = {
+            "type": "heatmap",
+            "z": pairs.to_numpy().round(2).tolist(),
+            "text": [[f"{row}<br>{column}" for column in names] for row in names],
+            "hovertemplate": "%{text}<br><b>%{z:.2f}</b><extra></extra>",
+            **{"zmin": -1, "zmax": 1, "colorscale": charts.DIVERGING, "xgap": 2, "ygap": 2},
+            "colorbar": {"thickness": 10, "tickvals": [-1, 0, 1], "outlinewidth": 0, "xpad": 2},
+        }
+        titles = [f"{chart_safe(label, 20)}  {n}" for n, label in enumerate(pairs.index, 1)]
+        plain = {"tickvals": places, "showgrid": False, "zeroline": False, "tickfont": {"size": 12}}
+        figure = charts.figure(
+            [heat],
+            height=120 + 21 * len(pairs),
+            xaxis=charts.axis(ticktext=[place + 1 for place in places], tickangle=0, **plain),
+            yaxis=charts.axis(ticktext=titles, autorange="reversed", **plain),
+            margin={"l": 8, "r": 8, "t": 0, "b": 8},
+        )
+        charts.show(
+            figure, "correlations", "The correlation of each pair of the community's items."
+        )

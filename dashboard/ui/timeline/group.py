@@ -1,0 +1,141 @@
+"""The current group in each snapshot: its list, and how satisfied its members would have been."""
+
+from functools import partial
+from html import escape
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from dashboard.ui import charts, current, text
+from dashboard.ui.glossary import tip
+from dashboard.ui.state import control, settings, update
+from dashboard.ui.timeline import parts
+from dashboard.ui.timeline.view import View, moments
+from engine.evaluation.over_time import Moment, turnover
+from engine.groups import STRATEGIES
+from engine.network import Timeline
+from engine.predictors import PREDICTORS
+
+_MOST_ROWS = 24
+
+
+def group(timeline: Timeline, view: View) -> None:
+    """The finding, this snapshot's list, and satisfaction and ranks over time."""
+    now, found = settings(), moments(timeline)
+    satisfaction = pd.DataFrame([moment.satisfaction for moment in found]).reset_index(drop=True)
+    means = satisfaction.mean(axis=1).dropna()
+    if means.empty:
+        st.info(text.markdown_safe(found[-1].note), icon=":material/info:")
+        return
+    if (changed := turnover(found)) is not None:
+        share = text.percent(changed)
+        span = f"{text.percent(means.min())} to {text.percent(means.max())}"
+        sentence = f"At each step about {share} of the group's list is new"
+        text.finding(f"{sentence}, and its satisfaction runs from {span}.", share, span)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        marked = control("marks", view.marks == "group", _mark)
+        st.toggle("Mark on the network", **marked)
+        st.page_link("app_pages/group.py", label="Change the group", icon=":material/groups:")
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        st.markdown("**Satisfaction**", help=tip("satisfaction"))
+        _satisfaction(timeline, view.step, satisfaction)
+    with right:
+        st.markdown(f"**The list** · {found[view.step].label}")
+        _list(timeline, view.step, found)
+    if changed is not None:
+        st.markdown("**How the list changes** · each number is a place on it")
+        _ranks(timeline, view.step, found)
+    method = f"{PREDICTORS[now.predictor].label}, by {STRATEGIES[now.strategy].label.lower()}"
+    text.notes(
+        [
+            f"{method}. Each list is learnt from its snapshot's window and from what the members "
+            "had rated by its end, never from anything later. A member joins with their first "
+            "rating; a guest is there throughout."
+        ]
+    )
+
+
+def _mark(on: bool) -> None:
+    update(marks="group" if on else "")
+
+
+def _satisfaction(timeline: Timeline, step: int, satisfaction: pd.DataFrame) -> None:
+    people = current.people()
+    line = partial(dict, type="scatter", mode="lines+markers", text=[s.label for s in timeline])
+    hover = "%{text}<br>%{fullData.name}: <b>%{y:.0%}</b><extra></extra>"
+    mean = {"color": "rgba(138,148,160,0.55)", "width": 7}
+    traces = [line(y=satisfaction.mean(axis=1).to_numpy(), name="Group", line=mean)]
+    traces += [
+        line(
+            y=satisfaction[person.id].to_numpy(),
+            name=text.chart_safe(person.name, 18),
+            line={"color": charts.colour(position), "width": 1.8},
+            marker={"size": 6, "symbol": position % 5},
+        )
+        for position, person in enumerate(people)
+    ]
+    figure = charts.figure(
+        [trace | {"hovertemplate": hover} for trace in traces],
+        height=360,
+        xaxis=parts.time_axis(timeline),
+        yaxis=charts.axis("Satisfaction", tickformat=".0%", range=[0, 1.03]),
+        shapes=[parts.playhead(step), charts.rule("y", settings().threshold, "Threshold")],
+    )
+    charts.show(figure, "satisfaction_over_time", "Each member's satisfaction in each snapshot.")
+
+
+def _list(timeline: Timeline, step: int, found: list[Moment]) -> None:
+    moment, data = found[step], timeline.data
+    if moment.note:
+        first = next(number for number, other in enumerate(found) if not other.note)
+        st.caption(text.markdown_safe(moment.note))
+        st.button("Go to the first list", on_click=partial(update, snapshot=first))
+        return
+    before = found[step - 1].recommended if step else moment.recommended
+    homes = timeline[step].community_of(moment.recommended).tolist()
+    rows = [
+        (
+            str(rank),
+            escape(data.labels[item])
+            + ("" if item in before or not len(before) else " <b>new</b>"),
+            parts.tag(timeline, home),
+        )
+        for rank, (item, home) in enumerate(zip(moment.recommended, homes, strict=True), 1)
+    ]
+    st.html(parts.table("The list", ["#", data.noun.capitalize(), "Community"], rows))
+
+
+def _ranks(timeline: Timeline, step: int, found: list[Moment]) -> None:
+    """A row for each of the items listed most often, in the order in which they first appear."""
+    ranks = pd.DataFrame(
+        [pd.Series(np.arange(len(m.recommended)) + 1, index=m.recommended) for m in found]
+    )
+    often = ranks.count().nlargest(_MOST_ROWS).index
+    shown = ranks.loc[:, ranks.columns.isin(often)].T
+    labels = timeline.data.labels[shown.index.to_numpy(int)]
+    heat = {
+        "type": "heatmap",
+        "z": shown.astype(object).where(shown.notna(), None).to_numpy().tolist(),
+        "text": [[f"{text.chart_safe(label)}<br>{m.label}" for m in found] for label in labels],
+        "texttemplate": "%{z}",
+        "hovertemplate": "%{text}: <b>number %{z}</b><extra></extra>",
+        "colorscale": [[0, "#0b6fb3"], [1, "#bcdcf3"]],
+        **{"showscale": False, "hoverongaps": False, "xgap": 2, "ygap": 2},
+    }
+    rows = {
+        "tickvals": list(range(len(labels))),
+        "ticktext": [text.chart_safe(t, 24) for t in labels],
+    }
+    figure = charts.figure(
+        [heat],
+        height=70 + 21 * len(labels),
+        xaxis=parts.time_axis(timeline),
+        yaxis=charts.axis(autorange="reversed", showgrid=False, zeroline=False, **rows),
+        shapes=[parts.playhead(step)],
+        margin={"l": 8, "r": 8, "t": 0, "b": 8},
+    )
+    charts.show(figure, "ranks_over_time", "The place of each item on the list in each snapshot.")
+    if len(shown) < ranks.shape[1]:
+        st.caption(f"The {len(shown)} listed most often, of {ranks.shape[1]}.")

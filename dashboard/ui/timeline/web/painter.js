@@ -1,0 +1,222 @@
+// Draws a snapshot, or a moment between two, on a canvas. Whatever shares a style is one path.
+
+const TURN = 2 * Math.PI;
+const DIMMED = 0.13;
+
+class Painter {
+  constructor(canvas, camera) {
+    Object.assign(this, { canvas, camera });
+    this.context = canvas.getContext("2d", { alpha: false });
+  }
+
+  /**
+   * `view` has: scene, frame; from and blend (0–1) during a transition; before (the frame that
+   * changes are marked against) or picks (the group's marks); item, community and theme.
+   */
+  paint(view, density = devicePixelRatio) {
+    const { canvas, context, camera } = this;
+    const [width, height] = [camera.width, camera.height].map((side) => Math.round(side * density));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    Object.assign(this, view);
+    context.setTransform(density, 0, 0, density, 0, 0);
+    context.globalAlpha = 1;
+    context.fillStyle = this.theme.background;
+    context.fillRect(0, 0, camera.width, camera.height);
+    this.place();
+    this.paintTerritories();
+    this.paintLinks();
+    this.paintItems();
+    this.paintMarks();
+    this.labels = new Labels(this);
+    if (this.blend < 1) this.labels.paint(this.from, Math.max(0, 1 - 2 * this.blend));
+    this.labels.paint(this.frame, this.blend);
+  }
+
+  /** Where each item is on the stage, how large, and which are in the spotlight. */
+  place() {
+    const { scene, frame, from, before, blend, camera } = this;
+    const project = camera.projection;
+    const unit = Math.min(Math.max(scene.spacing * camera.scale * camera.zoom ** -0.35, 3), 26);
+    this.textSize = Math.min(Math.max(Math.sqrt(camera.width * camera.height) / 50, 11), 20);
+    [this.x, this.y, this.radius] = [0, 0, 0].map(() => new Float32Array(scene.ids.length));
+    const put = (source, share, grown) =>
+      source.items.forEach((item, slot) => {
+        const [x, y] = project(source.x[slot], source.y[slot]);
+        const radius = unit * (0.16 + 0.5 * Math.sqrt(source.ratings[slot] / source.ratings[0]));
+        this.x[item] += (x - this.x[item]) * share(item);
+        this.y[item] += (y - this.y[item]) * share(item);
+        this.radius[item] += (radius - this.radius[item]) * grown;
+      });
+    if (before) put(before, () => 1, 0);
+    if (blend < 1) put(from, () => 1, 1);
+    put(frame, (item) => (blend < 1 && from.has(item) ? blend : 1), blend);
+
+    this.chosen = this.item !== null && frame.has(this.item) ? this.item : null;
+    this.near = new Set(this.chosen === null ? [] : [this.chosen, ...frame.neighbours(this.chosen)]);
+    this.isolated = frame.community.includes(this.community) ? this.community : null;
+  }
+
+  /** Whether an item of `frame` is at full strength. */
+  lit(frame, item) {
+    if (this.chosen !== null) return this.near.has(item);
+    return this.isolated === null || frame.communityOf(item) === this.isolated;
+  }
+
+  colourOf(community) {
+    return this.scene.colour(community) ?? this.scene.small;
+  }
+
+  /** A disc behind each community, which swells, shrinks and fades with it. */
+  paintTerritories() {
+    const { camera, context, frame, from, blend } = this;
+    const project = camera.projection;
+    const leaving = blend < 1 ? from.communities.filter(({ id }) => !frame.entry(id)) : [];
+    for (const { id, disc } of [...leaving, ...frame.communities]) {
+      const [was, is] = [blend < 1 ? from : frame, frame].map((f) => f.entry(id)?.disc[2] ?? 0);
+      const dimmed = this.chosen !== null || (this.isolated !== null && id !== this.isolated);
+      context.globalAlpha = dimmed ? 0.04 : 0.12;
+      context.fillStyle = this.colourOf(id);
+      context.beginPath();
+      context.arc(...project(disc[0], disc[1]), (was + (is - was) * blend) * camera.scale, 0, TURN);
+      context.fill();
+    }
+  }
+
+  paintLinks() {
+    const { frame, from, before, blend } = this;
+    if (blend < 1) {
+      const change = frame.since(from);
+      this.strokeLinks(from, change.lostLinks, 1 - blend);
+      this.strokeLinks(frame, change.keptLinks, 1);
+      this.strokeLinks(frame, change.newLinks, blend);
+    } else if (before) {
+      const change = frame.since(before);
+      const lost = change.lostLinks.filter((link) => link.every((item) => this.lit(before, item)));
+      this.stroke(this.lines(lost), this.theme.text, 0.2, 0.8, [2, 4]);
+      this.strokeLinks(frame, change.keptLinks, 0.6);
+      this.strokeLinks(frame, change.newLinks, 1.9);
+    } else {
+      this.strokeLinks(frame, frame.pairs.values(), 1);
+    }
+    const spokes = [...this.near].map((item) => [this.chosen, item]);
+    this.stroke(this.lines(spokes), this.theme.text, 0.7 * blend, 1.4);
+  }
+
+  /** Links inside a community take its colour; those between two stay faint. */
+  strokeLinks(frame, links, strength) {
+    const focused = this.chosen !== null || this.isolated !== null;
+    const style = ([a, b]) => {
+      if (!this.lit(frame, a) || !this.lit(frame, b)) return "dimmed";
+      const community = frame.communityOf(a);
+      return community === frame.communityOf(b) ? this.colourOf(community) : "between";
+    };
+    for (const [key, group] of Map.groupBy(links, style)) {
+      const faint = { dimmed: 0.04, between: 0.11 }[key];
+      const alpha = faint ?? (focused ? 0.6 : 0.4);
+      this.stroke(this.lines(group), faint ? this.theme.text : key, alpha * strength, 0.8);
+    }
+  }
+
+  paintItems() {
+    const { context, frame, from, blend } = this;
+    const fill = (source, items, alpha, scale) => {
+      const byLight = Map.groupBy(items, (item) => this.lit(source, item));
+      for (const lit of [false, true]) {
+        const colour = (item) => this.colourOf(source.communityOf(item));
+        for (const [key, group] of Map.groupBy(byLight.get(lit) ?? [], colour)) {
+          context.globalAlpha = alpha * (lit ? 1 : DIMMED);
+          context.fillStyle = key;
+          context.strokeStyle = this.theme.background;
+          context.lineWidth = 0.8;
+          for (const item of group) {
+            context.beginPath();
+            context.arc(this.x[item], this.y[item], this.radius[item] * scale(item), 0, TURN);
+            context.fill();
+            if (lit && this.radius[item] > 3.5) context.stroke();
+          }
+        }
+      }
+    };
+    if (blend < 1) fill(from, from.items, 1 - blend ** 2, (item) => (frame.has(item) ? 1 : 1 - blend));
+    fill(frame, frame.items, blend, () => 1);
+  }
+
+  /** Rings on new items and crosses for lost ones; or the group's rated and recommended items. */
+  paintMarks() {
+    const { frame, before, picks, theme, blend, context } = this;
+    const lit = (source, items) => items.filter((i) => source.has(i) && this.lit(source, i));
+    const ring = (items, gap) => this.discs(items, (item) => this.radius[item] + gap);
+    if (before && blend === 1) {
+      const change = frame.since(before);
+      this.stroke(ring(lit(frame, change.newItems), 1.8), theme.text, 0.85, 1);
+      const crosses = new Path2D();
+      for (const item of lit(before, change.lostItems)) {
+        for (const slant of [-3, 3]) {
+          crosses.moveTo(this.x[item] - 3, this.y[item] - slant);
+          crosses.lineTo(this.x[item] + 3, this.y[item] + slant);
+        }
+      }
+      this.stroke(crosses, theme.text, 0.55, 1.2);
+    }
+    if (picks) {
+      this.stroke(ring(lit(frame, picks.rated), 0.6), theme.text, 0.85 * blend, 1.2);
+      for (const item of lit(frame, picks.recommended)) {
+        const star = this.star(item, Math.max(this.radius[item] + 4, this.textSize));
+        this.stroke(star, theme.background, blend, 6);
+        context.fillStyle = theme.star;
+        context.fill(star);
+        this.stroke(star, theme.text, blend, 1.3);
+      }
+    }
+    if (this.chosen !== null) this.stroke(ring([this.chosen], 4), theme.text, 1, 2.2);
+  }
+
+  stroke(path, colour, alpha, width, dash = []) {
+    const { context } = this;
+    Object.assign(context, { strokeStyle: colour, lineWidth: width, lineJoin: "round" });
+    context.globalAlpha = Math.min(alpha, 1);
+    context.setLineDash(dash);
+    context.stroke(path);
+    context.setLineDash([]);
+  }
+
+  lines(links) {
+    const path = new Path2D();
+    for (const [a, b] of links) {
+      path.moveTo(this.x[a], this.y[a]);
+      path.lineTo(this.x[b], this.y[b]);
+    }
+    return path;
+  }
+
+  discs(items, radius) {
+    const path = new Path2D();
+    for (const item of items) {
+      path.moveTo(this.x[item] + radius(item), this.y[item]);
+      path.arc(this.x[item], this.y[item], radius(item), 0, TURN);
+    }
+    return path;
+  }
+
+  star(item, radius) {
+    const path = new Path2D();
+    for (let corner = 0; corner < 10; corner++) {
+      const [angle, reach] = [(corner * TURN) / 10, corner % 2 ? radius * 0.48 : radius];
+      path.lineTo(this.x[item] + reach * Math.sin(angle), this.y[item] - reach * Math.cos(angle));
+    }
+    path.closePath();
+    return path;
+  }
+
+  /** The community whose name is at a point of the stage, or else the nearest item in reach. */
+  hit(x, y) {
+    const community = this.labels?.communityAt(x, y);
+    if (community !== undefined) return { community };
+    let [best, gap] = [{}, 9];
+    for (const item of this.frame?.items ?? []) {
+      const distance = Math.hypot(this.x[item] - x, this.y[item] - y) - this.radius[item];
+      if (distance < gap) [best, gap] = [{ item }, distance];
+    }
+    return best;
+  }
+}

@@ -1,0 +1,45 @@
+// The stage as a PNG that stands alone: a caption above it and the legend beside it.
+
+const PICTURE = { width: 1280, height: 720, legend: 320, caption: 76, density: 2 };
+
+function savePicture(player) {
+  const { scene, frame, theme, parts } = player;
+  const { width, height, legend, caption, density } = PICTURE;
+  const camera = Object.assign(new Camera(), player.camera);
+  if (camera.upright) Object.assign(camera, { zoom: 1, left: 0, top: 0 });
+  camera.resize(width, height);
+  const stage = element("canvas", {});
+  new Painter(stage, camera).paint(player.picture(1), density);
+
+  const sheet = element("canvas", { width: (width + legend) * density, height: (height + caption) * density });
+  const context = sheet.getContext("2d");
+  context.scale(density, density);
+  context.fillStyle = theme.background;
+  context.fillRect(0, 0, width + legend, height + caption);
+  context.drawImage(stage, 0, caption, width, height);
+  const write = (text, x, y, size, weight = 400) => {
+    Object.assign(context, { font: `${weight} ${size}px ${theme.font}`, fillStyle: theme.text });
+    context.fillText(text, x, y, width + legend - x - 12);
+  };
+  const scores = [...player.root.querySelectorAll("[data-term]")].map((score) =>
+    [...score.children].map((part) => part.textContent).join(" "),
+  );
+  write(`${scene.title} · ${frame.label}`, 24, 38, 26, 700);
+  write([parts.counts.textContent, ...scores].join(" · "), 24, 64, 16);
+  let y = caption + 24;
+  for (const { children: [swatch, name, size] } of parts.legend.querySelectorAll("li > *")) {
+    context.fillStyle = swatch.style.background;
+    context.beginPath();
+    context.arc(width + 10, y - 5, 7, 0, TURN);
+    context.fill();
+    write(`${shortened(name.textContent, 38)} (${size.textContent})`, width + 26, y, 16);
+    y += 28;
+  }
+  for (const line of parts.key.textContent.split("\n")) write(line, width + 3, (y += 22), 15);
+
+  sheet.toBlob((blob) => {
+    const link = element("a", { href: URL.createObjectURL(blob), download: `network-${player.step + 1}.png` });
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  });
+}

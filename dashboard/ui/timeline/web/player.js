@@ -1,0 +1,265 @@
+// The player: it holds every snapshot, so stepping, playing and selecting need no server.
+// It reports its view once the visitor pauses, and takes the page's view from `remote.js`.
+
+const TRANSITION_MS = 600;
+const PLAY_MS = 1500;
+const REPORT_MS = 400;
+const ZOOM_STEP = 1.6;
+
+class Player {
+  step = 0;
+  item = null;
+  community = null;
+  marks = "";
+  group = null;
+  timer = null;
+  started = -Infinity;
+
+  constructor(root) {
+    this.root = root;
+    this.parts = Object.fromEntries([...root.querySelectorAll("[data-part]")].map((p) => [p.dataset.part, p]));
+    this.camera = new Camera();
+    this.painter = new Painter(this.parts.canvas, this.camera);
+    this.panel = new Panel(this);
+    this.listen();
+  }
+
+  get frame() {
+    return this.scene.frames[this.step];
+  }
+
+  get before() {
+    return this.marks === "changes" ? this.scene.frames[this.step - 1] : undefined;
+  }
+
+  get picks() {
+    return this.marks === "group" ? this.group?.[this.step] : undefined;
+  }
+
+  /** Take the theme, and the payload (JSON in bytes, which open with its digest) if it is new. */
+  load(bytes) {
+    const style = getComputedStyle(this.root);
+    const { color: text, backgroundColor: background, fontFamily: font } = style;
+    this.theme = { text, background, font, star: "#ffd23f" };
+    const opening = String(bytes.subarray(0, 64));
+    if (opening === this.opening) return this.refresh();
+    this.opening = opening;
+    this.pause();
+    this.scene = new Scene(JSON.parse(new TextDecoder().decode(bytes)));
+    Object.assign(this, { step: 0, item: null, community: null, group: null, started: -Infinity, following: false });
+    Object.assign(this.camera, { layout: this.scene.layout, zoom: 1, left: 0, top: 0 });
+    this.panel.load(this.scene);
+    this.follow();
+  }
+
+  /** Take the page's view if its serial is new. If not it echoes a report, and may be behind. */
+  follow = () => {
+    const view = globalThis.tastematesTimelineView;
+    if (view?.scene === this.scene.digest) {
+      this.group = view.group;
+      if (!this.following || view.serial !== this.serial) {
+        clearTimeout(this.reporter);
+        this.pause();
+        this.item = this.scene.itemById.get(view.item) ?? null;
+        this.community = view.community;
+        this.marks = view.marks;
+        this.move(view.step, this.following);
+      }
+      const wantsPicture = view.pictures > this.pictures;
+      Object.assign(this, { following: true, serial: view.serial, pictures: view.pictures });
+      if (wantsPicture) savePicture(this);
+    }
+    this.refresh();
+  };
+
+  /** Tell the page, once things have been still for `delay`. While playing, steps wait. */
+  report(delay = REPORT_MS) {
+    clearTimeout(this.reporter);
+    this.reporter = setTimeout(() => {
+      const { step, community, marks } = this;
+      this.send({ step, item: this.scene.ids[this.item] ?? "", community, marks });
+    }, delay);
+  }
+
+  move(step, smoothly) {
+    if (step === this.step) return;
+    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    this.from = this.frame;
+    this.started = smoothly && !calm ? performance.now() : -Infinity;
+    this.step = step;
+    this.parts.tooltip.hidden = true;
+  }
+
+  /** Go to a step by hand. One that follows hard on the last is shown at once. */
+  go(step) {
+    this.pause();
+    const hurried = performance.now() - (this.lastGo ?? -Infinity) < TRANSITION_MS / 2;
+    this.lastGo = performance.now();
+    this.move(Math.min(Math.max(step, 0), this.scene.last), !hurried);
+    this.refresh();
+    this.report(TRANSITION_MS);
+  }
+
+  playOrPause() {
+    if (this.timer || !this.scene.last) return this.go(this.step);
+    const advance = () => {
+      this.move(this.step === this.scene.last ? 0 : this.step + 1, true);
+      if (this.step === this.scene.last) this.go(this.step);
+      else this.refresh();
+    };
+    clearTimeout(this.reporter);
+    this.timer = setInterval(advance, PLAY_MS);
+    this.parts.play.classList.add("playing");
+    this.parts.play.ariaLabel = "Pause";
+    advance();
+  }
+
+  pause() {
+    clearInterval(this.timer);
+    this.timer = null;
+    this.parts.play.classList.remove("playing");
+    this.parts.play.ariaLabel = "Play";
+  }
+
+  /** Select an item or a community. Choosing the same one again, or neither, clears it. */
+  choose({ item = null, community = null }, delay = 0) {
+    const again = item === this.item && community === this.community;
+    [this.item, this.community] = again ? [null, null] : [item, community];
+    this.refresh();
+    this.report(delay);
+  }
+
+  /** Select an item and bring it into sight, in the nearest snapshot that has it. */
+  reveal(item) {
+    this.go(this.scene.nearestStep(item, this.step));
+    const slot = this.frame.slot[item];
+    this.camera.centreOn(this.frame.x[slot], this.frame.y[slot]);
+    this.item = null;
+    this.choose({ item }, REPORT_MS);
+  }
+
+  /** Move the selection through the items, from the most popular down. */
+  browse(by) {
+    const { items, slot } = this.frame;
+    if (items.length) this.reveal(items.at((Math.max(slot[this.item] ?? -1, -1) + by) % items.length));
+  }
+
+  mark(marks) {
+    this.marks = this.marks === marks ? "" : marks;
+    this.refresh();
+    this.report(0);
+  }
+
+  zoom(factor) {
+    this.camera.zoomBy(factor);
+    this.repaint();
+  }
+
+  toggleFullScreen() {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else this.root.requestFullscreen?.();
+  }
+
+  showDetails() {
+    document.querySelector(".st-key-timeline_details")?.scrollIntoView({ behavior: "smooth", block: "center" });
+  }
+
+  refresh() {
+    this.panel.refresh();
+    this.repaint();
+  }
+
+  /** What the painter needs. */
+  picture(blend) {
+    const { scene, frame, from, before, picks, item, community, theme } = this;
+    return { scene, frame, from, blend, before, picks, item, community, theme };
+  }
+
+  repaint() {
+    this.request ??= requestAnimationFrame(() => {
+      this.request = null;
+      this.paint();
+    });
+  }
+
+  paint() {
+    if (!this.camera.width || !this.camera.height) return;
+    const time = Math.min((performance.now() - this.started) / TRANSITION_MS, 1);
+    this.painter.paint(this.picture(time * time * (3 - 2 * time)));
+    this.parts.canvas.classList.toggle("zoomed", this.camera.zoom > 1);
+    this.parts.zoomOut.ariaDisabled = this.camera.zoom === 1;
+    if (time < 1) this.repaint();
+  }
+
+  listen() {
+    const { parts, root, camera } = this;
+    const actions = {
+      previous: () => this.go(this.step - 1),
+      next: () => this.go(this.step + 1),
+      play: () => this.playOrPause(),
+      zoomIn: () => this.zoom(ZOOM_STEP),
+      zoomOut: () => this.zoom(1 / ZOOM_STEP),
+      changes: () => this.mark("changes"),
+      group: () => this.mark("group"),
+      picture: () => savePicture(this),
+      fullScreen: () => this.toggleFullScreen(),
+    };
+    for (const [part, action] of Object.entries(actions)) parts[part].onclick = action;
+    parts.fullScreen.hidden = !document.fullscreenEnabled;
+    parts.slider.oninput = () => this.go(parts.slider.valueAsNumber);
+
+    const anywhere = {
+      ArrowLeft: actions.previous,
+      ArrowRight: actions.next,
+      Home: () => this.go(0),
+      End: () => this.go(this.scene.last),
+      Escape: () => this.choose({}),
+      "+": actions.zoomIn,
+      "=": actions.zoomIn,
+      "-": actions.zoomOut,
+      f: actions.fullScreen,
+      "/": () => parts.query.focus(),
+    };
+    const onStage = {
+      " ": actions.play,
+      ArrowDown: () => this.browse(1),
+      ArrowUp: () => this.browse(-1),
+    };
+    root.onkeydown = (event) => {
+      const action = anywhere[event.key] ?? (event.target === parts.canvas && onStage[event.key]);
+      if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      action();
+    };
+
+    camera.follow(parts.canvas, {
+      moved: () => this.repaint(),
+      hovered: (x, y) => this.panel.hover(x, y),
+      clicked: (x, y) => this.choose(this.painter.hit(x, y)),
+      ownsWheel: () => root.matches(":fullscreen"),
+    });
+    this.resizer = new ResizeObserver(([{ contentRect }]) => {
+      camera.resize(contentRect.width, contentRect.height);
+      this.paint();
+    });
+    this.resizer.observe(parts.stage);
+    addEventListener("tastemates-timeline-view", this.follow);
+    document.fonts.ready.then(() => this.repaint());
+  }
+
+  close() {
+    this.pause();
+    clearTimeout(this.reporter);
+    this.resizer.disconnect();
+    removeEventListener("tastemates-timeline-view", this.follow);
+    delete this.root.player;
+  }
+}
+
+export default function mount({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector(".player");
+  const player = (root.player ??= new Player(root));
+  player.send = (view) => setTriggerValue("view", view);
+  player.load(data);
+  return () => player.close();
+}

@@ -1,0 +1,96 @@
+// The snapshots as the player holds them, and what changes from one to another.
+// `payload.py` describes the data. The scripts of this folder are joined into one module.
+
+const count = (number) => number.toLocaleString("en-GB");
+const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+const searchable = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+class Scene {
+  constructor(payload) {
+    Object.assign(this, payload);
+    this.itemById = new Map(this.ids.map((id, item) => [id, item]));
+    this.frames = this.frames.map((frame) => new Frame(frame, this.ids.length));
+    this.last = this.frames.length - 1;
+  }
+
+  /** The colour of a community, or null for one of the small ones. */
+  colour(community) {
+    return this.colours[community] ?? null;
+  }
+
+  /** The items whose label holds every word of the query, those in `frame` first. */
+  search(query, frame, limit) {
+    this.searchLabels ??= this.labels.map(searchable);
+    const words = searchable(query).split(/\s+/).filter(Boolean);
+    if (!words.length) return [];
+    const found = [...this.ids.keys()].filter((item) =>
+      words.every((word) => this.searchLabels[item].includes(word)),
+    );
+    const rank = (item) => (frame.has(item) ? frame.slot[item] : Infinity);
+    return found.sort((a, b) => rank(a) - rank(b) || a - b).slice(0, limit);
+  }
+
+  /** The step nearest to `step` at which an item is drawn. */
+  nearestStep(item, step) {
+    const steps = [...this.frames.keys()].filter((other) => this.frames[other].has(item));
+    return steps.sort((a, b) => Math.abs(a - step) - Math.abs(b - step))[0] ?? step;
+  }
+}
+
+/** One snapshot. `items` runs from the most to the least popular; `slot` is its inverse. */
+class Frame {
+  constructor(frame, itemCount) {
+    Object.assign(this, frame);
+    this.itemCount = itemCount;
+    this.slot = new Int32Array(itemCount).fill(-1);
+    this.items.forEach((item, slot) => (this.slot[item] = slot));
+  }
+
+  has(item) {
+    return this.slot[item] >= 0;
+  }
+
+  communityOf(item) {
+    return this.community[this.slot[item]];
+  }
+
+  /** A community's id, size and disc in this frame, if it is alive. */
+  entry(community) {
+    return this.communities.find((entry) => entry.id === community);
+  }
+
+  /** Links as pairs of items, by a key that is the same in every frame. */
+  get pairs() {
+    if (!this.cachedPairs) {
+      this.cachedPairs = new Map();
+      for (let end = 0; end < this.links.length; end += 2) {
+        const a = this.items[this.links[end]];
+        const b = this.items[this.links[end + 1]];
+        this.cachedPairs.set(Math.min(a, b) * this.itemCount + Math.max(a, b), [a, b]);
+      }
+    }
+    return this.cachedPairs;
+  }
+
+  neighbours(item) {
+    const touching = [...this.pairs.values()].filter((pair) => pair.includes(item));
+    return touching.map(([a, b]) => (a === item ? b : a));
+  }
+
+  /** What differs from another frame. The last answer is kept, as a transition asks many times. */
+  since(other) {
+    if (this.cachedChange?.other !== other) {
+      const links = (frame, against, shared) =>
+        [...frame.pairs].filter(([key]) => against.pairs.has(key) === shared).map(([, l]) => l);
+      this.cachedChange = {
+        other,
+        newItems: this.items.filter((item) => !other.has(item)),
+        lostItems: other.items.filter((item) => !this.has(item)),
+        keptLinks: links(this, other, true),
+        newLinks: links(this, other, false),
+        lostLinks: links(other, this, false),
+      };
+    }
+    return this.cachedChange;
+  }
+}

@@ -1,0 +1,107 @@
+"""A group's list at each snapshot of a timeline, from nothing that happened after it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine import groups, progress
+from engine.data.dataset import Dataset, Group
+from engine.data.person import Person
+from engine.errors import InputError
+from engine.network import Timeline
+from engine.network.windows import Window
+from engine.predictors import Model, fit
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """The group at one snapshot. Items are positions in the data set's items."""
+
+    label: str
+    rated: np.ndarray
+    """What any member had rated by then."""
+    recommended: np.ndarray
+    """The list, best first."""
+    satisfaction: pd.Series
+    """By member id; NaN for a member who had rated nothing yet."""
+    note: str = ""
+    """Why there is no list, if there is none."""
+
+
+def fit_window(data: Dataset, window: Window, predictor: str, **parameters: Any) -> Model:
+    """Fit a predictor on the ratings of one window alone."""
+    keep = np.zeros(data.observed.nnz, dtype=bool)
+    keep[window.cells(data)] = True
+    return fit(data.subset(keep), predictor, **parameters)
+
+
+def group_over_time(
+    timeline: Timeline,
+    group: Group,
+    predictor: str = "match",
+    strategy: str = "average",
+    k: int = 10,
+    *,
+    parameters: Mapping[str, Any] | None = None,
+    filters: Mapping[str, Any] | None = None,
+    weights: Sequence[float] | None = None,
+    fitter: Callable[..., Model] = fit_window,
+    **options: Any,
+) -> list[Moment]:
+    """What the group would have been offered at the end of each snapshot.
+
+    The predictor, with its `parameters`, learns from the snapshot's window, and only items rated
+    in that window are candidates. Members bring all that they had rated by its end, and those who
+    had rated nothing sit out. A guest's ratings have no date, so they count throughout.
+    `filters` go to `ballot` and `options` to `decide`. A `fitter` may cache `fit_window`.
+    """
+    data = timeline.data
+    people = data.people(group)
+    ids = [person.id for person in people]
+    say = pd.Series(1.0 if weights is None else weights, index=ids)
+    moments = []
+    for step, snapshot in enumerate(timeline):
+        progress.report(step / len(timeline), f"Recommending as of {snapshot.label}")
+        present = _histories(data, people, snapshot.end)
+        nothing = np.empty(0, dtype=np.int32)
+        rated = np.unique(np.concatenate([nothing, *(person.items for person in present)]))
+        moment = Moment(snapshot.label, rated, nothing, pd.Series(np.nan, index=ids))
+        if not present or not snapshot.rated:
+            who = "Nobody rated anything then" if present else "No member had rated anything yet"
+            moments.append(replace(moment, note=f"{who}."))
+            continue
+        try:
+            with progress.listening(None):
+                window = Window(snapshot.start, snapshot.end)
+                model = fitter(data, window, predictor, **(parameters or {}))
+            ballot = groups.ballot(model, present, **(filters or {}))
+            ballot = ballot.without(np.flatnonzero(model.data.item_counts == 0), "unseen")
+        except InputError as refusal:
+            moments.append(replace(moment, note=str(refusal)))
+            continue
+        voices = say[ballot.members]
+        listed = groups.decide(
+            ballot, strategy, k, weights=voices if voices.any() else None, **options
+        )
+        satisfaction = listed.satisfaction.reindex(ids)
+        moments.append(replace(moment, recommended=listed.positions, satisfaction=satisfaction))
+    return moments
+
+
+def turnover(moments: Sequence[Moment]) -> float | None:
+    """The mean share of a list that was not on the list before; None with fewer than two."""
+    lists = [moment.recommended for moment in moments if len(moment.recommended)]
+    shares = [1 - np.isin(new, old).mean() for old, new in pairwise(lists)]
+    return float(np.mean(shares)) if shares else None
+
+
+def _histories(data: Dataset, people: list[Person], end: pd.Timestamp | None) -> list[Person]:
+    """The members as they were. Ratings that derive from plays derive from the plays until then."""
+    if end is not None and data.times is not None:
+        past = data.subset(data.times < end.to_datetime64())
+        people = [person if person.row is None else past.person(person.id) for person in people]
+    return [person for person in people if len(person.items)]
