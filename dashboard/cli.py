@@ -69,7 +69,7 @@ def _dashboard(argv: list[str]) -> None:
         + "\n".join(f"  {name + ' DATA':17}{summary}" for name, summary in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    _add_data(parser, nargs="?", default="films")
+    _add_data(parser, nargs="?")
     parser.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
     parser.add_argument("--host", metavar="H", help="the address to listen on (default: loopback)")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")

@@ -3,22 +3,23 @@
 import os
 import socket
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from threading import Thread
 
-from engine import InputError, fit
-from engine.data import SAMPLES
+from engine.errors import InputError
 
 APP = Path(__file__).with_name("app.py")
 
 
-def serve(source: str, host: str | None, port: int | None, *, browser: bool) -> None:
+def serve(source: str | None, host: str | None, port: int | None, *, browser: bool) -> None:
     """Serve until interrupted. Bad data, or an address that cannot be had, is refused first."""
-    if source not in SAMPLES and Path(source).exists():
-        source = str(Path(source).resolve())
-    os.environ["TASTEMATES_DATA"] = source
-    options = [f"--server.headless={not browser}"]
     _check_address(host or "127.0.0.1", port or 0)
+    if source is not None:
+        from dashboard.sources import start_on
+
+        start_on(source)
+    options = [f"--server.headless={not browser}"]
     if port:
         options.append(f"--server.port={port}")
     if host:
@@ -33,17 +34,20 @@ def serve(source: str, host: str | None, port: int | None, *, browser: bool) -> 
 
     from streamlit.web import cli
 
-    from dashboard.sources import open_source
-    from dashboard.ui.cache import heavy, held
-
-    data = held(open_source, source)
-
-    def warm() -> None:
-        with suppress(InputError):  # the page will say why
-            heavy(fit, data, "match")
-
-    Thread(target=warm, daemon=True).start()
+    Thread(target=_warm, daemon=True).start()
     cli.main(["run", str(APP), *options], prog_name="streamlit", standalone_mode=False)
+
+
+def _warm() -> None:
+    """Import, load and fit while the browser is still fetching Streamlit's own scripts."""
+    # `app.py` starts with the same import, so a first visitor waits on this one module's lock.
+    import_module("dashboard.ui.controls")
+    from dashboard.sources import startup_data
+    from dashboard.ui.cache import heavy
+    from engine import fit
+
+    with suppress(InputError):  # the page will say why
+        heavy(fit, startup_data(), "match")
 
 
 def _is_wildcard(host: str) -> bool:

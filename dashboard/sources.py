@@ -2,11 +2,27 @@
 
 import os
 from pathlib import Path
+from threading import Condition
+
+from cachetools import cached
 
 from engine.cache import stored
 from engine.data import SAMPLES, Dataset, load
 
 SERVED = "served"
+
+
+def start_on(source: str) -> None:
+    """Make the dashboard open on this sample, file or folder, and load it or refuse it now."""
+    is_path = source not in SAMPLES and Path(source).exists()
+    os.environ["TASTEMATES_DATA"] = str(Path(source).resolve()) if is_path else source
+    startup_data()
+
+
+@cached({}, key=lambda: startup_source(), condition=Condition())
+def startup_data() -> Dataset:
+    """The data that the dashboard opens on. It stays in memory, as it was when first read."""
+    return open_source(startup_source())
 
 
 def startup_source() -> str:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from dashboard.ui import controls, current
 from dashboard.ui.group import members, results
+from dashboard.ui.group.next_step import next_step
 from dashboard.ui.group.trends import trends
 from dashboard.ui.group.why import why
 from dashboard.ui.people import panels
@@ -31,6 +32,7 @@ with left:
     results.show_list(result)
 with right:
     results.show_satisfaction(result)
+    next_step(result)
 with st.container(horizontal=True, gap="xsmall"):
     panels.pick_panel(result)
     report_button(result)

@@ -6,6 +6,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+from dashboard.ui.state import settings
 from engine.groups import STRATEGIES
 from engine.predictors import PREDICTORS
 
@@ -19,6 +20,9 @@ ACCENT, WARNING, MUTED = PALETTE[0], PALETTE[4], "#8a94a0"
 # Translucent, so that one scale suits both themes and the theme's text stays legible on it.
 HEAT = [[0, "rgba(43,131,198,0.04)"], [1, "rgba(43,131,198,0.8)"]]
 DIVERGING = [[0, "rgba(213,94,0,0.8)"], [0.5, "rgba(138,148,160,0.08)"], [1, HEAT[1][1]]]
+
+_FONT, _SMALL = {"size": 14}, {"size": 13}
+_PRESENTED = 1.3
 
 Trace = dict[str, Any]
 
@@ -41,8 +45,8 @@ def predictor_colour(key: str) -> str:
 
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
     """An axis that makes room for its labels and that a finger can scroll past."""
-    label = {"text": title, "standoff": 8}
-    return {"title": label, "automargin": True, "fixedrange": True, **options}
+    label = {"text": title, "standoff": 8, "font": _FONT}
+    return {"title": label, "tickfont": _SMALL, "automargin": True, "fixedrange": True, **options}
 
 
 def rule(axis: str, at: float, label: str = "") -> dict[str, Any]:
@@ -67,8 +71,8 @@ def figure(traces: Iterable[Trace], height: int = 320, **layout: Any) -> go.Figu
         "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
         "xaxis": axis(),
         "yaxis": axis(),
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
-        "font": {"size": 14},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": _SMALL},
+        "font": _FONT,
         "template": {},
     }
     return go.Figure({"data": list(traces), "layout": usual | layout}, _validate=False)
@@ -76,5 +80,17 @@ def figure(traces: Iterable[Trace], height: int = 320, **layout: Any) -> go.Figu
 
 def show(chart: go.Figure, key: str, alt: str, **options: Any) -> Any:
     """Draw a chart. A stable `key` lets the browser update it in place; `alt` describes it."""
+    if settings().present:  # a style sheet cannot enlarge a chart's text
+        chart = go.Figure(_enlarged(chart.to_dict()), _validate=False)
     config = {"displayModeBar": False}
     return st.plotly_chart(chart, key=key, alt=alt, config=config, **options)
+
+
+def _enlarged(part: Any, name: str = "") -> Any:
+    if isinstance(part, list | tuple):
+        return [_enlarged(each) for each in part]
+    if not isinstance(part, dict):
+        return part
+    if name.endswith("font") and isinstance(part.get("size"), int | float):
+        return part | {"size": part["size"] * _PRESENTED}
+    return {key: _enlarged(value, key) for key, value in part.items()}

@@ -7,7 +7,7 @@ import numpy as np
 
 import engine
 from dashboard.commands import number_or_text
-from dashboard.sources import SERVED, open_source, startup_source
+from dashboard.sources import startup_data, startup_key
 from dashboard.ui.cache import heavy, held, light
 from dashboard.ui.people import members, store
 from dashboard.ui.settings.shared import MAX_MEMBERS
@@ -22,9 +22,9 @@ from engine.predictors import PREDICTORS, Model
 def dataset() -> Dataset:
     """The data set: the one the server started with, a sample, or one of the visitor's uploads."""
     key = settings().data
-    if key == SERVED or key in SAMPLES:
-        return held(open_source, startup_source() if key == SERVED else key)
-    return store.open_upload(key)
+    if key == startup_key():
+        return startup_data()
+    return held(engine.load, key) if key in SAMPLES else store.open_upload(key)
 
 
 def people() -> tuple[Person, ...]:

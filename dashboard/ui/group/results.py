@@ -114,7 +114,7 @@ def show_satisfaction(result: Recommendation) -> None:
 
 
 def satisfaction_chart(result: Recommendation, names: Sequence[str]) -> go.Figure:
-    """A bar for each member; those under the threshold are hollow and say so."""
+    """A bar for each member; those under the threshold are pale and say so."""
     values = result.satisfied.tolist()
     unhappy = result.unhappy.tolist()
     places = list(range(len(names)))
@@ -124,8 +124,7 @@ def satisfaction_chart(result: Recommendation, names: Sequence[str]) -> go.Figur
         "x": values,
         "y": places,
         "marker": {
-            "color": [charts.colour(m, 0.25 if u else 1) for m, u in enumerate(unhappy)],
-            "line": {"color": [charts.colour(m) for m in places], "width": 2},
+            "color": [charts.colour(m, 0.3 if u else 1) for m, u in enumerate(unhappy)],
             "cornerradius": 4,
         },
         "hoverinfo": "skip",
@@ -150,5 +149,6 @@ def satisfaction_chart(result: Recommendation, names: Sequence[str]) -> go.Figur
         ),
         shapes=[charts.rule("x", result.threshold, f"Threshold {percent(result.threshold)}")],
         annotations=[label | placed | {"y": m} for m, label in enumerate(labels)],
+        margin={"l": 0, "r": 20, "t": 28, "b": 8},
         bargap=0.25,
     )

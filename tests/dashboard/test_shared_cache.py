@@ -1,0 +1,35 @@
+from concurrent.futures import ThreadPoolExecutor
+from time import sleep
+
+import pytest
+
+from dashboard.ui.cache import held, light
+
+
+@pytest.mark.parametrize("cache", [held, light])
+def test_thirty_visitors_at_once_share_one_computation(cache):
+    calls = []
+
+    def slow(name):
+        calls.append(name)
+        sleep(0.05)
+        return [name]
+
+    with ThreadPoolExecutor(30) as pool:
+        results = list(pool.map(lambda name: cache(slow, name), "ab" * 15))
+    assert sorted(calls) == ["a", "b"]
+    assert results == [["a"], ["b"]] * 15
+
+
+def test_a_visitor_who_leaves_in_mid_computation_does_not_fail_the_others():
+    outcomes = [KeyboardInterrupt(), "done"]
+
+    def slow():
+        sleep(0.05)
+        if isinstance(outcome := outcomes.pop(0), BaseException):
+            raise outcome
+        return outcome
+
+    with ThreadPoolExecutor(2) as pool:
+        visits = [pool.submit(held, slow) for _ in range(2)]
+    assert [visit.result() for visit in visits if not visit.exception()] == ["done"]
