@@ -10,6 +10,9 @@ from scipy import sparse
 
 from engine.data.dataset import Dataset
 from engine.errors import InputError
+from engine.methods import Parameter
+
+SEED = Parameter("Seed", "Another seed makes another split.", 0, 2**53, default=0, whole=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +57,7 @@ class Split(NamedTuple):
 def holdout(data: Dataset, share: float = 0.2, seed: int = 0) -> Split:
     """Hide a random `share` of each user's ratings. Everyone keeps at least one."""
     _check_share(share)
-    random = np.random.default_rng(seed)
+    random = _random(seed)
     counts = data.user_counts
     # Rounding at random keeps the overall share right when histories are short.
     quota = np.minimum(np.floor(share * counts + random.random(len(counts))), counts - 1)
@@ -69,7 +72,7 @@ def k_fold(data: Dataset, folds: int = 10, seed: int = 0) -> Iterator[Split]:
     count = data.observed.nnz
     if not 2 <= folds <= count:
         raise InputError(f"{count:,} ratings cannot be split into {folds} folds.")
-    fold = np.random.default_rng(seed).permutation(count) % folds
+    fold = _random(seed).permutation(count) % folds
     return (_split(data, fold == number) for number in range(folds))
 
 
@@ -96,7 +99,7 @@ def thin(data: Dataset, share: float, seed: int = 0) -> Dataset:
     _check_share(share)
     count = data.observed.nnz
     # A stream of its own, so that what is kept has nothing to do with what a split hid.
-    order = np.random.default_rng([seed, 1]).permutation(count)
+    order = _random(seed, 1).permutation(count)
     return data.subset(order < max(1, round(share * count)))
 
 
@@ -106,6 +109,11 @@ def _split(data: Dataset, hidden: np.ndarray) -> Split:
     return Split(data.subset(~hidden), HeldOut(data, np.flatnonzero(hidden)))
 
 
+def _random(seed: int, *stream: int) -> np.random.Generator:
+    SEED.check("seed", seed)
+    return np.random.default_rng([seed, *stream])
+
+
 def _check_share(share: float) -> None:
-    if not 0 < share < 1:
+    if not (isinstance(share, float) and 0 < share < 1):
         raise InputError(f"A share of the ratings must lie between 0 and 1, not {share!r}.")
