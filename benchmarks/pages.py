@@ -1,0 +1,39 @@
+"""Control to repaint on every page, beside a bare page with as many charts."""
+
+from collections.abc import Iterator
+from statistics import median
+
+from benchmarks.browser import chromium
+from benchmarks.harness import Row, source
+from benchmarks.repaint import CHARTS, bare_page, dashboard, press, watched
+
+SLIDE, PUSH = "ArrowRight", "Enter"
+BARE_CONTROLS = {SLIDE: "List length", PUSH: "Again"}
+CASES = [
+    ("Group: list length", "/", "List length", SLIDE),
+    ("Group: other members", "/", "Reshuffle", PUSH),
+    ("Compare: list length", "/compare", "List length", SLIDE),
+    ("Compare: other members", "/compare", "Reshuffle", PUSH),
+]
+_PRESSES = 9
+
+
+def run() -> Iterator[Row]:
+    """The two pages take turns, so that a busy spell slows both."""
+    with chromium() as browser, bare_page() as bare:
+        for name in "films", "ml-1m-half":
+            if not (data := source(name)):
+                continue
+            with dashboard(data) as server:
+                for work, path, label, key in CASES:
+                    page = watched(browser, server.url + path)
+                    charts = page.locator(CHARTS).count()
+                    beside = watched(browser, f"{bare.url}/?charts={charts}")
+                    turns = [
+                        (press(page, label, key), press(beside, BARE_CONTROLS[key], key))
+                        for _ in range(_PRESSES)
+                    ]
+                    ours, theirs = map(median, zip(*turns, strict=True))
+                    yield Row(work, name, ours, f"bare page, charts: {charts}", theirs, 1 / 1.5)
+                    page.close()
+                    beside.close()
