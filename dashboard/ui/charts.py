@@ -14,7 +14,7 @@ from engine.predictors import PREDICTORS
 PALETTE = (
     *("#2b83c6", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8e6bd1", "#999933"),
     *("#44aa99", "#aa4499", "#ee8866", "#77aadd", "#bbcc33", "#cc6677", "#a6761d", "#6a7fdb"),
-    *("#5aae61", "#ddaa77", "#c2a5cf", "#7f8c8d"),
+    *("#5aae61", "#ddaa77", "#c2a5cf", "#7f8c8d", "#e7298a", "#1fb5c9", "#b8860b", "#b5651d"),
 )
 ACCENT, WARNING, MUTED = PALETTE[0], PALETTE[4], "#8a94a0"
 # Translucent, so that one scale suits both themes and the theme's text stays legible on it.
@@ -52,11 +52,12 @@ def axis(title: str = "", **options: Any) -> dict[str, Any]:
 def rule(axis: str, at: float, label: str = "") -> dict[str, Any]:
     """A dashed line at `at` on the "x" or "y" axis, for the layout's `shapes`."""
     other = "y" if axis == "x" else "x"
+    placed = {"xanchor": "center" if axis == "x" else "right", "yanchor": "bottom"}
     return {
         "type": "line",
         **{f"{axis}0": at, f"{axis}1": at, f"{other}0": 0, f"{other}1": 1, f"{other}ref": "paper"},
         "line": {"color": MUTED, "width": 2, "dash": "dash"},
-        "label": {"text": label, "textposition": "end", "textangle": 0, "yanchor": "bottom"},
+        "label": {"text": label, "textposition": "end", "textangle": 0, **placed},
     }
 
 

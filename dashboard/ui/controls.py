@@ -69,7 +69,8 @@ def group_controls(*, strategy: bool = True) -> None:
         if strategy:
             strategy_menu()
         st.slider(GLOSSARY["k"].label, 1, MAX_K, help=tip("k"), **bind("k"))
-        for label, draw in ("Scoring", _scoring), ("Filters", _filters), ("Weights", _weights):
+        folds = {"Scoring": partial(_scoring, strategy), "Filters": _filters, "Weights": _weights}
+        for label, draw in folds.items():
             if (fold := st.expander(label, key=f"fold_{label}", on_change="rerun")).open:
                 with fold:
                     draw()
@@ -90,7 +91,7 @@ def strategy_menu() -> None:
     st.caption(STRATEGIES[settings().strategy].summary)
 
 
-def _scoring() -> None:
+def _scoring(strategy: bool) -> None:
     now = settings()
     st.selectbox(
         GLOSSARY["predictor"].label,
@@ -102,6 +103,8 @@ def _scoring() -> None:
     st.caption(PREDICTORS[now.predictor].summary)
     _tuning(PREDICTORS[now.predictor])
     _share_slider("threshold", **bind("threshold"))
+    if not strategy:
+        return
     _tuning(STRATEGIES[now.strategy])
     st.toggle(
         "Treat the group as one person",
