@@ -1,0 +1,20 @@
+"""Remakes the README's screenshots: `python -m benchmarks.screenshots`."""
+
+from benchmarks.browser import LAPTOP, ROOT, chromium, settle
+from benchmarks.repaint import dashboard
+
+VIEWS = {
+    "group": "/",
+    "compare": "/compare?compare_tab=trade-off",
+    "experiments": "/experiments",
+    "learn": "/learn?lesson=deciding",
+}
+
+if __name__ == "__main__":
+    with dashboard() as server, chromium() as browser:
+        for name, path in VIEWS.items():
+            with browser.new_page(viewport=LAPTOP) as page:
+                page.goto(server.url + path)
+                settle(page)
+                page.wait_for_timeout(1_500)  # charts and fonts arrive after the script has ended
+                page.screenshot(path=ROOT / f"docs/images/{name}.png")
