@@ -50,6 +50,7 @@ class Bundle:
     companions: dict[str, list[Table]] = field(default_factory=dict)
     required: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
+    name: str = "data"
 
 
 def gather(files: list[File], options: Options) -> Bundle:

@@ -173,8 +173,8 @@ class Cleaner:
             )
             return None
         self.time_form = form
-        for where, reason in (blank, "No time"), (unknown & ~blank, "Not a date"):
-            self.ledger.record("Kept without a time", reason, np.flatnonzero(where & self.keep))
+        for where, reason in (blank, "No time"), (unknown & ~blank, "The time cannot be read"):
+            self.ledger.record("Left undated", reason, np.flatnonzero(where & self.keep))
         return times
 
     def _merge_repeats(self, values: np.ndarray, times: np.ndarray | None) -> None:

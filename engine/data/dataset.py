@@ -45,6 +45,7 @@ class Dataset:
     `catalogue` is indexed by item id and may describe items that nobody rated. It has those of
     these columns that are known: title, year, genres (a tuple of genres or tags, most telling
     first), artist, release, duration, hotness. `similar_pairs` has item, other and similarity.
+    `notes` say what reading it involved, such as the rows that were dropped or merged.
     """
 
     name: str
@@ -60,6 +61,7 @@ class Dataset:
     groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     noun: str = "item"
     generated: bool = False
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def build(cls, table: pd.DataFrame, name: str = "data", **known: Any) -> "Dataset":
@@ -124,6 +126,21 @@ class Dataset:
         if self.kind == "plays":
             table["plays"] = self.observed.data
         return table
+
+    def preview(self, count: int) -> pd.DataFrame:
+        """A few entries from across the data, as recorded and as people read them."""
+        cells = np.unique(np.linspace(0, self.observed.nnz - 1, count).astype(int))
+        table = {
+            "User": [self.handle(user) for user in self.users[self.rows[cells]]],
+            self.noun.capitalize(): self.labels[self.observed.indices[cells]],
+        }
+        if self.kind != "picks":
+            heading = "Rating" if self.kind == "ratings" else "Count"
+            table[heading] = [f"{value:.7g}" for value in self.observed.data[cells]]
+        if self.times is not None:
+            times = pd.Series(self.times[cells]).dt.strftime("%d %b %Y %H:%M:%S")
+            table["Time"] = times.fillna("").str.removesuffix(" 00:00:00").tolist()
+        return pd.DataFrame(table)
 
     @cached_property
     def details(self) -> pd.DataFrame:

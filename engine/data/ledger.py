@@ -27,6 +27,13 @@ class Ledger:
         counts += [(o, r, len(rows), self.table.line(rows[:1])[0]) for o, r, rows in self.entries]
         return pd.DataFrame(counts, columns=["outcome", "reason", "rows", "first line"])
 
+    def sentences(self) -> list[str]:
+        """The summary in words."""
+        return [
+            f"{outcome} {n:,} {'row, at' if n == 1 else 'rows, from'} line {line:,}. {reason}."
+            for outcome, reason, n, line in self.summary().to_numpy()
+        ]
+
     def rows(self) -> pd.DataFrame:
         """Line, outcome, reason and content of each row, in the order of the file."""
         parts = [self._skipped()]

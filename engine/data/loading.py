@@ -1,6 +1,9 @@
 """One way in for every source of data."""
 
+import logging
 from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
 
 from engine.data.dataset import Dataset
 from engine.data.samples import SAMPLES
@@ -14,7 +17,8 @@ def load(source: "Source", **options: Any) -> Dataset:
     """Read a sample by name, a file, a folder, a zip, a list of files or a DataFrame.
 
     Takes the options of `engine.data.reading.read`. Anything ambiguous raises an InputError that
-    names the option which settles it.
+    names the option which settles it. Rows that were dropped or merged are logged as a warning,
+    and counted in the data set's `notes`.
 
     >>> import pandas as pd
     >>> load(pd.DataFrame({"who": ["Ann", "Bo"], "film": ["Up", "Heat"], "stars": [4, 2]}))
@@ -26,4 +30,10 @@ def load(source: "Source", **options: Any) -> Dataset:
         return SAMPLES[source].load()
     from engine.data.reading import read  # a start on a sample does without the readers
 
-    return read(source, **options).data
+    reading = read(source, **options)
+    data, changes = reading.data, reading.ledger.sentences()
+    del reading
+    pa.default_memory_pool().release_unused()  # the cells took several times the data set's memory
+    if changes:
+        logging.getLogger(__name__).warning("%s: %s", data.name, " ".join(changes))
+    return data

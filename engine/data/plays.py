@@ -85,7 +85,9 @@ def played_preferences(observed: sparse.csr_array, fitted: Factors) -> np.ndarra
     return products
 
 
-def plays_to_ratings(observed: sparse.csr_array, scale: Scale) -> sparse.csr_array:
+def plays_to_ratings(
+    observed: sparse.csr_array, scale: Scale, fitted: Factors | None = None
+) -> sparse.csr_array:
     """A rating for each played cell: its preference's percentile among its user's, on the scale.
 
     Raw products bunch near 1 for heavy listeners and near 0 for light ones. Percentiles give
@@ -93,7 +95,7 @@ def plays_to_ratings(observed: sparse.csr_array, scale: Scale) -> sparse.csr_arr
     """
     ratings = np.empty(observed.nnz, np.float32)
     if observed.nnz:
-        products = played_preferences(observed, fit_factors(observed))
+        products = played_preferences(observed, fitted or fit_factors(observed))
         sizes = np.diff(observed.indptr)
         rows = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
         order = np.argsort(rows * 8.0 + products.clip(-3, 3))

@@ -1,7 +1,7 @@
 """From files or a DataFrame to a data set, with an account of how they were read."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeAlias
@@ -15,7 +15,7 @@ from engine.data.columns import choose_columns, value_columns
 from engine.data.dataset import Dataset
 from engine.data.files import File, Upload, find_files
 from engine.data.ledger import Ledger
-from engine.data.options import NO_COLUMN, Options
+from engine.data.options import EXTRAS, NO_COLUMN, NOUNS, Options
 from engine.data.samples import SAMPLES
 from engine.data.table import OVERFLOWS, Table, is_unnamed, take
 from engine.data.tables import from_frame, read_tables
@@ -26,58 +26,43 @@ from engine.progress import report
 Place = str | os.PathLike[str] | Upload
 Source: TypeAlias = Place | pd.DataFrame | Sequence[Place]
 
-_NOUNS = {"movie": "film", "track": "song", "produkt": "product", "artikel": "product"} | {
-    noun: noun
-    for noun in ("film", "song", "artist", "album", "book", "product", "game", "recipe", "joke")
-}
+_SYNONYMS = {"movie": "film", "track": "song", "isbn": "book"} | dict.fromkeys(
+    ("produkt", "artikel", "produit", "producto", "sku", "asin", "stock"), "product"
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """A data set and how it was read. `options` are complete: given back, they read it alike."""
+    """A data set and how it was read. `options` are those given, with what was worked out."""
 
     data: Dataset
     options: Options
     ledger: Ledger
-    notes: list[str]
     time_form: str
 
 
-def read(
-    source: Source,
-    *,
-    details: Source | None = None,
-    names: Source | None = None,
-    groups: Source | None = None,
-    **options: Any,
-) -> Reading:
-    """`load`, with an account of how. The other options are the fields of `Options`.
+def read(source: Source, **options: Any) -> Reading:
+    """`load`, with an account of how. The options are the fields of `Options`, and `EXTRAS`.
 
-    `details`, `names` and `groups` are further tables: of item details, of users' names and of
-    ready-made groups. In a folder, a zip or a list they are found without being named.
+    Those are further tables: of item details, of users' names and of ready-made groups. In a
+    folder, a zip or a list they are found without being named.
     """
+    extras = {role: extra for role in EXTRAS if (extra := options.pop(role, None)) is not None}
     chosen = Options.checked(options)
-    bundle = open_bundle(source, chosen)
-    for role, extra in {"details": details, "names": names, "groups": groups}.items():
-        if extra is not None:
-            bundle.companions[role] = _tables(extra, role)
-            bundle.required.add(role)
-    return interpret(bundle, replace(chosen, name=chosen.name or source_name(source)))
+    return interpret(open_bundle(source, chosen, extras), chosen)
 
 
-def open_bundle(source: Source, options: Options) -> Bundle:
+def open_bundle(source: Source, options: Options, extras: Mapping[str, Source]) -> Bundle:
     """The source's tables, before any cell is interpreted."""
     if isinstance(source, pd.DataFrame):
-        return Bundle(from_frame(source, "The DataFrame"))
-    return gather(_files(source), options)
-
-
-def source_name(source: Source) -> str:
-    """What to call a data set: its file or folder, without endings."""
-    if isinstance(source, Upload | str | os.PathLike):
-        name = source.name if isinstance(source, Upload) else Path(source).resolve().name
-        return PurePosixPath(name.replace("\\", "/").removesuffix(".gz")).stem[:60] or "data"
-    return "data" if isinstance(source, pd.DataFrame) else source_name(source[0])
+        bundle = Bundle(from_frame(source, "The DataFrame"))
+    else:
+        bundle = gather(_files(source), options)
+        bundle.name = _name(source, bundle.ratings)
+    for role, extra in extras.items():
+        bundle.companions[role] = _tables(extra, role)
+        bundle.required.add(role)
+    return bundle
 
 
 def interpret(bundle: Bundle, options: Options) -> Reading:
@@ -102,12 +87,15 @@ def interpret(bundle: Bundle, options: Options) -> Reading:
     ratings, found = cleaner.ratings(), cleaner.options
     options = replace(options, kind=found.kind, scale=found.scale, exact_names=found.exact_names)
     report(0.9, "Putting it in order")
-    data = Dataset.build(ratings, options.name or "data", kind=options.kind, scale=options.scale)
+    data = Dataset.build(
+        ratings, options.name or bundle.name, kind=options.kind, scale=options.scale
+    )
     notes += cleaner.notes
     known = _inline(cleaner, data, notes)
     known |= _beside(bundle, data, notes)
-    data = replace(data, noun=options.noun or _noun(str(options.item)), **known)
-    return Reading(data, options, cleaner.ledger, notes, cleaner.time_form)
+    noun = options.noun or _noun(str(options.item))
+    data = replace(data, noun=noun, notes=(*cleaner.ledger.sentences(), *notes), **known)
+    return Reading(data, options, cleaner.ledger, cleaner.time_form)
 
 
 def _inline(cleaner: Cleaner, data: Dataset, notes: list[str]) -> dict[str, Any]:
@@ -176,7 +164,16 @@ def _unused(names: list[str]) -> list[str]:
 
 
 def _noun(column: str) -> str:
-    return _NOUNS.get(next(iter(vocabulary.words(column)), ""), "item")
+    word = next(iter(vocabulary.words(column)), "")
+    return word if word in NOUNS else _SYNONYMS.get(word, "item")
+
+
+def _name(source: Place | Sequence[Place], ratings: Table) -> str:
+    """What to call a data set: its folder, zip or file of ratings, without endings."""
+    if not isinstance(source, Upload | str | os.PathLike):
+        return _name(source[0] if len(source) == 1 else ratings.name, ratings)
+    name = source.name if isinstance(source, Upload) else Path(source).absolute().name
+    return PurePosixPath(name.replace("\\", "/").removesuffix(".gz")).stem[:60] or "data"
 
 
 def _files(source: Source) -> list[File]:

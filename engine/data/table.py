@@ -58,11 +58,12 @@ class Table:
         """Where rows are in the file, counting from 1."""
         return rows + self.lines if isinstance(self.lines, int) else self.lines[rows]
 
-    def text(self, rows: np.ndarray | None = None) -> pd.DataFrame:
-        """All rows or some, as text, with "" for an empty cell."""
+    def text(self, rows: np.ndarray | None = None, width: int | None = None) -> pd.DataFrame:
+        """All rows or some, up to `width` columns, as text, with "" for an empty cell."""
+        names = self.names[:width]
         cells = self.cells if rows is None else take(self.cells, rows)
         return pd.DataFrame(
-            {name: cells[name].cast(pa.string()).fill_null("").to_pandas() for name in self.names}
+            {name: cells[name].cast(pa.string()).fill_null("").to_pandas() for name in names}
         )
 
     def sample(self, name: str) -> list[str]:

@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass
 
+from dashboard.ui.settings.fields import setting
+
 
 @dataclass(frozen=True)
 class DataSettings:
-    """Field names are keys in links, so they are unique across pages and never change."""
+    """Corrections to an upload are not here: they last only as long as its preview."""
+
+    data_tab: str = setting("profile")

@@ -1,0 +1,39 @@
+"""The larger MovieLens sets: their terms, and a button for each."""
+
+import streamlit as st
+
+from dashboard.ui.cache import progress_bar
+from dashboard.ui.people import store
+from dashboard.ui.state import link_params
+from engine.data.downloads import DOWNLOADS, TERMS
+
+
+def show_downloads() -> None:
+    """Nothing is fetched until a button is pressed."""
+    left, right = st.columns([3, 2], gap="large")
+    with right:
+        st.subheader("GroupLens's terms")
+        st.markdown("\n".join(f"- {term}" for term in TERMS))
+        st.caption(
+            "This is a summary. Each set's README, in its zip and at "
+            "[grouplens.org](https://grouplens.org/datasets/movielens/), has its full terms."
+        )
+    with left:
+        st.write(
+            "Real film ratings from GroupLens at the University of Minnesota. A set is downloaded "
+            "once and kept on the computer that runs Tastemates. Downloading accepts its terms."
+        )
+        status = st.container()
+        for key, download in DOWNLOADS.items():
+            with st.container(horizontal=True, vertical_alignment="center", border=True):
+                st.markdown(f"**{download.label}** · {download.summary}")
+                is_here = download.path.exists()
+                label = "Open" if is_here else f"Download ({download.megabytes} MB)"
+                icon = ":material/folder_open:" if is_here else ":material/download:"
+                pressed = st.button(label, icon=icon, key=f"fetch_{key}", width=200)
+            if pressed:
+                with status, store.refusals(), progress_bar():
+                    download.fetch()
+                if download.path.exists():
+                    view = link_params(data=key, data_tab="profile")
+                    st.switch_page("app_pages/data.py", query_params=view)

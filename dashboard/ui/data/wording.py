@@ -1,0 +1,66 @@
+"""A data set and its reading in words, for the Data page and `tastemates inspect` alike."""
+
+from typing import TYPE_CHECKING
+
+from engine.data import Dataset
+from engine.data.options import CHOICES, NO_COLUMN
+from engine.data.profile import Profile
+from engine.groups.wording import counted
+
+if TYPE_CHECKING:
+    from engine.data.reading import Reading
+
+ENTRY = {"ratings": "rating", "plays": "count", "picks": "pick"}
+ROLE_LABELS = {"user": "Who", "item": "What", "rating": "Rating or count", "time": "When"}
+_DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces", "|": "bars"}
+
+
+def size(data: Dataset) -> str:
+    """'100,004 ratings of 9,066 films by 671 users'."""
+    entries = counted(data.observed.nnz, "generated " * data.generated + ENTRY[data.kind])
+    return (
+        f"{entries} of {counted(len(data.items), data.noun)} by {counted(len(data.users), 'user')}"
+    )
+
+
+def fine_percent(share: float) -> str:
+    """Sparsity lives in the decimals, and only a full or an empty table is 100% or 0%.
+
+    >>> fine_percent(0.98356), fine_percent(0.99993), fine_percent(1 - 1e-9), fine_percent(0)
+    ('98.4%', '99.99%', '99.99%', '0%')
+    """
+    if 0 < share < 1 and not 0.001 < share < 0.999:
+        return f"{min(max(share, 0.0001), 0.9999):.2%}"
+    return f"{share:.1%}".replace(".0%", "%")
+
+
+def headline(data: Dataset, found: Profile) -> tuple[str, ...]:
+    """The finding, then the phrases in it to pick out."""
+    empty = f"{fine_percent(found.sparsity)} empty"
+    sentence = f"{size(data)} leave{'s' * (found.entries == 1)} the table {empty}"
+    if 3 * found.head > found.items:
+        return f"{sentence}.", empty
+    head = counted(found.head, data.noun)
+    verb = "holds" if found.head == 1 else "hold"
+    return f"{sentence}, and just {head} {verb} half of the {ENTRY[data.kind]}s.", empty, head
+
+
+def how_read(reading: "Reading") -> dict[str, str]:
+    """What was decided about the file, by aspect."""
+    options, table, data = reading.options, reading.ledger.table, reading.data
+    parts = [table.name, table.encoding]
+    if table.delimiter:
+        parts.append(f"separated by {_DELIMITERS.get(table.delimiter, table.delimiter)}")
+    facts = {
+        "Table": ", ".join(filter(None, parts)),
+        "Layout": CHOICES["layout"][str(options.layout)],
+    }
+    for role, label in ROLE_LABELS.items():
+        if (column := getattr(options, role)) != NO_COLUMN:
+            facts[label] = column
+    facts["Values"] = CHOICES["kind"][data.kind]
+    if data.kind == "ratings":
+        facts["Values"] += f" from {data.scale.low:g} to {data.scale.high:g}"
+    if reading.time_form:
+        facts["Dates"] = reading.time_form
+    return facts
