@@ -8,13 +8,23 @@ import streamlit as st
 from dashboard.ui import text
 from dashboard.ui.cache import light
 from dashboard.ui.tabs import lazy_tabs
-from dashboard.ui.timeline import controls, details, exports, group, player, quality, story, view
+from dashboard.ui.timeline import (
+    controls,
+    details,
+    exports,
+    group,
+    player,
+    quality,
+    story,
+    view,
+    words,
+)
 
 st.html(Path(view.__file__).with_name("page.css"))
 st.title("What belongs together, and when?", anchor=False)
 with st.container():
     timeline = view.timeline()
-    text.finding(*light(story.finding, timeline))
+    text.finding(*light(words.finding, timeline))
 controls.network_controls(timeline)
 player.player(timeline)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from operator import call
 from typing import Any
 
 import numpy as np
@@ -32,13 +33,6 @@ class Moment:
     """Why there is no list, if there is none."""
 
 
-def fit_window(data: Dataset, window: Window, predictor: str, **parameters: Any) -> Model:
-    """Fit a predictor on the ratings of one window alone."""
-    keep = np.zeros(data.observed.nnz, dtype=bool)
-    keep[window.cells(data)] = True
-    return fit(data.subset(keep), predictor, **parameters)
-
-
 def group_over_time(
     timeline: Timeline,
     group: Group,
@@ -49,7 +43,7 @@ def group_over_time(
     parameters: Mapping[str, Any] | None = None,
     filters: Mapping[str, Any] | None = None,
     weights: Sequence[float] | None = None,
-    fitter: Callable[..., Model] = fit_window,
+    cache: Callable[..., Any] = call,
     **options: Any,
 ) -> list[Moment]:
     """What the group would have been offered at the end of each snapshot.
@@ -57,16 +51,20 @@ def group_over_time(
     The predictor, with its `parameters`, learns from the snapshot's window, and only items rated
     in that window are candidates. Members bring all that they had rated by its end, and those who
     had rated nothing sit out. A guest's ratings have no date, so they count throughout.
-    `filters` go to `ballot` and `options` to `decide`. A `fitter` may cache `fit_window`.
+    `filters` go to `ballot` and `options` to `decide`. The slow steps run through `cache`, such
+    as `engine.cache.stored`.
     """
     data = timeline.data
     people = data.people(group)
     ids = [person.id for person in people]
+    users = tuple(person.id for person in people if person.row is not None)
     say = pd.Series(1.0 if weights is None else weights, index=ids)
     moments = []
     for step, snapshot in enumerate(timeline):
         progress.report(step / len(timeline), f"Recommending as of {snapshot.label}")
-        present = _histories(data, people, snapshot.end)
+        past = cache(_histories, data, users, snapshot.end)
+        then = [past.get(person.id, person) for person in people]
+        present = [person for person in then if len(person.items)]
         nothing = np.empty(0, dtype=np.int32)
         rated = np.unique(np.concatenate([nothing, *(person.items for person in present)]))
         moment = Moment(snapshot.label, rated, nothing, pd.Series(np.nan, index=ids))
@@ -77,7 +75,7 @@ def group_over_time(
         try:
             with progress.listening(None):
                 window = Window(snapshot.start, snapshot.end)
-                model = fitter(data, window, predictor, **(parameters or {}))
+                model = cache(_fit, data, window, predictor, **(parameters or {}))
             ballot = groups.ballot(model, present, **(filters or {}))
             ballot = ballot.without(np.flatnonzero(model.data.item_counts == 0), "unseen")
         except InputError as refusal:
@@ -99,9 +97,15 @@ def turnover(moments: Sequence[Moment]) -> float | None:
     return float(np.mean(shares)) if shares else None
 
 
-def _histories(data: Dataset, people: list[Person], end: pd.Timestamp | None) -> list[Person]:
-    """The members as they were. Ratings that derive from plays derive from the plays until then."""
-    if end is not None and data.times is not None:
-        past = data.subset(data.times < end.to_datetime64())
-        people = [person if person.row is None else past.person(person.id) for person in people]
-    return [person for person in people if len(person.items)]
+def _fit(data: Dataset, window: Window, predictor: str, **parameters: Any) -> Model:
+    keep = np.zeros(data.observed.nnz, dtype=bool)
+    keep[window.cells(data)] = True
+    return fit(data.subset(keep), predictor, **parameters)
+
+
+def _histories(data: Dataset, users: Sequence[str], end: pd.Timestamp | None) -> dict[str, Person]:
+    """The users as they were. Ratings that derive from plays derive from the plays until then."""
+    if end is None or data.times is None:
+        return {}
+    past = data.subset(data.times < end.to_datetime64())
+    return {user: past.person(user) for user in users}

@@ -1,6 +1,7 @@
 """The alluvial chart: a stack of communities for each snapshot, and the items that pass between."""
 
 from collections import defaultdict
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,103 +13,145 @@ from engine.network import OUTSIDE, Timeline
 REST = -2
 """Stands for all the small communities together."""
 
-_HALF_BAR, _GAP = 0.14, 0.008
-_LEAST_RIBBON = 0.006
+_HALF_BAR, _GAP = 0.12, 0.008
+_LEAST_RIBBON = 0.2
+"""A ribbon between two communities is drawn if it is this much of either."""
+_LABEL_HEIGHT, _LABEL_WIDTH = 0.034, 0.2
 _ALONG = np.linspace(0, 1, 9)
 _EASED = _ALONG**2 * (3 - 2 * _ALONG)
 
-Bars = dict[int, tuple[float, float]]
+
+class Bar(NamedTuple):
+    """Where a community starts in its stack, and its share of the snapshot's items."""
+
+    top: float
+    share: float
 
 
-def bars(timeline: Timeline, colours: dict[int, str]) -> list[Bars]:
-    """For each snapshot, where each community's bar starts, and its share of the items.
+Stack = dict[int, Bar]
+Moves = dict[tuple[int, int, int], int]
 
-    A community's place in the stack is its place across the player, so that kin stay close.
-    """
-    across = {c: disc[0] for discs in timeline.discs for c, disc in discs.items()}
+
+def alluvial(timeline: Timeline, chosen: int | None) -> tuple[list[Trace], list[dict[str, Any]]]:
+    """The traces and the annotations. A bar's `customdata` is its step and its community."""
+    colours = community_colours(timeline)
+    flows = timeline.flows
+    flows = flows[(flows["source"] != OUTSIDE) & (flows["target"] != OUTSIDE)]
+    ends = {e: flows[e].where(flows[e].isin(colours), REST) for e in ("source", "target")}
+    moves = flows.assign(**ends).groupby(["step", "source", "target"])["items"].sum().to_dict()
+    stacks = _stacks(timeline, _order(list(colours), moves))
+    ribbons = _ribbons(timeline, stacks, moves, colours, chosen)
+    named = list(colours) if chosen is None else [chosen]
+    return [*ribbons, _bars(timeline, stacks, colours, chosen)], _labels(timeline, stacks, named)
+
+
+def _order(communities: list[int], moves: Moves) -> list[int]:
+    """Top to bottom. Those that exchange the most items are chained together first."""
+    chains = {community: [community] for community in communities}
+    for _, a, b in sorted(moves, key=moves.__getitem__, reverse=True):
+        if REST not in (a, b) and chains[a] is not chains[b]:
+            above = max(chains[a], chains[a][::-1], key=lambda chain: chain.index(a))
+            below = min(chains[b], chains[b][::-1], key=lambda chain: chain.index(b))
+            joined = above + below
+            chains |= dict.fromkeys(joined, joined)
+    return list(dict.fromkeys(community for chain in chains.values() for community in chain))
+
+
+def _stacks(timeline: Timeline, order: list[int]) -> list[Stack]:
     stacks = []
     for snapshot in timeline:
-        shares = defaultdict[int, float](float)
-        for community in sorted(snapshot.sizes, key=lambda c: (c not in colours, across[c])):
-            share = snapshot.sizes[community] / len(snapshot.items)
-            shares[community if community in colours else REST] += share
-        starts = np.cumsum([0, *shares.values()]) + _GAP * (np.arange(len(shares) + 1))
-        starts -= _GAP * len(shares) / 2
-        stacks.append(
-            {c: (y, share) for y, (c, share) in zip(starts, shares.items(), strict=False)}
-        )
+        sizes = {c: snapshot.sizes[c] for c in order if c in snapshot.sizes}
+        if rest := len(snapshot.items) - sum(sizes.values()):
+            sizes[REST] = rest
+        stack, top = {}, -_GAP * len(sizes) / 2
+        for community, size in sizes.items():
+            stack[community] = Bar(top, size / len(snapshot.items))
+            top += stack[community].share + _GAP
+        stacks.append(stack)
     return stacks
 
 
-def traces(timeline: Timeline, chosen: int | None) -> list[Trace]:
-    """Ribbons, then bars. A point of the bars has its step and community as `customdata`."""
-    colours = community_colours(timeline)
-    stacks = bars(timeline, colours)
+def _bars(
+    timeline: Timeline, stacks: list[Stack], colours: dict[int, str], chosen: int | None
+) -> Trace:
     cells = [(step, c, *bar) for step, stack in enumerate(stacks) for c, bar in stack.items()]
-    steps, communities, starts, shares = map(list, zip(*cells, strict=True))
+    steps, communities, tops, shares = map(list, zip(*cells, strict=True))
     hover = [
         f"<b>{chart_safe(timeline.names.get(c, 'Smaller communities'))}</b><br>"
         f"{counted(round(share * len(timeline[step].items)), timeline.data.noun)}, "
         f"{timeline[step].label}"
         for step, c, _, share in cells
     ]
-    opacity = [1 if chosen in (None, c) else 0.25 for c in communities]
-    stacked = {
+    return {
         "type": "bar",
-        "x": steps,
-        "base": starts,
-        "y": shares,
-        "width": 2 * _HALF_BAR,
-        "marker": {"color": [colours.get(c, SMALL) for c in communities], "opacity": opacity},
-        "unselected": {"marker": {"opacity": 1}},
+        **{"x": steps, "base": tops, "y": shares, "width": 2 * _HALF_BAR},
+        "marker": {
+            "color": [colours.get(c, SMALL) for c in communities],
+            "opacity": [0.8 if chosen in (None, c) else 0.2 for c in communities],
+        },
         "customdata": list(zip(steps, communities, strict=True)),
         "hovertext": hover,
         "hoverinfo": "text",
     }
-    return [*_ribbons(timeline, stacks, colours, chosen), stacked]
 
 
 def _ribbons(
-    timeline: Timeline, stacks: list[Bars], colours: dict[int, str], chosen: int | None
+    timeline: Timeline,
+    stacks: list[Stack],
+    moves: Moves,
+    colours: dict[int, str],
+    chosen: int | None,
 ) -> list[Trace]:
     """One filled trace for each colour and strength, since Plotly's cost is by the trace."""
-    flows = timeline.flows
-    flows = flows[(flows["source"] != OUTSIDE) & (flows["target"] != OUTSIDE)]
-    ends = {e: flows[e].where(flows[e].isin(colours), REST) for e in ("source", "target")}
-    moved = flows.assign(**ends).groupby(["step", "source", "target"])["items"].sum().to_dict()
-    left, arrived = (
-        defaultdict[tuple[int, int], float](float),
-        defaultdict[tuple[int, int], float](float),
-    )
-    outlines = defaultdict[tuple[str, float], list[np.ndarray]](list)
-    top_down = sorted(moved, key=lambda f: stacks[f[0] - 1][f[1]][0] + stacks[f[0]][f[2]][0])
-    for step, source, target in top_down:
-        wide, widens = (
-            moved[step, source, target] / len(timeline[s].items) for s in (step - 1, step)
+    left = {(step, c): bar.top for step, stack in enumerate(stacks) for c, bar in stack.items()}
+    arrived = dict(left)
+    outlines = defaultdict[tuple[float, str], list[np.ndarray]](list)
+    for step, source, target in sorted(
+        moves, key=lambda m: left[m[0] - 1, m[1]] + left[m[0], m[2]]
+    ):
+        was, becomes = (
+            moves[step, source, target] / len(timeline[s].items) for s in (step - 1, step)
         )
-        if max(wide, widens) < _LEAST_RIBBON:
+        part = max(was / stacks[step - 1][source].share, becomes / stacks[step][target].share)
+        if source != target and part < _LEAST_RIBBON and chosen not in (source, target):
             continue
-        start = stacks[step - 1][source][0] + left[step, source]
-        end = stacks[step][target][0] + arrived[step, target]
-        left[step, source] += wide
-        arrived[step, target] += widens
+        start, end = left[step - 1, source], arrived[step, target]
+        left[step - 1, source] += was
+        arrived[step, target] += becomes
         x = step - 1 + _HALF_BAR + _ALONG * (1 - 2 * _HALF_BAR)
         upper = start + (end - start) * _EASED
-        lower = upper + wide + (widens - wide) * _EASED
-        strength = 0.6 if source == target else 0.25
-        if chosen is not None:
-            strength = 0.65 if chosen in (source, target) else 0.07
+        lower = upper + was + (becomes - was) * _EASED
+        strength = 0.55 if source == target else 0.35
+        if chosen not in (None, source, target):
+            strength = 0.08
         outline = np.array([[*x, *x[::-1], np.nan], [*upper, *lower[::-1], np.nan]], np.float32)
-        outlines[colours.get(source, SMALL), strength].append(outline)
+        outlines[strength, colours.get(source, SMALL)].append(outline)
     return [
         {
             "type": "scatter",
-            **dict(zip("xy", np.hstack(parts), strict=True)),
-            "mode": "none",
-            "fill": "toself",
-            "fillcolor": colour,
-            "opacity": strength,
+            **dict(zip("xy", np.hstack(outlines[strength, colour]), strict=True)),
+            **{"mode": "none", "fill": "toself", "fillcolor": colour, "opacity": strength},
             "hoverinfo": "skip",
         }
-        for (colour, strength), parts in sorted(outlines.items(), key=lambda entry: entry[0][1])
+        for strength, colour in sorted(outlines)
     ]
+
+
+def _labels(timeline: Timeline, stacks: list[Stack], named: list[int]) -> list[dict[str, Any]]:
+    """Each name where its stream runs thickest and straightest, if it fits there."""
+    width = _LABEL_WIDTH * len(stacks)
+    span = min(max(round(width), 1), len(stacks))
+    placed: list[dict[str, Any]] = []
+    for community in named:
+        places = []
+        for first in range(len(stacks) - span + 1):
+            bars = [stack.get(community, Bar(0, 0)) for stack in stacks[first : first + span]]
+            top, bottom = max(bar.top for bar in bars), min(map(sum, bars))
+            x, y = first + (span - 1) / 2, (top + bottom) / 2
+            if all(abs(p["x"] - x) > width or abs(p["y"] - y) > _LABEL_HEIGHT for p in placed):
+                places.append((round(bottom - top, 2), -abs(x - len(stacks) / 2), x, y))
+        if places and max(places)[0] >= _LABEL_HEIGHT / 2:
+            text, (*_, x, y) = chart_safe(timeline.names[community], 36), max(places)
+            font = {"size": 12, "weight": 600}
+            placed.append({"x": x, "y": y, "text": text, "showarrow": False, "font": font})
+    return placed

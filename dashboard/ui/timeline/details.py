@@ -10,7 +10,7 @@ from dashboard.ui import charts
 from dashboard.ui.cache import light
 from dashboard.ui.glossary import tip
 from dashboard.ui.text import chart_safe, counted, markdown_safe, percent
-from dashboard.ui.timeline.parts import table, tag
+from dashboard.ui.timeline.parts import end_of, table, tag
 from dashboard.ui.timeline.view import View
 from engine.network import Timeline, community_correlations, neighbours
 
@@ -18,9 +18,8 @@ _MOST_LISTED, _MOST_COMPARED = 300, 14
 
 
 def details(timeline: Timeline, view: View) -> None:
-    """Nothing but a hint until something is selected."""
+    """Nothing until something is selected."""
     if not view.item and view.community is None:
-        st.caption(f"Click any {timeline.data.noun}, or a community's name, for its details.")
         return
     with st.container(border=True, key="timeline_details"):
         if view.community is None:
@@ -60,7 +59,7 @@ def _stays(timeline: Timeline, item: int) -> list[tuple[str, str]]:
     """A row for each unbroken stay in one community."""
     rows = []
     for community, stay in groupby(enumerate(timeline.history(item)), key=lambda pair: pair[1]):
-        ends = [timeline[step].label.split(" – ")[-1] for step, _ in stay]
+        ends = [end_of(timeline[step]) for step, _ in stay]
         rows.append((" to ".join(dict.fromkeys([ends[0], ends[-1]])), tag(timeline, community)))
     return rows
 

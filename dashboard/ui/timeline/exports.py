@@ -12,11 +12,11 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.ui.timeline.colours import SMALL, community_colours
-from dashboard.ui.timeline.payload import payload
+from dashboard.ui.timeline.payload import payload, sizes, spacing
 from dashboard.ui.timeline.player import WEB, ask_for_picture
 from dashboard.ui.timeline.view import View
 from engine.data import safe_csv
-from engine.network import CANVAS, Timeline
+from engine.network import Timeline
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -76,7 +76,7 @@ def page(timeline: Timeline, step: int = 0) -> bytes:
         "physics": {"enabled": False},
         "layout": {"improvedLayout": False},
         "nodes": {"shape": "dot", "borderWidth": 0},
-        "edges": {"smooth": False, "color": {"inherit": "from", "opacity": 0.3}},
+        "edges": {"smooth": False, "color": {"inherit": "from", "opacity": 0.25}, "width": 0.8},
         "interaction": {"hideEdgesOnDrag": True, "tooltipDelay": 50},
     }
     network.path = "export.html"
@@ -90,25 +90,30 @@ def gexf(timeline: Timeline) -> bytes:
     """Every item and link with its spells, placed and coloured as it was last seen."""
     import networkx as nx
 
-    colours, data = community_colours(timeline), timeline.data
-    graph = nx.Graph(mode="dynamic")
+    colours, data, gap = community_colours(timeline), timeline.data, spacing(timeline)
+    dynamic = len(timeline) > 1
+    graph = nx.Graph(mode="dynamic" if dynamic else "static")
 
     def record(attributes: dict[str, Any], spell: tuple[Any, Any], **values: Any) -> None:
-        attributes.setdefault("spells", []).append(spell)
-        for name, value in values.items():
-            attributes.setdefault(name, []).append((value, *spell))
+        if dynamic:
+            attributes.setdefault("spells", []).append(spell)
+            for name, value in values.items():
+                attributes.setdefault(name, []).append((value, *spell))
+        else:
+            attributes.update(values)
 
     for snapshot, places, spell in zip(
         timeline, timeline.positions, _spells(timeline), strict=True
     ):
         ids = [_NOT_XML.sub(" ", item) for item in data.items[snapshot.items]]
         facts = snapshot.community.tolist(), snapshot.popularity.tolist(), places.tolist()
-        for item, label, community, people, (x, y) in zip(
-            ids, data.labels[snapshot.items], *facts, strict=True
+        radii = (gap * sizes(snapshot.popularity) / 100).round(1).tolist()
+        for item, label, radius, community, people, (x, y) in zip(
+            ids, data.labels[snapshot.items], radii, *facts, strict=True
         ):
             rgb = dict(zip("rgb", bytes.fromhex(colours.get(community, SMALL)[1:]), strict=True))
-            position = {"x": round(x, 1), "y": round(float(CANVAS[1]) - y, 1), "z": 0.0}
-            viz = {"color": rgb | {"a": 1.0}, "position": position}
+            position = {"x": round(x, 1), "y": round(-y, 1), "z": 0.0}
+            viz = {"color": rgb | {"a": 1.0}, "position": position, "size": radius}
             graph.add_node(item, label=_NOT_XML.sub(" ", label), viz=viz)
             name = _NOT_XML.sub(" ", timeline.names[community])
             record(

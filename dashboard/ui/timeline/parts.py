@@ -7,7 +7,7 @@ from typing import Any
 from dashboard.ui import charts
 from dashboard.ui.cache import light
 from dashboard.ui.timeline.colours import SMALL, community_colours
-from engine.network import Timeline
+from engine.network import Snapshot, Timeline
 
 
 def colour_of(timeline: Timeline, community: int) -> str:
@@ -37,10 +37,15 @@ def table(name: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> 
     )
 
 
+def end_of(snapshot: Snapshot) -> str:
+    """The end of a snapshot's window, in words."""
+    return snapshot.label.split(" – ")[-1]
+
+
 def time_axis(timeline: Timeline, ticks: int = 4) -> dict[str, Any]:
     """An axis of steps, each marked with the end of its window."""
     steps = list(range(0, len(timeline), -(-len(timeline) // ticks)))
-    ends = [timeline[step].label.split(" – ")[-1] for step in steps]
+    ends = [end_of(timeline[step]) for step in steps]
     return charts.axis(
         "" if timeline.static else "Snapshot, by the end of its window",
         tickvals=steps,

@@ -8,7 +8,9 @@ import numpy as np
 
 from dashboard.ui.glossary import tip
 from dashboard.ui.timeline.colours import SMALL, community_colours
-from engine.network import CANVAS, Timeline
+from dashboard.ui.timeline.parts import end_of
+from dashboard.ui.timeline.words import hint, main_event
+from engine.network import Timeline
 
 MOST_ITEMS, MOST_LINKS = 2_000, 8_000
 _ITEMS_IN_ALL, _LINKS_IN_ALL = 60_000, 200_000
@@ -33,9 +35,10 @@ def payload(timeline: Timeline) -> Payload:
         "noun": data.noun,
         "voter": {"ratings": "rating", "plays": "listener", "picks": "pick"}[data.kind],
         "terms": {term: tip(term) for term in ("modularity", "baseline", "coverage")},
-        "ends": [timeline[0].label.split(" – ")[0], timeline[-1].label.split(" – ")[-1]],
-        "layout": CANVAS.tolist(),
-        "spacing": _spacing(timeline),
+        "ends": [timeline[0].label.split(" – ")[0], end_of(timeline[-1])],
+        "hint": hint(timeline),
+        "bounds": _bounds(timeline),
+        "spacing": spacing(timeline),
         "ids": data.items[items].tolist(),
         "labels": data.labels[items].tolist(),
         "names": timeline.names,
@@ -56,13 +59,15 @@ def _frame(timeline: Timeline, step: int, nodes: np.ndarray, items: np.ndarray) 
     links = slots[snapshot.edges[np.argsort(-snapshot.weights, kind="stable")]]
     links = links[(links >= 0).all(axis=1)][: min(MOST_LINKS, _LINKS_IN_ALL // len(timeline))]
     x, y = timeline.positions[step][nodes].round().astype(int).T.tolist()
-    discs = timeline.discs[step]
+    discs, people = timeline.discs[step], snapshot.popularity[nodes]
     return {
         "label": snapshot.label,
+        "event": main_event(timeline, step),
         "items": np.searchsorted(items, snapshot.items[nodes]).tolist(),
         "x": x,
         "y": y,
-        "ratings": snapshot.popularity[nodes].tolist(),
+        "ratings": people.tolist(),
+        "size": sizes(people).tolist(),
         "community": snapshot.community[nodes].tolist(),
         "links": links.ravel().tolist(),
         "communities": [
@@ -77,7 +82,19 @@ def _frame(timeline: Timeline, step: int, nodes: np.ndarray, items: np.ndarray) 
     }
 
 
-def _spacing(timeline: Timeline) -> float:
+def _bounds(timeline: Timeline) -> list[float]:
+    """The left, top, right and bottom of all that is ever drawn."""
+    discs = np.array([disc for step in timeline.discs for disc in step.values()] or [(0, 0, 1)])
+    centres, radii = discs[:, :2], discs[:, 2:]
+    return [*(centres - radii).min(axis=0).tolist(), *(centres + radii).max(axis=0).tolist()]
+
+
+def sizes(popularity: np.ndarray) -> np.ndarray:
+    """Each item's radius, in hundredths of the `spacing`."""
+    return (17 + 41 * np.sqrt(popularity / popularity.max(initial=1))).astype(int)
+
+
+def spacing(timeline: Timeline) -> float:
     """The usual distance between items, in the layout's units, from how full the discs are."""
     gaps = [
         discs[community][2] * np.sqrt(np.pi / size)

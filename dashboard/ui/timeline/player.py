@@ -15,7 +15,7 @@ from engine.evaluation.over_time import Moment
 from engine.network import Timeline
 
 WEB = Path(__file__).parent / "web"
-_SCRIPTS = "scene", "camera", "labels", "painter", "panel", "picture", "player"
+_SCRIPTS = "scene camera labels links painter panel search picture messenger player"
 
 
 def _read(*names: str) -> str:
@@ -25,7 +25,7 @@ def _read(*names: str) -> str:
 ASSETS = {
     "html": _read("player.html"),
     "css": _read("player.css"),
-    "js": _read(*(f"{name}.js" for name in _SCRIPTS)),
+    "js": _read(*(f"{name}.js" for name in _SCRIPTS.split())),
 }
 _player = st.components.v2.component(
     "timeline_player", html=ASSETS["html"], css=ASSETS["css"], js=ASSETS["js"]

@@ -1,6 +1,5 @@
 """What this visitor's settings stand for on the Timeline page."""
 
-from functools import partial
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -10,7 +9,7 @@ from dashboard.ui.state import settings
 from engine import network
 from engine.cache import stored
 from engine.data import Dataset, Person
-from engine.evaluation.over_time import Moment, fit_window, group_over_time
+from engine.evaluation.over_time import Moment, group_over_time
 from engine.network import OPTIONS, Timeline
 from engine.predictors import PREDICTORS
 
@@ -78,6 +77,6 @@ def _moments(
             *chosen,
             parameters=dict(tuning),
             filters=dict(filters),
-            fitter=partial(stored, fit_window),
+            cache=stored,
             **decision,
         )

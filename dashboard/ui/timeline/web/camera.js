@@ -1,10 +1,12 @@
 // Maps the layout onto the stage, and follows drags, pinches and the wheel.
 
 const MAX_ZOOM = 24;
+const MAX_STRETCH = 1.9;
+const MARGIN_PIXELS = 16;
 const DRAG_PIXELS = 5;
 
 class Camera {
-  layout = [1, 1];
+  bounds = [0, 0, 1, 1];
   width = 0;
   height = 0;
   zoom = 1;
@@ -13,26 +15,40 @@ class Camera {
 
   /** On an upright stage the layout lies on its side. */
   get upright() {
-    return this.height > this.width;
+    return this.height > 1.1 * this.width;
   }
 
-  /** Pixels for each unit of the layout. */
+  /** Pixels for each unit of the layout, along it and across it, if it is to fill the stage. */
+  get fit() {
+    const [left, top, right, bottom] = this.bounds;
+    const sides = this.upright ? [this.height, this.width] : [this.width, this.height];
+    const room = sides.map((side) => Math.max(side - 2 * MARGIN_PIXELS, 1) * this.zoom);
+    return [room[0] / (right - left), room[1] / (bottom - top)];
+  }
+
+  /** Pixels for each unit of the layout within a community. */
   get scale() {
-    const sides = [this.width, this.height].sort((a, b) => b - a);
-    return Math.min(sides[0] / this.layout[0], sides[1] / this.layout[1]) * this.zoom;
+    return Math.min(...this.fit);
   }
 
-  /** A function from a place in the layout to a point of the stage, for the camera as it is now. */
+  /**
+   * A function from a community's disc, and a place in it, to a point of the stage.
+   * The discs move apart to fill a stage of any shape, and each stays round.
+   */
   get projection() {
-    const { scale, upright, zoom, layout } = this;
+    const { scale, upright, zoom, bounds } = this;
+    const apart = this.fit.map((fit) => Math.min(fit, MAX_STRETCH * scale));
     const [left, top] = [(this.width * zoom) / 2 - this.left, (this.height * zoom) / 2 - this.top];
-    return (x, y) => {
-      const [along, across] = [(x - layout[0] / 2) * scale, (y - layout[1] / 2) * scale];
+    return (disc, x = disc[0], y = disc[1]) => {
+      const along = (disc[0] - (bounds[0] + bounds[2]) / 2) * apart[0] + (x - disc[0]) * scale;
+      const across = (disc[1] - (bounds[1] + bounds[3]) / 2) * apart[1] + (y - disc[1]) * scale;
       return upright ? [left + across, top + along] : [left + along, top + across];
     };
   }
 
   resize(width, height) {
+    if (width === this.width && height === this.height) return;
+    this.fly(1);
     this.left *= width / (this.width || width || 1);
     this.top *= height / (this.height || height || 1);
     Object.assign(this, { width, height });
@@ -40,9 +56,11 @@ class Camera {
 
   /** Move by some pixels, never so far that the network leaves the stage. */
   pan(right, down) {
-    const within = (offset, side) => Math.min(Math.max(offset, 0), side * (this.zoom - 1));
+    const slack = Math.min(this.zoom - 1, 0.4);
+    const within = (offset, side) => Math.min(Math.max(offset, -slack * side), side * (this.zoom - 1 + slack));
     this.left = within(this.left - right, this.width);
     this.top = within(this.top - down, this.height);
+    this.flight = null;
   }
 
   /** Zoom while the point (x, y) of the stage stays where it is. */
@@ -53,9 +71,27 @@ class Camera {
     this.pan(-(x + this.left) * growth, -(y + this.top) * growth);
   }
 
-  centreOn(layoutX, layoutY) {
-    const [x, y] = this.projection(layoutX, layoutY);
-    this.pan(this.width / 2 - x, this.height / 2 - y);
+  /** Set off for a zoom, with a disc in the middle if one is given. `fly` gets there. */
+  aim(zoom, disc) {
+    const goal = Object.assign(new Camera(), this);
+    goal.zoomBy(zoom / this.zoom);
+    if (disc) {
+      const [x, y] = goal.projection(disc);
+      goal.pan(this.width / 2 - x, this.height / 2 - y);
+    }
+    this.flight = ["zoom", "left", "top"].map((key) => [key, this[key], goal[key]]);
+  }
+
+  /** The zoom at which a disc takes up most of the stage. */
+  zoomFor(disc) {
+    const wanted = (0.36 * Math.min(this.width, this.height)) / ((disc[2] * this.scale) / this.zoom);
+    return Math.min(wanted, 5);
+  }
+
+  /** Be `share` of the way to where the camera was aimed. */
+  fly(share) {
+    for (const [key, from, to] of this.flight ?? []) this[key] = from * (1 - share) + to * share;
+    if (share === 1) this.flight = null;
   }
 
   /** Listen on the canvas. The plain wheel is left to the page unless `ownsWheel()`. */

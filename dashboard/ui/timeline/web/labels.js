@@ -1,6 +1,7 @@
 // Community names and item titles on the canvas, most important first and never overlapping.
 
-const PIXELS_PER_TITLE = 30000;
+const PIXELS_PER_TITLE = 14000;
+const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0], [0.7, -0.7], [-0.7, -0.7], [0.7, 0.7], [-0.7, 0.7], [0, 0]];
 
 class Labels {
   constructor(painter) {
@@ -9,67 +10,69 @@ class Labels {
   }
 
   paint(frame, alpha) {
-    const { scene, camera, chosen, isolated, near, picks } = this.painter;
+    const { scene, camera, chosen, isolated, picks, textSize } = this.painter;
     this.taken = [];
-    this.context.globalAlpha = alpha;
-    this.context.textBaseline = "middle";
+    if (!alpha) return;
+    Object.assign(this.context, { globalAlpha: alpha, textBaseline: "middle", textAlign: "center" });
     const shown = (item) => frame.has(item) && this.painter.lit(frame, item);
     if (chosen !== null && shown(chosen)) this.title(chosen, 700);
     const starred = picks?.recommended.filter(shown) ?? [];
-    for (const item of starred) this.taken.push(this.around(item, this.painter.textSize));
+    for (const item of starred) this.taken.push(this.around(item, 0.8 * textSize));
     for (const item of starred) {
       if (item !== chosen) this.title(item, 700, `${picks.recommended.indexOf(item) + 1}. `);
     }
-    if (chosen === null) {
-      for (const { id, disc } of frame.communities) {
-        if (isolated === null ? scene.colour(id) || camera.zoom > 2 : id === isolated) {
-          this.name(id, disc);
-        }
-      }
-    }
-    const spotlit = chosen !== null || isolated !== null;
-    const room = (camera.width * camera.height) / PIXELS_PER_TITLE;
-    let left = frame.items.length <= 40 ? 40 : room * Math.min(camera.zoom, 4) * (spotlit ? 2 : 1);
-    if (picks && !spotlit) left -= room;
-    let tries = 400;
-    for (const item of chosen === null ? frame.items : near) {
-      if (left < 1 || !tries) break;
+    const { few } = frame;
+    if (few) for (const item of frame.items) this.taken.push(this.around(item, 0.7 * this.painter.radius[item]));
+    const project = camera.projection;
+    this.circles = frame.communities.map(({ id, disc }) => [...project(disc), disc[2] * camera.scale, id]);
+    const named = (id) => (isolated === null ? scene.colour(id) || camera.zoom > 2 : id === isolated);
+    if (chosen === null) for (const circle of this.circles) if (named(circle[3])) this.name(circle);
+
+    // A disc gets as many titles as it has room for, so that none is buried in text.
+    const per = PIXELS_PER_TITLE * (textSize / 12) ** 2 * (isolated === null ? (picks ? 3 : 1) : 0.25);
+    const room = new Map(this.circles.map(([, , radius, id]) => [id, few ? Infinity : (Math.PI * radius ** 2) / per]));
+    let tries = 300;
+    for (const item of chosen === null ? frame.items : this.painter.near) {
       if (item === chosen || starred.includes(item) || !shown(item)) continue;
-      if (!this.onStage(this.around(item, 0))) continue;
-      tries--;
-      if (this.title(item, 400)) left--;
+      const community = frame.communityOf(item);
+      if ((chosen === null && room.get(community) < 1) || !this.onStage(this.around(item, 0))) continue;
+      if (!tries--) break;
+      if (this.title(item, 400)) room.set(community, room.get(community) - 1);
     }
   }
 
-  /** A community's name in a pill, on the rim of its disc if there is room. */
-  name(id, disc) {
+  /** A community's name, on whichever side of its disc covers the least of the others. */
+  name([x, y, radius, id]) {
     const { context, painter } = this;
-    const { camera, theme, textSize } = painter;
-    context.font = `600 ${textSize}px ${theme.font}`;
-    const text = shortened(painter.scene.names[id], camera.width < 500 ? 20 : 28);
-    const [width, height] = [context.measureText(text).width + textSize * 2.1, textSize * 1.65];
-    const [[x, y], radius] = [camera.projection(disc[0], disc[1]), disc[2] * camera.scale];
-    const left = Math.min(Math.max(x - width / 2, 2), camera.width - width - 2);
-    if (Math.abs(left + width / 2 - x) > Math.max(radius, width / 2)) return;
-    const tops = [y - radius - height * 0.7, y + radius - height * 0.3, y - height / 2];
-    const box = this.claim(tops.map((top) => [left, top, width, height]));
+    const { scene, theme, textSize, camera } = painter;
+    const size = textSize * (id === painter.isolated ? 1.3 : 1);
+    const fonts = [`700 ${size}px ${theme.font}`, `400 ${size * 0.95}px ${theme.font}`];
+    const lines = scene.lines(id).filter(Boolean).map((line) => shortened(line, camera.width < 500 ? 22 : 28));
+    const widths = lines.map((line, row) => Object.assign(context, { font: fonts[row] }).measureText(line).width);
+    const [width, height] = [Math.max(...widths) + 8, size * 1.12 * lines.length + 2];
+    const boxes = SIDES.map(([right, down], rank) => {
+      const left = x + right * radius + ((Math.sign(right) - 1) * width) / 2;
+      const top = y + down * radius + ((Math.sign(down) - 1) * height) / 2;
+      const nudged = right ? left : Math.min(Math.max(left, 0), camera.width - width);
+      const box = [Math.abs(nudged - left) < width / 2 ? nudged : left, top, width, height];
+      const covered = this.circles.reduce((sum, circle) => sum + intrusion(box, circle), 0);
+      return Object.assign(box, { cost: covered + 1.5 * rank, community: id });
+    });
+    const box = this.claim(boxes.sort((a, b) => a.cost - b.cost));
     if (!box) return;
-    box.community = id;
-    const [alpha, middle] = [context.globalAlpha, box[1] + height / 2];
-    context.beginPath();
-    context.roundRect(...box, height / 2);
-    context.fillStyle = theme.background;
-    context.globalAlpha = alpha * 0.9;
-    context.fill();
-    context.globalAlpha = alpha;
-    context.lineWidth = 1.4;
-    context.strokeStyle = context.fillStyle = painter.colourOf(id);
-    context.stroke();
-    context.beginPath();
-    context.arc(left + textSize * 0.85, middle, textSize * 0.33, 0, TURN);
-    context.fill();
-    context.fillStyle = theme.text;
-    context.fillText(text, left + textSize * 1.45, middle + 0.5);
+    const inks = [`color-mix(in srgb, ${painter.colourOf(id)} 68%, ${theme.text})`, theme.text];
+    lines.forEach((line, row) => {
+      context.font = fonts[row];
+      this.write(line, box[0] + width / 2, box[1] + 1 + size * 1.12 * (row + 0.5), inks[row]);
+    });
+  }
+
+  /** Text with a halo, which keeps it legible over links and items. */
+  write(text, x, y, fillStyle) {
+    const { context, painter } = this;
+    Object.assign(context, { strokeStyle: painter.theme.background, fillStyle, lineWidth: painter.textSize / 3.2 });
+    context.strokeText(text, x, y);
+    context.fillText(text, x, y);
   }
 
   /** An item's title on whichever side is free. Says whether one was. */
@@ -88,9 +91,7 @@ class Labels {
       [x - width / 2, y + gap, width, height],
     ]);
     if (!box) return false;
-    Object.assign(context, { strokeStyle: theme.background, fillStyle: theme.text, lineWidth: 3 });
-    context.strokeText(text, box[0] + 2, box[1] + height / 2);
-    context.fillText(text, box[0] + 2, box[1] + height / 2);
+    this.write(text, box[0] + width / 2, box[1] + height / 2, theme.text);
     return true;
   }
 
@@ -118,6 +119,12 @@ class Labels {
 
 function overlap([x, y, width, height], [otherX, otherY, otherWidth, otherHeight]) {
   return x < otherX + otherWidth && otherX < x + width && y < otherY + otherHeight && otherY < y + height;
+}
+
+/** How many pixels a box reaches into a circle. */
+function intrusion([left, top, width, height], [x, y, radius]) {
+  const gap = Math.hypot(Math.max(left - x, x - left - width, 0), Math.max(top - y, y - top - height, 0));
+  return Math.max(radius - gap, 0);
 }
 
 function shortened(text, length) {

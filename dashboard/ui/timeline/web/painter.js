@@ -6,7 +6,7 @@ const DIMMED = 0.13;
 class Painter {
   constructor(canvas, camera) {
     Object.assign(this, { canvas, camera });
-    this.context = canvas.getContext("2d", { alpha: false });
+    this.context = canvas.getContext("2d");
   }
 
   /**
@@ -17,14 +17,17 @@ class Painter {
     const { canvas, context, camera } = this;
     const [width, height] = [camera.width, camera.height].map((side) => Math.round(side * density));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    Object.assign(this, view);
+    Object.assign(this, view, { density });
     context.setTransform(density, 0, 0, density, 0, 0);
     context.globalAlpha = 1;
     context.fillStyle = this.theme.background;
     context.fillRect(0, 0, camera.width, camera.height);
     this.place();
+    const links = new Links(this);
+    if (!this.frame.few) links.paintBetween();
     this.paintTerritories();
-    this.paintLinks();
+    if (this.frame.few) links.paintBetween();
+    links.paintWithin();
     this.paintItems();
     this.paintMarks();
     this.labels = new Labels(this);
@@ -36,16 +39,19 @@ class Painter {
   place() {
     const { scene, frame, from, before, blend, camera } = this;
     const project = camera.projection;
-    const unit = Math.min(Math.max(scene.spacing * camera.scale * camera.zoom ** -0.35, 3), 26);
-    this.textSize = Math.min(Math.max(Math.sqrt(camera.width * camera.height) / 50, 11), 20);
-    [this.x, this.y, this.radius] = [0, 0, 0].map(() => new Float32Array(scene.ids.length));
+    const unit = Math.min(Math.max(scene.spacing * camera.scale * camera.zoom ** -0.25, 3), 30);
+    this.textSize = Math.min(Math.max(Math.sqrt(camera.width * camera.height) / 50, 11.5), 21);
+    for (const key of ["x", "y", "homeX", "homeY", "radius"]) this[key] = new Float32Array(scene.ids.length);
     const put = (source, share, grown) =>
       source.items.forEach((item, slot) => {
-        const [x, y] = project(source.x[slot], source.y[slot]);
-        const radius = unit * (0.16 + 0.5 * Math.sqrt(source.ratings[slot] / source.ratings[0]));
-        this.x[item] += (x - this.x[item]) * share(item);
-        this.y[item] += (y - this.y[item]) * share(item);
-        this.radius[item] += (radius - this.radius[item]) * grown;
+        const { disc } = source.entry(source.community[slot]);
+        const [[x, y], [homeX, homeY]] = [project(disc, source.x[slot], source.y[slot]), project(disc)];
+        const part = share(item);
+        this.x[item] += (x - this.x[item]) * part;
+        this.y[item] += (y - this.y[item]) * part;
+        this.homeX[item] += (homeX - this.homeX[item]) * part;
+        this.homeY[item] += (homeY - this.homeY[item]) * part;
+        this.radius[item] += ((unit * source.size[slot]) / 100 - this.radius[item]) * grown;
       });
     if (before) put(before, () => 1, 0);
     if (blend < 1) put(from, () => 1, 1);
@@ -53,7 +59,7 @@ class Painter {
 
     this.chosen = this.item !== null && frame.has(this.item) ? this.item : null;
     this.near = new Set(this.chosen === null ? [] : [this.chosen, ...frame.neighbours(this.chosen)]);
-    this.isolated = frame.community.includes(this.community) ? this.community : null;
+    this.isolated = frame.entry(this.community) ? this.community : null;
   }
 
   /** Whether an item of `frame` is at full strength. */
@@ -74,46 +80,12 @@ class Painter {
     for (const { id, disc } of [...leaving, ...frame.communities]) {
       const [was, is] = [blend < 1 ? from : frame, frame].map((f) => f.entry(id)?.disc[2] ?? 0);
       const dimmed = this.chosen !== null || (this.isolated !== null && id !== this.isolated);
-      context.globalAlpha = dimmed ? 0.04 : 0.12;
-      context.fillStyle = this.colourOf(id);
       context.beginPath();
-      context.arc(...project(disc[0], disc[1]), (was + (is - was) * blend) * camera.scale, 0, TURN);
-      context.fill();
-    }
-  }
-
-  paintLinks() {
-    const { frame, from, before, blend } = this;
-    if (blend < 1) {
-      const change = frame.since(from);
-      this.strokeLinks(from, change.lostLinks, 1 - blend);
-      this.strokeLinks(frame, change.keptLinks, 1);
-      this.strokeLinks(frame, change.newLinks, blend);
-    } else if (before) {
-      const change = frame.since(before);
-      const lost = change.lostLinks.filter((link) => link.every((item) => this.lit(before, item)));
-      this.stroke(this.lines(lost), this.theme.text, 0.2, 0.8, [2, 4]);
-      this.strokeLinks(frame, change.keptLinks, 0.6);
-      this.strokeLinks(frame, change.newLinks, 1.9);
-    } else {
-      this.strokeLinks(frame, frame.pairs.values(), 1);
-    }
-    const spokes = [...this.near].map((item) => [this.chosen, item]);
-    this.stroke(this.lines(spokes), this.theme.text, 0.7 * blend, 1.4);
-  }
-
-  /** Links inside a community take its colour; those between two stay faint. */
-  strokeLinks(frame, links, strength) {
-    const focused = this.chosen !== null || this.isolated !== null;
-    const style = ([a, b]) => {
-      if (!this.lit(frame, a) || !this.lit(frame, b)) return "dimmed";
-      const community = frame.communityOf(a);
-      return community === frame.communityOf(b) ? this.colourOf(community) : "between";
-    };
-    for (const [key, group] of Map.groupBy(links, style)) {
-      const faint = { dimmed: 0.04, between: 0.11 }[key];
-      const alpha = faint ?? (focused ? 0.6 : 0.4);
-      this.stroke(this.lines(group), faint ? this.theme.text : key, alpha * strength, 0.8);
+      context.arc(...project(disc), (was + (is - was) * blend) * camera.scale, 0, TURN);
+      for (const [colour, alpha] of [[this.theme.background, 0.8], [this.colourOf(id), dimmed ? 0.04 : 0.13]]) {
+        Object.assign(context, { fillStyle: colour, globalAlpha: alpha });
+        context.fill();
+      }
     }
   }
 
@@ -178,15 +150,6 @@ class Painter {
     context.setLineDash(dash);
     context.stroke(path);
     context.setLineDash([]);
-  }
-
-  lines(links) {
-    const path = new Path2D();
-    for (const [a, b] of links) {
-      path.moveTo(this.x[a], this.y[a]);
-      path.lineTo(this.x[b], this.y[b]);
-    }
-    return path;
   }
 
   discs(items, radius) {

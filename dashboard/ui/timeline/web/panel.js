@@ -1,7 +1,5 @@
 // All that surrounds the canvas. Text reaches the page only as text nodes, never as markup.
 
-const MOST_MATCHES = 8;
-
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
   node.append(...children);
@@ -12,7 +10,6 @@ class Panel {
   constructor(player) {
     this.player = player;
     this.parts = player.parts;
-    this.listenToSearch();
   }
 
   /** What stays the same for as long as the scene does. */
@@ -25,8 +22,12 @@ class Panel {
     for (const score of this.player.root.querySelectorAll("[data-term]")) {
       score.title = scene.terms[score.dataset.term];
     }
+    const values = scene.frames.flatMap((frame) => (frame.modularity === null ? [] : [frame.modularity, frame.baseline]));
+    const low = Math.floor(10 * Math.min(...values, 0.9)) / 10;
+    const high = Math.ceil(10 * Math.max(...values, low + 0.05)) / 10;
+    [parts.low.textContent, parts.high.textContent] = [low, high].map((end) => (values.length ? end.toFixed(1) : ""));
     const point = (step, measure) =>
-      `${(100 * step) / (scene.last || 1)},${100 - 100 * Math.max(scene.frames[step][measure], 0)}`;
+      `${(100 * step) / (scene.last || 1)},${(100 * (high - scene.frames[step][measure])) / (high - low)}`;
     const known = (step) => (scene.frames[step]?.modularity ?? null) !== null;
     const steps = [...scene.frames.keys()].filter(known);
     for (const measure of ["modularity", "baseline"]) {
@@ -58,6 +59,7 @@ class Panel {
     parts.empty.textContent = `No two ${scene.noun}s are linked here. Try a lower minimum, or a wider window.`;
     for (const marks of ["changes", "group"]) parts[marks].ariaPressed = player.marks === marks;
     parts.key.textContent = this.key();
+    parts.caption.textContent = parts.caption.title = frame.event || scene.hint;
     const focused = player.root.getRootNode().activeElement?.dataset.focus;
     this.fillLegend();
     this.fillCard();
@@ -104,17 +106,17 @@ class Panel {
   fillLegend() {
     const { player } = this;
     const { scene, frame } = player;
-    const row = (tag, community, name, size) =>
+    const row = (tag, community, [name, title], size) =>
       element(
         tag,
-        {},
+        { title: scene.names[community] ?? "" },
         this.swatch(community),
-        element("span", { className: "name" }, name),
+        element("span", { className: "name" }, element("span", {}, name), " ", element("small", {}, title)),
         element("span", { className: "size" }, count(size)),
       );
     const listed = ({ id }) => scene.colour(id) || id === player.community;
     const rows = frame.communities.filter(listed).map(({ id, size }) => {
-      const button = row("button", id, scene.names[id], size);
+      const button = row("button", id, scene.lines(id), size);
       button.dataset.focus = id;
       button.ariaPressed = id === player.community;
       button.onclick = () => player.choose({ community: id });
@@ -123,7 +125,7 @@ class Panel {
     const small = frame.communities.filter((entry) => !listed(entry));
     if (small.length) {
       const name = `${count(small.length)} smaller ${small.length > 1 ? "communities" : "community"}`;
-      rows.push(row("span", null, name, small.reduce((sum, { size }) => sum + size, 0)));
+      rows.push(row("span", null, [name, ""], small.reduce((sum, { size }) => sum + size, 0)));
     }
     this.parts.legend.replaceChildren(...rows.map((entry) => element("li", {}, entry)));
   }
@@ -174,48 +176,5 @@ class Panel {
     tooltip.style.left = `${x + (leftward ? -12 : 12)}px`;
     tooltip.style.top = `${y + (upward ? -8 : 8)}px`;
     tooltip.style.translate = `${leftward ? -100 : 0}% ${upward ? -100 : 0}%`;
-  }
-
-  listenToSearch() {
-    const { query, matches } = this.parts;
-    let [found, active] = [[], 0];
-    const pick = (item) => {
-      query.value = "";
-      list();
-      this.player.reveal(item);
-    };
-    const list = () => {
-      const { scene, frame } = this.player;
-      found = scene.search(query.value, frame, MOST_MATCHES);
-      const options = found.map((item, rank) =>
-        element(
-          "li",
-          { id: `match-${rank}`, role: "option", ariaSelected: rank === active, onclick: () => pick(item) },
-          scene.labels[item],
-          element("small", {}, frame.has(item) ? this.home(item) : "In another snapshot"),
-        ),
-      );
-      const none = element("li", {}, `No such ${scene.noun} is drawn.`);
-      matches.replaceChildren(...(found.length ? options : [none]));
-      matches.hidden = !query.value.trim();
-      query.ariaExpanded = !matches.hidden;
-      query.setAttribute("aria-activedescendant", found.length ? `match-${active}` : "");
-    };
-    query.oninput = query.onfocus = () => {
-      active = 0;
-      list();
-    };
-    query.onblur = () => (query.ariaExpanded = !(matches.hidden = true));
-    matches.onmousedown = (event) => event.preventDefault();
-    query.onkeydown = (event) => {
-      event.stopPropagation();
-      if (!found.length) return;
-      if (event.key === "Enter") pick(found[active]);
-      const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-      if (!move) return;
-      event.preventDefault();
-      active = (active + move + found.length) % found.length;
-      list();
-    };
   }
 }

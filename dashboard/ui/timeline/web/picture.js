@@ -6,8 +6,9 @@ function savePicture(player) {
   const { scene, frame, theme, parts } = player;
   const { width, height, legend, caption, density } = PICTURE;
   const camera = Object.assign(new Camera(), player.camera);
-  if (camera.upright) Object.assign(camera, { zoom: 1, left: 0, top: 0 });
+  const turned = camera.upright;
   camera.resize(width, height);
+  if (turned) camera.zoomBy(0);
   const stage = element("canvas", {});
   new Painter(stage, camera).paint(player.picture(1), density);
 
@@ -26,16 +27,21 @@ function savePicture(player) {
   );
   write(`${scene.title} · ${frame.label}`, 24, 38, 26, 700);
   write([parts.counts.textContent, ...scores].join(" · "), 24, 64, 16);
+  const rows = [...parts.legend.querySelectorAll("li > *")];
+  const key = parts.key.textContent.split("\n").filter(Boolean);
+  const pitch = Math.min(44, (height - 24 * (key.length + 1)) / rows.length);
   let y = caption + 24;
-  for (const { children: [swatch, name, size] } of parts.legend.querySelectorAll("li > *")) {
+  for (const { children: [swatch, name, size] } of rows) {
     context.fillStyle = swatch.style.background;
     context.beginPath();
     context.arc(width + 10, y - 5, 7, 0, TURN);
     context.fill();
-    write(`${shortened(name.textContent, 38)} (${size.textContent})`, width + 26, y, 16);
-    y += 28;
+    const [trait, title] = [...name.children].map((line) => shortened(line.textContent, 34));
+    write(`${trait} (${size.textContent})`, width + 26, y, 15, 600);
+    write(title, width + 26, y + 16, 14);
+    y += pitch;
   }
-  for (const line of parts.key.textContent.split("\n")) write(line, width + 3, (y += 22), 15);
+  key.forEach((line, row) => write(line, width + 3, y + 22 * row, 15));
 
   sheet.toBlob((blob) => {
     const link = element("a", { href: URL.createObjectURL(blob), download: `network-${player.step + 1}.png` });

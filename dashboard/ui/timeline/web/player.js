@@ -1,9 +1,8 @@
 // The player: it holds every snapshot, so stepping, playing and selecting need no server.
-// It reports its view once the visitor pauses, and takes the page's view from `remote.js`.
+// `messenger.js` carries its view to the page, and `remote.js` carries the page's view to it.
 
-const TRANSITION_MS = 600;
-const PLAY_MS = 1500;
-const REPORT_MS = 400;
+const TRANSITION_MS = 750;
+const PLAY_MS = 2200;
 const ZOOM_STEP = 1.6;
 
 class Player {
@@ -14,14 +13,19 @@ class Player {
   group = null;
   timer = null;
   started = -Infinity;
+  aimed = -Infinity;
+  closing = new AbortController();
 
   constructor(root) {
     this.root = root;
     this.parts = Object.fromEntries([...root.querySelectorAll("[data-part]")].map((p) => [p.dataset.part, p]));
     this.camera = new Camera();
+    this.camera.resize(this.parts.stage.clientWidth, this.parts.stage.clientHeight);
     this.painter = new Painter(this.parts.canvas, this.camera);
     this.panel = new Panel(this);
+    this.messenger = new Messenger(this, this.closing.signal);
     this.listen();
+    listenToSearch(this);
   }
 
   get frame() {
@@ -47,7 +51,7 @@ class Player {
     this.pause();
     this.scene = new Scene(JSON.parse(new TextDecoder().decode(bytes)));
     Object.assign(this, { step: 0, item: null, community: null, group: null, started: -Infinity, following: false });
-    Object.assign(this.camera, { layout: this.scene.layout, zoom: 1, left: 0, top: 0 });
+    Object.assign(this.camera, { bounds: this.scene.bounds, zoom: 1, left: 0, top: 0, flight: null });
     this.panel.load(this.scene);
     this.follow();
   }
@@ -58,12 +62,11 @@ class Player {
     if (view?.scene === this.scene.digest) {
       this.group = view.group;
       if (!this.following || view.serial !== this.serial) {
-        clearTimeout(this.reporter);
+        this.messenger.forget();
         this.pause();
-        this.item = this.scene.itemById.get(view.item) ?? null;
-        this.community = view.community;
         this.marks = view.marks;
         this.move(view.step, this.following);
+        this.select(this.scene.itemById.get(view.item) ?? null, view.community);
       }
       const wantsPicture = view.pictures > this.pictures;
       Object.assign(this, { following: true, serial: view.serial, pictures: view.pictures });
@@ -72,20 +75,15 @@ class Player {
     this.refresh();
   };
 
-  /** Tell the page, once things have been still for `delay`. While playing, steps wait. */
-  report(delay = REPORT_MS) {
-    clearTimeout(this.reporter);
-    this.reporter = setTimeout(() => {
-      const { step, community, marks } = this;
-      this.send({ step, item: this.scene.ids[this.item] ?? "", community, marks });
-    }, delay);
+  /** When a transition that begins now counts as having started. */
+  start(smoothly = true) {
+    return smoothly && !matchMedia("(prefers-reduced-motion: reduce)").matches ? performance.now() : -Infinity;
   }
 
   move(step, smoothly) {
     if (step === this.step) return;
-    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.from = this.frame;
-    this.started = smoothly && !calm ? performance.now() : -Infinity;
+    this.started = this.start(smoothly);
     this.step = step;
     this.parts.tooltip.hidden = true;
   }
@@ -97,7 +95,7 @@ class Player {
     this.lastGo = performance.now();
     this.move(Math.min(Math.max(step, 0), this.scene.last), !hurried);
     this.refresh();
-    this.report(TRANSITION_MS);
+    this.messenger.step();
   }
 
   playOrPause() {
@@ -107,7 +105,6 @@ class Player {
       if (this.step === this.scene.last) this.go(this.step);
       else this.refresh();
     };
-    clearTimeout(this.reporter);
     this.timer = setInterval(advance, PLAY_MS);
     this.parts.play.classList.add("playing");
     this.parts.play.ariaLabel = "Pause";
@@ -124,18 +121,31 @@ class Player {
   /** Select an item or a community. Choosing the same one again, or neither, clears it. */
   choose({ item = null, community = null }, delay = 0) {
     const again = item === this.item && community === this.community;
-    [this.item, this.community] = again ? [null, null] : [item, community];
+    this.select(again ? null : item, again ? null : community);
     this.refresh();
-    this.report(delay);
+    this.messenger.report(delay);
+  }
+
+  /** The camera closes in on a community, and draws back when it is let go. */
+  select(item, community) {
+    const disc = this.frame.entry(community)?.disc;
+    if (disc) this.aim(this.camera.zoomFor(disc), disc);
+    else if (this.community !== null) this.aim(1);
+    Object.assign(this, { item, community });
+  }
+
+  aim(...goal) {
+    this.camera.aim(...goal);
+    this.aimed = this.start();
+    this.repaint();
   }
 
   /** Select an item and bring it into sight, in the nearest snapshot that has it. */
   reveal(item) {
     this.go(this.scene.nearestStep(item, this.step));
-    const slot = this.frame.slot[item];
-    this.camera.centreOn(this.frame.x[slot], this.frame.y[slot]);
     this.item = null;
-    this.choose({ item }, REPORT_MS);
+    this.choose({ item }, STILL_MS);
+    this.aim(1);
   }
 
   /** Move the selection through the items, from the most popular down. */
@@ -147,7 +157,7 @@ class Player {
   mark(marks) {
     this.marks = this.marks === marks ? "" : marks;
     this.refresh();
-    this.report(0);
+    this.messenger.report();
   }
 
   zoom(factor) {
@@ -184,11 +194,15 @@ class Player {
 
   paint() {
     if (!this.camera.width || !this.camera.height) return;
-    const time = Math.min((performance.now() - this.started) / TRANSITION_MS, 1);
-    this.painter.paint(this.picture(time * time * (3 - 2 * time)));
+    const [blend, flown] = [this.started, this.aimed].map((start) => {
+      const time = Math.min((performance.now() - start) / TRANSITION_MS, 1);
+      return time * time * (3 - 2 * time);
+    });
+    this.camera.fly(flown);
+    this.painter.paint(this.picture(blend));
     this.parts.canvas.classList.toggle("zoomed", this.camera.zoom > 1);
     this.parts.zoomOut.ariaDisabled = this.camera.zoom === 1;
-    if (time < 1) this.repaint();
+    if (blend < 1 || flown < 1) this.repaint();
   }
 
   listen() {
@@ -213,6 +227,8 @@ class Player {
       ArrowRight: actions.next,
       Home: () => this.go(0),
       End: () => this.go(this.scene.last),
+      PageUp: actions.previous,
+      PageDown: actions.next,
       Escape: () => this.choose({}),
       "+": actions.zoomIn,
       "=": actions.zoomIn,
@@ -243,15 +259,15 @@ class Player {
       this.paint();
     });
     this.resizer.observe(parts.stage);
-    addEventListener("tastemates-timeline-view", this.follow);
+    addEventListener("tastemates-timeline-view", this.follow, { signal: this.closing.signal });
     document.fonts.ready.then(() => this.repaint());
   }
 
   close() {
     this.pause();
-    clearTimeout(this.reporter);
+    this.messenger.forget();
     this.resizer.disconnect();
-    removeEventListener("tastemates-timeline-view", this.follow);
+    this.closing.abort();
     delete this.root.player;
   }
 }
@@ -259,7 +275,7 @@ class Player {
 export default function mount({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".player");
   const player = (root.player ??= new Player(root));
-  player.send = (view) => setTriggerValue("view", view);
+  player.messenger.send = (view) => setTriggerValue("view", view);
   player.load(data);
   return () => player.close();
 }

@@ -1,6 +1,8 @@
 // The snapshots as the player holds them, and what changes from one to another.
 // `payload.py` describes the data. The scripts of this folder are joined into one module.
 
+const FEW_ITEMS = 40;
+
 const count = (number) => number.toLocaleString("en-GB");
 const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 const searchable = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
@@ -16,6 +18,12 @@ class Scene {
   /** The colour of a community, or null for one of the small ones. */
   colour(community) {
     return this.colours[community] ?? null;
+  }
+
+  /** A community's name as two lines: what sets it apart, and its leading title. */
+  lines(community) {
+    const [trait, ...title] = this.names[community].split(" · ");
+    return [trait, title.join(" · ")];
   }
 
   /** The items whose label holds every word of the query, those in `frame` first. */
@@ -44,6 +52,14 @@ class Frame {
     this.itemCount = itemCount;
     this.slot = new Int32Array(itemCount).fill(-1);
     this.items.forEach((item, slot) => (this.slot[item] = slot));
+    const { links, community } = this;
+    this.crossing = links.filter((slot, end) => end % 2 && community[slot] !== community[links[end - 1]]).length;
+    this.entries = new Map(this.communities.map((entry) => [entry.id, entry]));
+  }
+
+  /** Whether there is room to label every item, and to follow every link. */
+  get few() {
+    return this.items.length <= FEW_ITEMS;
   }
 
   has(item) {
@@ -56,7 +72,7 @@ class Frame {
 
   /** A community's id, size and disc in this frame, if it is alive. */
   entry(community) {
-    return this.communities.find((entry) => entry.id === community);
+    return this.entries.get(community);
   }
 
   /** Links as pairs of items, by a key that is the same in every frame. */
