@@ -5,9 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from engine.data.cells import read_numbers, tidy
 from engine.data.dataset import Dataset, Scale
+from engine.data.files import Upload, find_files
+from engine.data.options import Question
 from engine.data.tables import read_table
+from engine.data.times import read_times
 from engine.errors import InputError
 from engine.guests.ratings import convert
 from engine.guests.titles import Titles
@@ -20,20 +25,18 @@ class Site(NamedTuple):
     """The columns of a site's export. `marker` is one that only this site has."""
 
     name: str
+    scale: Scale
     marker: str
     title: str
     rating: str
-    year: str
-    date: str
-    scale: Scale
+    year: str = "Year"
+    date: str = ""
 
 
 SITES = (
-    Site("Letterboxd", "Letterboxd URI", "Name", "Rating", "Year", "Date", Scale(0.5, 5)),
-    Site("IMDb", "Const", "Title", "Your Rating", "Year", "Date Rated", Scale(1, 10)),
-    Site(
-        "Goodreads", "Book Id", "Title", "My Rating", "Original Publication Year", "", Scale(1, 5)
-    ),
+    Site("Letterboxd", Scale(0.5, 5), "Letterboxd URI", "Name", "Rating", date="Date"),
+    Site("IMDb", Scale(1, 10), "Const", "Title", "Your Rating", date="Date Rated"),
+    Site("Goodreads", Scale(1, 5), "Book Id", "Title", "My Rating", "Original Publication Year"),
 )
 
 
@@ -47,42 +50,79 @@ class History(NamedTuple):
 
 def read_history(content: bytes, name: str, data: Dataset, titles: Titles | None = None) -> History:
     """Match an export to the data's items by title and year. Of repeats, the latest counts."""
-    if len(content) > MOST_BYTES:
+    site, rows = _read(content, name)
+    titles = titles or Titles(data)
+    names = rows["title"].str.replace(r" \([^()]*#[\d.-]+\)$", "", regex=True)  # "Dune (Dune, #1)"
+    found = [
+        titles.match(title, row.year, row.author)
+        or (titles.match(row.original, row.year, row.author) if row.original else [])
+        for title, row in zip(names, rows.itertuples(), strict=True)
+    ]
+    matches = pd.Series(map(len, found), rows.index, int)
+    rows["item"] = [items[0] if items else "" for items in found]
+    rows["exact"] = names.map(titles.is_name) | rows["original"].map(titles.is_name)
+    rows["why"] = pd.Series("", rows.index, "str").case_when(
+        [
+            (rows["blank"] | (rows["stars"] == 0), "Not rated"),
+            (~rows["stars"].between(*site.scale), rows["rating"] + f" is not a {site.name} rating"),
+            (rows["kind"].str.contains("episode", case=False), "An episode of a series"),
+            (matches == 0, "Not in this data"),
+            (matches > 1, "Could be any of " + matches.astype("str") + f" {data.noun}s"),
+        ]
+    )
+    ratings = {}
+    for item, claims in rows[rows["why"] == ""].groupby("item", sort=False):
+        standing = _standing(claims)
+        rows.loc[claims.index.difference(standing.index), "why"] = "Another row takes its place"
+        if standing["stars"].nunique() == 1:
+            ratings[str(item)] = convert(float(standing["stars"].iloc[0]), site.scale, data.scale)
+        else:
+            rows.loc[standing.index, "why"] = "Rated twice, and no date says which is later"
+    misses = rows.loc[rows["why"] != "", ["title", "year", "why"]].astype({"year": "Int64"})
+    return History(site.name, ratings, misses.rename(columns=str.title).reset_index(drop=True))
+
+
+def _standing(claims: pd.DataFrame) -> pd.DataFrame:
+    """Of the rows for one item: exact titles before near ones, and then the latest."""
+    if len(claims) == 1:
+        return claims
+    claims = claims[claims["exact"] == claims["exact"].max()]
+    return claims[~(claims["day"] < claims["day"].max())]
+
+
+def _read(content: bytes, name: str) -> tuple[Site, pd.DataFrame]:
+    """The export's rows, under the same column names for every site."""
+    file = max(find_files(Upload(name, content)), key=lambda f: (f.name == "ratings.csv", f.size))
+    if file.size > MOST_BYTES:
         raise InputError(f"One person's export is at most {MOST_BYTES // 2**20} MB.")
-    table = read_table(content, name)
-    site = _site(table, name)
+    table = read_table(file.read(), file.name).rename(columns=_heading)
     if len(table) > MOST_ROWS:
         raise InputError(f"One person's export has at most {MOST_ROWS:,} rows.")
-    if site.date in table:
-        days = pd.to_datetime(table[site.date], format="ISO8601", errors="coerce", utc=True)
-        table = table.loc[days.sort_values(kind="stable", na_position="first").index]
-    columns = [site.title, "Original Title", "Author", site.year, site.rating]
-    cells = table.reindex(columns=columns, fill_value="")
-    titles = titles or Titles(data)
-    ratings, misses = {}, []
-    for title, original, author, year, rating in cells.itertuples(index=False):
-        stars, when = _number(rating or "0"), _number(year)
-        unnumbered = re.sub(r" \([^()]*#[\d.-]+\)$", "", title)  # "Dune (Dune, #1)"
-        found = titles.match(unnumbered, when, author) or titles.match(
-            original or title, when, author
-        )
-        if stars == 0:
-            why = "Not rated"
-        elif not site.scale.low <= stars <= site.scale.high:
-            why = f"{rating} is not a {site.name} rating"
-        elif len(found) == 1:
-            ratings[found[0]] = convert(stars, site.scale, data.scale)
-            continue
-        else:
-            why = f"Could be any of {len(found)} {data.noun}s" if found else "Not in this data"
-        misses.append((title, year, why))
-    return History(site.name, ratings, pd.DataFrame(misses, columns=["Title", "Year", "Why"]))
+    site = _site(table, name)
+    columns = {
+        **{role: getattr(site, role) for role in ("title", "rating", "year", "date")},
+        **{"original": "Original Title", "author": "Author", "kind": "Title Type"},
+    }
+    wanted = list(map(_heading, columns.values()))
+    cells = table.loc[:, ~table.columns.duplicated()].reindex(columns=wanted, fill_value="")
+    rows = cells.set_axis(list(columns), axis=1).astype("str").apply(tidy)
+    rows = rows[rows["title"] != ""]
+    if rows.empty:
+        raise InputError(f"{name} has no titles in its {site.title!r} column.")
+    rows["stars"], rows["blank"] = read_numbers(_column(rows["rating"]), site.rating)
+    years = rows["year"].str.replace(r"[.,]0{1,2}$|[ .,']", "", regex=True)
+    rows["year"] = years.where(years.str.fullmatch(r"-?[0-9]{1,4}")).astype(float)
+    try:
+        rows["day"] = read_times(_column(rows["date"]), site.date).values
+    except Question:  # dates matter only between repeats, which are then listed as misses
+        rows["day"] = np.datetime64("NaT", "ms")
+    return site, rows
 
 
 def _site(table: pd.DataFrame, name: str) -> Site:
     for site in SITES:
-        if site.marker in table and site.title in table:
-            if site.rating not in table:
+        if _heading(site.marker) in table and _heading(site.title) in table:
+            if _heading(site.rating) not in table:
                 raise InputError(
                     f"{name} is from {site.name} but has no {site.rating!r} column. "
                     "Choose the export of your ratings."
@@ -91,8 +131,9 @@ def _site(table: pd.DataFrame, name: str) -> Site:
     raise InputError(f"{name} does not have the columns of a Letterboxd, IMDb or Goodreads export.")
 
 
-def _number(text: str) -> float:
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        return np.nan
+def _heading(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def _column(cells: pd.Series) -> pa.ChunkedArray:
+    return pa.chunked_array([cells.tolist()], pa.string())

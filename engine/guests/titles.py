@@ -6,7 +6,6 @@ from collections import defaultdict
 from math import isnan
 
 import numpy as np
-from rapidfuzz import fuzz, process
 
 from engine.data.dataset import Dataset
 
@@ -54,6 +53,8 @@ class Titles:
 
     def search(self, query: str, limit: int = 8) -> list[str]:
         """The ids of the items that a few words most likely mean, despite typos."""
+        from rapidfuzz import fuzz, process
+
         wanted = plain(query.strip())[:100]
         if not wanted:
             return []
@@ -72,6 +73,7 @@ class Titles:
 
         Catalogues disagree by a year, on subtitles and in small spellings, but never in a
         sequel's number. Whatever is not an exact name needs the year or the artist to agree.
+        Where the artist agrees the year need not, since a book has many editions.
         """
         name, artist = plain(title), plain(artist)
         for exact in True, False:
@@ -79,7 +81,7 @@ class Titles:
             gaps = np.abs(self._years[items] - year)
             theirs = np.array([self._artists[item] for item in items], dtype=object)
             same_artist = (theirs == artist) & bool(artist)
-            possible = ~(gaps > 1) & (same_artist | (theirs == "") | (not artist))
+            possible = same_artist | (~(gaps > 1) & ((theirs == "") | (not artist)))
             if not exact:
                 possible &= (gaps == 0) | same_artist
             if possible.any():
@@ -87,7 +89,13 @@ class Titles:
                 return self._data.items[np.unique(items[best if best.any() else possible])].tolist()
         return []
 
+    def is_name(self, title: str) -> bool:
+        """Whether some item goes by exactly this name."""
+        return plain(title) in self._named
+
     def _near(self, title: str) -> list[int]:
+        from rapidfuzz import fuzz, process
+
         name = plain(title)
         close = process.extract(name, self._names, scorer=fuzz.ratio, score_cutoff=90, limit=10)
         names = [other for other, *_ in close if _NUMBER.findall(other) == _NUMBER.findall(name)]

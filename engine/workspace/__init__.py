@@ -2,7 +2,8 @@
 
 from engine.workspace.archive import download, reopen
 from engine.workspace.invitations import Invitation, end_invitation, invitation_token, invite
-from engine.workspace.store import Answers, Edit, Guest, NamedGroup, Round, Workspace
+from engine.workspace.records import Answers, Edit, Guest, NamedGroup, Round
+from engine.workspace.store import Workspace
 
 __all__ = [
     "Answers",

@@ -68,19 +68,22 @@ def _restore(archive: zipfile.ZipFile, workspace: Workspace) -> None:
     entries = archive.infolist()
     if any(e.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for e in entries):
         raise ValueError("a compression method that cannot be unpacked within a limit")
+    present = set(archive.namelist())
+    # Some browsers unzip a download, and zipping it again puts everything inside a folder.
+    (folder,) = {name.removesuffix(_INDEX) for name in present if name.split("/")[-1] == _INDEX}
     if (
         sum(entry.file_size for entry in entries) > MOST_UNPACKED_BYTES
-        or archive.getinfo(_INDEX).file_size > MOST_INDEX_BYTES
+        or archive.getinfo(folder + _INDEX).file_size > MOST_INDEX_BYTES
     ):
         raise InputError("This archive unpacks to more than a workspace may hold.")
-    index = json.loads(_read(archive, _INDEX))
+    index = json.loads(_read(archive, folder + _INDEX))
     database.check_format(index["format"])
-    present = set(archive.namelist())
     for key in dict.fromkeys(index["uploads"]):
         if not re.fullmatch("upload-[0-9a-f]{12}", key):
             raise ValueError("not an upload's key")
-        names = [name for name in parquet.PARTS if f"{key}/{name}" in present]
-        data = parquet.unpack({name: _read(archive, f"{key}/{name}") for name in names})
+        paths = {part: f"{folder}{key}/{part}" for part in parquet.PARTS}
+        parts = {part: _read(archive, path) for part, path in paths.items() if path in present}
+        data = parquet.unpack(parts)
         parquet.check(data)
         workspace.keep_upload(data, key)
     with database.writing(workspace.path, database.BULK_SHARE) as db:

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -16,11 +17,13 @@ BULK_SHARE = 0.9
 """Uploads and new workspaces stop at this share of the limit, leaving room for ratings."""
 
 _PAGE_BYTES = 4096
+_GONE = "This link's workspace is not on this server. It may have been deleted."
 _FULL = (
     "There is no room left for workspaces, so this was not saved; nothing else was touched. "
     "Delete an upload or a workspace, free some disk space, or raise TASTEMATES_STORAGE_MB."
 )
 _one_writer = threading.Lock()  # so that two workspaces cannot both take the last free space
+_commits: Counter[Path] = Counter()
 
 
 def location(name: str) -> Path:
@@ -71,18 +74,33 @@ def writing(path: Path, share: float = 1.0) -> Iterator[sqlite3.Connection]:
         db.execute(f"PRAGMA max_page_count = {_pragma(db, 'page_count') + _free_pages(share)}")
         yield db
         db.execute("COMMIT")
+        _commits[path] += 1
+
+
+def revision(path: Path) -> object:
+    """The file's time tells of other processes' writes, but is too coarse for our own.
+
+    The file is not opened: closing it would drop every lock that this process holds on it.
+    """
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        raise InputError(_GONE) from None
+    return _commits[path], status.st_mtime_ns, status.st_size
 
 
 def remove(path: Path) -> None:
-    """Delete the file, between transactions."""
+    """Delete the file between transactions, with any journal that a kill left beside it."""
     with _one_writer:
         path.unlink(missing_ok=True)
+        path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
+        del _commits[path]
 
 
 @contextmanager
 def _connection(path: Path) -> Iterator[sqlite3.Connection]:
     if not path.exists():
-        raise InputError("This link's workspace is not on this server. It may have been deleted.")
+        raise InputError(_GONE)
     address = f"{path.resolve().as_uri()}?mode=rw"
     with (
         _plain_errors(),

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from engine.errors import InputError
 from engine.workspace import database
-from engine.workspace.store import Guest, Workspace
+from engine.workspace.records import Guest
+from engine.workspace.store import Workspace
 
 _ENDED = "This invitation has ended, or its link is incomplete. Ask your host for a new one."
 

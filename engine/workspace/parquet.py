@@ -34,6 +34,7 @@ def pack(data: Dataset) -> dict[str, bytes]:
         "generated": data.generated,
         "user_names": dict(data.user_names),
         "groups": dict(data.groups),
+        "notes": data.notes,
     }
     tables = zip(PARTS[1:], (ratings, data.catalogue, data.similar_pairs), strict=True)
     return {
@@ -63,6 +64,7 @@ def unpack(parts: Mapping[str, bytes]) -> Dataset:
         similar_pairs=None if similar is None else _table(similar)[["item", "other", "similarity"]],
         user_names={user: str(name) for user, name in facts["user_names"].items()},
         groups={name: tuple(map(str, users)) for name, users in facts["groups"].items()},
+        notes=tuple(map(str, facts.get("notes", ()))),
     )
 
 

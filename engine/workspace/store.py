@@ -3,57 +3,22 @@
 import hashlib
 import secrets
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from engine import cache
 from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.workspace import database, parquet
+from engine.workspace.records import Answers, Edit, Guest, NamedGroup, Round
 
 LONGEST_NAME = 40
-MOST_MEMBERS = 50
+MOST_MEMBERS = 20
 
-Answers = Mapping[str, float | None]
-"""Ratings by item id. None is "haven't seen it"."""
-
-
-class Guest(NamedTuple):
-    """`number` rises with each guest. `invited_to` is the group whose invitation they took."""
-
-    id: str
-    name: str
-    number: int
-    invited_to: str | None
-
-
-class Edit(NamedTuple):
-    """A what-if: a rating that stands in for a person's own. None takes theirs away."""
-
-    number: int
-    person: str
-    item: str
-    rating: float | None
-
-
-class NamedGroup(NamedTuple):
-    """A group that was saved to come back to."""
-
-    id: str
-    name: str
-    members: tuple[str, ...]
-
-
-class Round(NamedTuple):
-    """What some people picked, and on which day."""
-
-    number: int
-    item: str
-    day: str
-    members: tuple[str, ...]
+_PRESENT = "SELECT person FROM attendance WHERE round = ? ORDER BY rowid"
 
 
 @dataclass(frozen=True)
@@ -83,6 +48,19 @@ class Workspace:
         for (fingerprint,) in self.select("SELECT fingerprint FROM uploads"):
             cache.forget(fingerprint)
         database.remove(self.path)
+
+    def revision(self) -> object:
+        """A value that differs after any change, and costs far less than a query."""
+        return database.revision(self.path)
+
+    def latest(self) -> tuple[str, tuple[str, ...]] | None:
+        """Where to carry on: the data and people of the last round, or else of the last guests."""
+        for number, data in self.select("SELECT number, data FROM rounds ORDER BY number DESC"):
+            rows = self.select(_PRESENT, number)
+            return data, tuple(person for (person,) in rows)
+        for (data,) in self.select("SELECT data FROM guests ORDER BY number DESC"):
+            return data, tuple(self.guests(data))[-MOST_MEMBERS:]
+        return next(((key, ()) for key in reversed(self.uploads())), None)
 
     def select(self, query: str, *values: object) -> list[Any]:
         """The rows of one query."""
@@ -204,6 +182,13 @@ class Workspace:
             rows = db.execute("SELECT id, name FROM groups WHERE data = ? ORDER BY rowid", (data,))
             return {key: NamedGroup(key, name, _column(db, seated, key)) for key, name in rows}
 
+    def seat(self, group: str, members: Iterable[str], *, only: bool = False) -> None:
+        """Add members to a named group, or make them its `only` members."""
+        with database.writing(self.path) as db:
+            if only:
+                db.execute("DELETE FROM members WHERE group_id = ?", (group,))
+            _seat(db, group, members)
+
     def delete_group(self, group: str) -> None:
         """Forget a group's name and end its invitation. Its guests stay."""
         self.change("DELETE FROM groups WHERE id = ?", group)
@@ -219,11 +204,10 @@ class Workspace:
 
     def rounds(self, data: str, members: Iterable[str]) -> list[Round]:
         """The rounds that more than half of these members took part in, oldest first."""
-        present = "SELECT person FROM attendance WHERE round = ? ORDER BY rowid"
         query = "SELECT number, item, day FROM rounds WHERE data = ? ORDER BY number"
         with database.reading(self.path) as db:
             rounds = [
-                Round(number, item, day, _column(db, present, number))
+                Round(number, item, day, _column(db, _PRESENT, number))
                 for number, item, day in db.execute(query, (data,))
             ]
         group = set(members)
@@ -242,7 +226,7 @@ def _path(workspace_id: str) -> Path:
 def _seat(db: sqlite3.Connection, group: str, members: Iterable[str]) -> None:
     db.executemany("INSERT OR IGNORE INTO members VALUES (?, ?)", [(group, m) for m in members])
     if len(_column(db, "SELECT person FROM members WHERE group_id = ?", group)) > MOST_MEMBERS:
-        raise InputError(f"A group holds at most {MOST_MEMBERS} people.")
+        raise InputError(f"This group is full: it holds at most {MOST_MEMBERS} people.")
 
 
 def _column(db: sqlite3.Connection, query: str, key: object) -> tuple[str, ...]:
@@ -256,7 +240,7 @@ def _number(rating: float | None) -> float | None:
 def _clean(name: str) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= LONGEST_NAME:
-        raise InputError(f"A name needs between 1 and {LONGEST_NAME} characters.")
+        raise InputError(f"Type a name of up to {LONGEST_NAME} characters.")
     return name
 
 

@@ -55,7 +55,7 @@ def test_guests_keep_their_latest_answers(workspace):
     assert list(workspace.answers(ana).items()) == [("3", 0), ("1", 2)]
     assert [guest.name for guest in workspace.guests("films").values()] == ["Ana", "ana 2"]
     assert workspace.answers(other) == workspace.guests("music") == {}
-    with pytest.raises(InputError, match="A name needs"):
+    with pytest.raises(InputError, match="Type a name"):
         workspace.add_guest("films", " ")
 
 
