@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
+from scipy import sparse
 
 from engine.data import plays
 from engine.data.dataset import Dataset
@@ -53,7 +54,7 @@ class ALS(RankingModel):
             counts, factors=factors, alpha=alpha, regularization=regularization
         )
 
-    def evidence(self, people: Sequence[Person]) -> np.ndarray:
+    def evidence(self, people: Sequence[Person], ratings: sparse.csr_array) -> np.ndarray:
         tastes = []
         for person in people:
             counts = self._plays(person)

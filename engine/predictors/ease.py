@@ -6,7 +6,7 @@ With P = (XᵀX + λI)⁻¹, the weight of item i on item j is −P_ij / P_jj, a
 import numpy as np
 from scipy import sparse
 
-from engine.predictors.histories import batches, refill, spread, strongest
+from engine.predictors.histories import batches, product, refill, spread, strongest
 from engine.progress import report
 
 LARGEST_SIDE = 4096
@@ -20,25 +20,33 @@ class ByUser:
     """Exact through a users × users inverse, for few users and any number of items."""
 
     def __init__(self, table: sparse.csr_array, penalty: float) -> None:
-        self._by_item = by_item = table.T.tocsr()
+        by_item = table.T.tocsr()
         self._inverse = _ridge_inverse(by_item, penalty)
-        self._leverage = np.empty(table.shape[1], np.float32)
+        leverage = np.empty(table.shape[1], np.float32)
         for part in batches(np.full(table.shape[1], table.shape[0]), _CELLS_AT_ONCE // 16):
             block = by_item[part]
             rows = spread(block, np.arange(block.shape[0]))
             terms = (block @ self._inverse)[rows, block.indices] * block.data
-            self._leverage[part] = np.bincount(rows, terms, block.shape[0])
+            leverage[part] = np.bincount(rows, terms, block.shape[0])
+        # The weights are sources · inverse · targetsᵀ + links, whose diagonals cancel.
+        self._sources = by_item
+        self._targets = refill(table, table.data / (1 - leverage)[table.indices]).T
+        self._links = sparse.diags_array(leverage / (leverage - 1), format="csr")
+
+    def add(self, links: sparse.csr_array) -> None:
+        """Add items × items weights from elsewhere."""
+        self._links += links
 
     def apply(self, histories: sparse.csr_array) -> np.ndarray:
         """Histories × items."""
-        overlaps = (histories @ self._by_item).toarray()
-        smoothed = (self._by_item @ (overlaps @ self._inverse).T).T
-        return (smoothed - histories.toarray() * self._leverage) / (1 - self._leverage)
+        sums = product(histories, self._links)
+        sums += (self._targets @ (product(histories, self._sources) @ self._inverse).T).T
+        return sums
 
     def weights(self, items: np.ndarray, target: int) -> np.ndarray:
         """The weight of each of `items` on `target`."""
-        raters = (self._by_item[[target]] @ self._inverse)[0]
-        return (self._by_item[items] @ raters) * (items != target) / (1 - self._leverage[target])
+        raters = self._inverse @ self._targets[[target]].toarray()[0]
+        return self._sources[items] @ raters + _column(self._links, items, target)
 
 
 class ByItem:
@@ -52,7 +60,10 @@ class ByItem:
     def __init__(self, table: sparse.csr_array, penalty: float, head: int) -> None:
         n_items = table.shape[1]
         ranked = np.argsort(-np.bincount(table.indices, minlength=n_items), kind="stable")
+        ranked = ranked.astype(np.int32)
         self._head, tail = np.sort(ranked[:head]), np.sort(ranked[head:])
+        self._place = np.full(n_items, -1, np.int32)
+        self._place[self._head] = np.arange(len(self._head))
         known = table[:, self._head]
         inverse = _ridge_inverse(known, penalty)
         precision = inverse.diagonal().copy()
@@ -67,20 +78,29 @@ class ByItem:
         np.fill_diagonal(inverse, 0)
         self._dense = inverse
 
+    def add(self, links: sparse.csr_array) -> None:
+        """Add items × items weights from elsewhere."""
+        if len(self._head) < len(self._place):
+            self._links += links
+        else:
+            self._dense[links.tocoo().coords] += links.data
+
     def apply(self, histories: sparse.csr_array) -> np.ndarray:
         """Histories × items."""
         if len(self._head) == histories.shape[1]:
             return histories @ self._dense
-        sums = (histories @ self._links).toarray()
-        sums[:, self._head] += histories[:, self._head] @ self._dense
+        places = self._place[histories.indices]
+        cells = histories.data * (places >= 0), np.maximum(places, 0), histories.indptr
+        known = sparse.csr_array(cells, shape=(histories.shape[0], len(self._head)))
+        sums = product(histories, self._links)
+        sums[:, self._head] += known @ self._dense
         return sums
 
     def weights(self, items: np.ndarray, target: int) -> np.ndarray:
         """The weight of each of `items` on `target`."""
-        column = self._links[:, [target]].toarray()[:, 0]
-        if target in self._head:
-            column[self._head] += self._dense[:, np.searchsorted(self._head, target)]
-        return column[items]
+        rows, column = self._place[items], self._place[target]
+        within_head = self._dense[rows, column] * ((rows >= 0) & (column >= 0))
+        return within_head + _column(self._links, items, target)
 
 
 def solve(table: sparse.csr_array, penalty: float) -> ByUser | ByItem:
@@ -89,6 +109,10 @@ def solve(table: sparse.csr_array, penalty: float) -> ByUser | ByItem:
     if n_users <= LARGEST_SIDE and n_items > min(LARGEST_SIDE, 2 * n_users):
         return ByUser(table, penalty)
     return ByItem(table, penalty, LARGEST_SIDE)
+
+
+def _column(links: sparse.csr_array, items: np.ndarray, target: int) -> np.ndarray:
+    return links[items][:, [target]].toarray()[:, 0]
 
 
 def _ridge_inverse(table: sparse.csr_array, penalty: float) -> np.ndarray:

@@ -9,6 +9,8 @@ from scipy import sparse
 from engine.data.dataset import Dataset
 from engine.data.person import Person
 
+_MOST_COPIED = 2_000_000
+
 
 def stack(people: Sequence[Person], n_items: int) -> sparse.csr_array:
     """People × items, holding their ratings."""
@@ -27,6 +29,18 @@ def refill(matrix: sparse.csr_array, values: np.ndarray | float) -> sparse.csr_a
 def spread(matrix: sparse.csr_array, by_row: np.ndarray) -> np.ndarray:
     """Each row's value, repeated for each of its cells."""
     return np.repeat(by_row, np.diff(matrix.indptr), axis=0)
+
+
+def product(histories: sparse.csr_array, table: sparse.csr_array) -> np.ndarray:
+    """`histories @ table` as a dense array.
+
+    For a few histories, summing a copy of the rows that they name takes a third of the time.
+    """
+    if (table.indptr[histories.indices + 1] - table.indptr[histories.indices]).sum() > _MOST_COPIED:
+        return (histories @ table).toarray()
+    rows = table[histories.indices]
+    cells = rows.data * spread(rows, histories.data), rows.indices, rows.indptr[histories.indptr]
+    return sparse.csr_array(cells, shape=(histories.shape[0], table.shape[1])).toarray()
 
 
 def row_means(matrix: sparse.csr_array, prior: float, strength: float = 1e-9) -> np.ndarray:
@@ -52,6 +66,13 @@ def batches(sizes: np.ndarray, budget: int) -> list[slice]:
     """Cut a sequence into runs whose sizes add up to about `budget`, or that hold one element."""
     starts = np.flatnonzero(np.diff((np.cumsum(sizes) - sizes) // budget, prepend=-1))
     return [slice(*edges) for edges in pairwise([*starts.tolist(), len(sizes)])]
+
+
+def cross_section(data: Dataset, count: int = 64) -> list[Person]:
+    """At most `count` users, evenly spaced from the one with the fewest ratings to the most."""
+    by_count = np.argsort(data.user_counts, kind="stable")
+    places = (np.arange(count) + 0.5) * len(by_count) / count
+    return data.people(data.users[by_count[np.unique(places.astype(int))]])
 
 
 def mean_rating(data: Dataset) -> float:

@@ -46,6 +46,10 @@ class Neighbourhood(Model):
         """People × all users of the data set."""
 
     @abstractmethod
+    def _traced(self, person: Person, pulls: np.ndarray) -> np.ndarray:
+        """Σ_v pulls_v·sim(person, v), split by the person's rating that each term involves."""
+
+    @abstractmethod
     def _shifts(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The fraction's numerator and denominator, people × items, from people × users."""
 
@@ -64,6 +68,13 @@ class Neighbourhood(Model):
         return Scores(
             np.clip(self._own_means(people)[:, None] + shifts, *self.data.scale), fallback
         )
+
+    def contributions(self, person: Person, item: int) -> np.ndarray:
+        """What each rating adds by making other users count. Together: score less own mean."""
+        terms = self.working(person, item).terms
+        pulls = np.zeros(len(self.data.users))
+        pulls[self.data.users.get_indexer(terms.index)] = terms["term"] / terms["similarity"]
+        return self._traced(person, pulls)
 
     def working(self, person: Person, item: int) -> Working:
         """The terms behind one score."""

@@ -60,6 +60,16 @@ class PearsonCF(Neighbourhood):
         )
         return ((shared * sum_xy - sum_x * sum_y) / scale).round(9).T, shared.astype(int).T
 
+    def _traced(self, person: Person, pulls: np.ndarray) -> np.ndarray:
+        users = np.flatnonzero(pulls)
+        shared = self._by_item[person.items][:, users].tocoo()
+        products = pulls[users][shared.col]
+        for ratings in person.ratings[shared.row], shared.data:
+            means = np.bincount(shared.col, ratings) / np.bincount(shared.col)
+            centred = ratings - means[shared.col]
+            products *= centred / np.sqrt(np.bincount(shared.col, centred**2))[shared.col]
+        return np.bincount(shared.row, products, len(person.items))
+
     def _shifts(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         by_user = np.ascontiguousarray(weights.T, dtype=np.float32)
         return (self._deviations @ by_user).T, (self._rated @ np.abs(by_user)).T

@@ -2,19 +2,22 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from engine.data.dataset import Dataset
 from engine.data.person import Person
-from engine.predictors.histories import spread, stack
+from engine.predictors.histories import cross_section, spread, stack
 from engine.predictors.model import Model, Scores
 
-NEUTRAL = 1 / 3
+NEUTRAL = 0.28
 """The score of an item with no evidence for it or against it."""
 
 _OWN_RATING = 0.75
 """How much of a rated item's evidence is the person's own rating of it."""
+_LEAST_CERTAINTY = 0.5
 
 
 def interest(data: Dataset, ratings: np.ndarray) -> np.ndarray:
@@ -29,26 +32,34 @@ def interest(data: Dataset, ratings: np.ndarray) -> np.ndarray:
     return np.interp(heights, [0, 0.25, 0.5, 0.75, 1], [-0.5, 0, 0.75, 1, 1.15]).astype(np.float32)
 
 
-def match_scale(evidence: np.ndarray) -> np.ndarray:
+def match_scale(evidence: np.ndarray, certainty: np.ndarray | float = 1.0) -> np.ndarray:
     """From evidence, as a share of the person's strongest, to a score from 0 to 1.
 
     The chance of a like grows about as the square of the evidence, so an average of these scores
     ranks items by the likes that a group can expect.
 
-    >>> match_scale(np.array([-1, 0, 0.5, 1])).round(2).tolist()
-    [0.0, 0.33, 0.5, 1.0]
+    >>> match_scale(np.array([-1.0, 0, 0.5, 1])).round(2).tolist()
+    [0.0, 0.28, 0.46, 1.0]
     """
-    return NEUTRAL * (1 + np.minimum(evidence, 0)) + (1 - NEUTRAL) * np.maximum(evidence, 0) ** 2
+    scores = np.square(np.maximum(evidence, 0))
+    scores *= certainty * (1 - NEUTRAL)
+    scores += np.minimum(evidence, 0) * (certainty * NEUTRAL)
+    scores += NEUTRAL
+    return scores
 
 
 class RankingModel(Model):
-    """Adds up evidence from a person's ratings. Their best unrated item scores 1."""
+    """Adds up evidence from a person's ratings.
+
+    The best unrated item scores 1 for someone whom the model knows well. The weaker the evidence
+    about a person, the nearer all their scores stay to `NEUTRAL`, by half the way at most.
+    """
 
     predicts_ratings = False
 
     @abstractmethod
-    def evidence(self, people: Sequence[Person]) -> np.ndarray:
-        """People × items, in any unit, where 0 is none."""
+    def evidence(self, people: Sequence[Person], ratings: sparse.csr_array) -> np.ndarray:
+        """People × items, in any unit, where 0 is none. `ratings` stacks their histories."""
 
     @abstractmethod
     def evidence_from(self, person: Person, item: int) -> np.ndarray:
@@ -57,7 +68,9 @@ class RankingModel(Model):
     def score(self, people: Sequence[Person]) -> Scores:
         unknown = np.array([len(person.items) == 0 for person in people])
         fallback = unknown[:, None] | (self.data.item_counts == 0)
-        return Scores(np.clip(match_scale(self._relative(people)[0]), 0, 1), fallback)
+        relative, best = self._relative(people)
+        values = match_scale(relative, self._certainty(best)[:, None])
+        return Scores(np.clip(values, 0, 1, out=values), fallback)
 
     def contributions(self, person: Person, item: int) -> np.ndarray:
         """Shares of the score's distance from `NEUTRAL`. What they leave is owed to popularity."""
@@ -66,14 +79,23 @@ class RankingModel(Model):
         if (own := person.items == item).any():
             parts *= 1 - _OWN_RATING
             parts[own] = relative[0, item] - parts[~own].sum()
-        total = relative[0, item]
-        return parts * ((match_scale(total) - NEUTRAL) / total if total else 1)
+        total = relative[:, item]
+        gain = match_scale(total, self._certainty(best)) - NEUTRAL
+        return parts * (gain / total if total.item() else 1)
+
+    def _certainty(self, best: np.ndarray) -> np.ndarray:
+        return np.clip(np.sqrt(best / self._strong_evidence), _LEAST_CERTAINTY, 1)
+
+    @cached_property
+    def _strong_evidence(self) -> float:
+        """The upper quartile of users' strongest evidence."""
+        return float(np.quantile(self._relative(cross_section(self.data))[1], 0.75))
 
     def _relative(self, people: Sequence[Person]) -> tuple[np.ndarray, np.ndarray]:
         """Evidence from −1 to 1, and each person's strongest, which it is a share of."""
         histories = stack(people, len(self.data.items))
         rated = spread(histories, np.arange(len(people))), histories.indices
-        evidence = np.ascontiguousarray(self.evidence(people), dtype=np.float32)
+        evidence = np.ascontiguousarray(self.evidence(people, histories), dtype=np.float32)
         of_rated = evidence[rated]
         evidence[rated] = 0
         best = np.maximum(evidence.max(axis=1), np.float32(1e-9))

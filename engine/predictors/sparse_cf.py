@@ -12,7 +12,7 @@ from engine.data.dataset import Dataset
 from engine.data.person import Person
 from engine.errors import InputError
 from engine.methods import Parameter
-from engine.predictors.histories import batches, refill
+from engine.predictors.histories import batches, refill, spread
 from engine.predictors.item_similarity import given_similarity, learn_similarity
 from engine.predictors.kernels import puk_kernel
 from engine.predictors.model import PREDICTORS
@@ -84,8 +84,7 @@ class SparseCF(Neighbourhood):
         found = np.zeros((len(people), len(self.data.users)))
         for own, person in zip(found, people, strict=True):
             rows = self.item_similarity[person.items]
-            sizes = np.bincount(rows.indices, np.abs(rows.data), rows.shape[1])
-            total = self._gave @ sizes[self._pair_item]
+            total = self._relatedness(rows)
             agreement = self._gave @ self._agreement(person.ratings, rows)
             np.divide(agreement, total, out=own, where=total > 0)
         return found
@@ -95,6 +94,23 @@ class SparseCF(Neighbourhood):
         gaps = np.abs(np.subtract.outer(person.ratings, other.ratings, dtype=float))
         alike = self.item_similarity[person.items][:, other.items].toarray()
         return 1 - gaps / self.data.scale.span, alike
+
+    def _relatedness(self, rows: sparse.csr_array) -> np.ndarray:
+        """Eq. 8's denominator for each user, from the similarity rows of the person's items."""
+        sizes = np.bincount(rows.indices, np.abs(rows.data), rows.shape[1])
+        return self._gave @ sizes[self._pair_item]
+
+    def _traced(self, person: Person, pulls: np.ndarray) -> np.ndarray:
+        rows = self.item_similarity[person.items]
+        total = self._relatedness(rows)
+        by_pair = (pulls / np.where(total > 0, total, 1)) @ self._gave
+        by_item = sparse.csr_array(
+            (by_pair, (self._pair_item, self._pair_level)), (rows.shape[1], len(self._levels))
+        )
+        terms = rows @ by_item
+        gaps = np.abs(spread(terms, person.ratings) - self._levels[terms.indices])
+        terms.data *= 1 - gaps / self.data.scale.span
+        return terms.sum(axis=1)
 
     def _agreement(self, ratings: np.ndarray, rows: sparse.csr_array) -> np.ndarray:
         """Σᵢ (1 − |rᵢ − r| / span)·S_ij for each distinct pair (j, r).

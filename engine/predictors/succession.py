@@ -8,21 +8,25 @@ from engine.predictors.histories import refill, spread
 
 MOST_RATINGS = 2_000_000
 _REACH = 3
+_LONGEST_TIE = 12
+_REPEATS, _SOURCE_FAME, _TARGET_FAME = 1.5, 1.7, 0.6
+"""Exponents: of how often a pair came up, and of how often each of its items was rated."""
+
+
+def stride(data: Dataset) -> int:
+    """One user in this many is read."""
+    return data.observed.nnz // MOST_RATINGS + 1
 
 
 def successions(data: Dataset, interests: np.ndarray) -> sparse.csr_array:
     """Items × items: how often the second was liked within three ratings of the first.
 
-    Repeats count for more than their number, and well-known items for less. On large data, an
-    even sample of the users is read.
+    Repeats count for more than their number, well-known items for less, and the weaker half of
+    the links is dropped. On large data, an even sample of the users is read. Times that leave most
+    ratings in no order give no links.
     """
     n_items = len(data.items)
-    if data.times is None:
-        return sparse.csr_array((n_items, n_items), dtype=np.float32)
-    stride = data.observed.nnz // MOST_RATINGS + 1
-    cells = np.flatnonzero((data.rows % stride == 0) & ~np.isnat(data.times))
-    cells = np.random.default_rng(0).permutation(cells)  # equal times say nothing about order
-    cells = cells[np.lexsort((data.times[cells].view(np.int64), data.rows[cells]))]
+    cells = _in_order(data)
     users, items = data.rows[cells], data.observed.indices[cells]
     liking = np.maximum(interests[cells], 0) ** 2
     sources, targets, strengths = [], [], []
@@ -35,8 +39,24 @@ def successions(data: Dataset, interests: np.ndarray) -> sparse.csr_array:
     pairs = np.concatenate(sources), np.concatenate(targets)
     counts = sparse.csr_array((np.concatenate(strengths), pairs), shape=(n_items, n_items))
     raters = np.bincount(items, minlength=n_items).astype(np.float32) + 10
-    chance = spread(counts, raters**SA) * (raters**SB)[counts.indices]
-    return refill(counts, counts.data**SP / chance)
+    chance = spread(counts, raters**_SOURCE_FAME) * (raters**_TARGET_FAME)[counts.indices]
+    links = refill(counts, counts.data**_REPEATS / chance)
+    if links.nnz:
+        links.data[links.data < np.median(links.data)] = 0
+        links.eliminate_zeros()
+    return links
 
 
-SA, SB, SP = 1.9, 0.8, 1.5
+def _in_order(data: Dataset) -> np.ndarray:
+    """Cells by user and time, less the long runs that share one time, as imports leave them."""
+    if data.times is None:
+        return np.zeros(0, dtype=int)
+    read = np.flatnonzero(spread(data.observed, np.arange(len(data.users)) % stride(data) == 0))
+    # Shuffled first, since equal times say nothing about order.
+    cells = np.random.default_rng(0).permutation(read[~np.isnat(data.times[read])])
+    cells = cells[np.lexsort((data.times[cells].view(np.int64), data.rows[cells]))]
+    users, times = data.rows[cells], data.times[cells]
+    run = np.zeros(len(cells), dtype=int)
+    run[1:] = np.cumsum((users[1:] != users[:-1]) | (times[1:] != times[:-1]))
+    cells = cells[np.bincount(run)[run] <= _LONGEST_TIE]
+    return cells if 2 * len(cells) > len(read) else cells[:0]

@@ -108,6 +108,25 @@ def test_the_working_adds_up_to_the_score(classroom, key):
         assert [given[pair] for pair in terms["item"].items()] == list(terms["rating"])
 
 
+@pytest.mark.parametrize("neighbours", [0, 3])
+@pytest.mark.parametrize("key", ["sparse-cf", "pearson-cf"])
+def test_contributions_add_up_to_the_move_from_the_mean(random_data, key, neighbours):
+    model = fit(random_data(5, users=20), key, neighbours=neighbours)
+    person = model.data.person("2")
+    moves = [model.contributions(person, item).sum() for item in range(9)]
+    expected = model.score([person]).values[0]
+    np.testing.assert_allclose(np.clip(person.ratings.mean() + moves, 1, 5), expected, atol=1e-5)
+
+
+def test_each_rating_contributes_its_own_terms_of_eq_8(classroom):
+    model, person = fit(classroom, "sparse-cf"), classroom.person("u1")
+    terms, expected = model.working(person, 3).terms, 0
+    for user, pull in (terms["term"] / terms["similarity"]).items():
+        closeness, alike = model.pair_terms(person, classroom.person(user))
+        expected += pull * (closeness * alike).sum(axis=1) / alike.sum()
+    np.testing.assert_allclose(model.contributions(person, 3), expected, atol=1e-6)
+
+
 def test_pair_terms_make_eq_8(classroom):
     model, (u, v) = fit(classroom, "sparse-cf"), classroom.people(["u1", "u4"])
     closeness, alike = model.pair_terms(u, v)

@@ -1,0 +1,87 @@
+"""The default predictor's lists beside those of grouprec's EASE: how good, and how quick."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pandas as pd
+
+import engine
+from benchmarks.harness import Row, data_sets, timed
+from engine.data import Dataset
+from engine.evaluation import HeldOut, holdout, personal_ranking
+from engine.evaluation.ranking import ranking
+from engine.groups import form_groups
+from engine.predictors import Model
+
+K, SIZE, GROUPS, TIMED_GROUPS = 10, 5, 1000, 50
+PEER = "grouprec EASE"
+
+Recommender = Callable[[list[str]], np.ndarray]
+"""From members' ids to the positions of their list's items."""
+
+
+def ours(model: Model) -> Recommender:
+    """A model's lists by average."""
+    return lambda group: engine.recommend(model, group, "average", K).positions
+
+
+def grouprec_ease(data: Dataset) -> Recommender:
+    """The peer with its defaults, likewise kept from what any member has rated."""
+    import grouprec
+
+    table = pd.DataFrame({"user": data.rows, "item": data.observed.indices})
+    users, items = map(np.arange, data.observed.shape)
+    peer = grouprec.GroupRecommender(grouprec.backends.EASE(), grouprec.aggregators.get("AVG"))
+    peer.fit(grouprec.Dataset(table, users=users, items=items))
+    rated = np.split(data.observed.indices, data.observed.indptr[1:-1])
+    row_of = {user: row for row, user in enumerate(data.users)}
+
+    def recommend(group: list[str]) -> np.ndarray:
+        rows = [row_of[user] for user in group]
+        return peer.recommend(rows, K, exclude=np.concatenate([rated[r] for r in rows]).tolist())
+
+    return recommend
+
+
+def group_ndcg(recommend: Recommender, groups: list[list[str]], test: HeldOut) -> float:
+    """The mean over members with a hidden like, of their nDCG of their group's list."""
+    members = np.array([test.data.users.get_indexer(group) for group in groups])
+    lists = np.array([recommend(group) for group in groups])
+    users, items = np.broadcast_arrays(members[:, :, None], lists[:, None])
+    hits = test.liked[users.ravel(), items.ravel()].reshape(users.shape)
+    return float(np.nanmean(ranking(hits, np.diff(test.liked.indptr)[members], K).ndcg))
+
+
+def held_out(name: str, data: Dataset) -> Iterator[Row]:
+    """With a fifth of each user's ratings hidden from every model."""
+    train, test = holdout(data, 0.2, seed=0)
+    match, popular, peer = engine.fit(train), engine.fit(train, "popular"), grouprec_ease(train)
+    groups = form_groups(train, GROUPS, SIZE, "random", seed=0)
+    found, work = group_ndcg(ours(match), groups, test), "Held-out nDCG@10 of a group's list"
+    for beside, other, target in (PEER, peer, 1.05), ("popular", ours(popular), None):
+        yield Row(work, name, found, beside, group_ndcg(other, groups, test), target, "", False)
+    alone, plain = (personal_ranking(model, test)["ndcg"].mean() for model in (match, popular))
+    yield Row("Held-out nDCG@10 of one's own list", name, alone, "popular", plain, None, "", False)
+
+    def each(recommend: Recommender) -> float:
+        return timed(lambda: list(map(recommend, groups[:TIMED_GROUPS]))) / TIMED_GROUPS
+
+    yield Row("Score and recommend for a new group", name, each(ours(match)), PEER, each(peer), 2)
+
+
+def dissatisfaction(name: str, data: Dataset) -> Row:
+    """How far the share of dissatisfied members rises from similar to dissimilar groups."""
+    model, shares = engine.fit(data), {}
+    for cohesion in "similar", "random", "dissimilar":
+        groups = form_groups(data, GROUPS // 4, SIZE, cohesion, seed=0)
+        shares[cohesion] = np.mean([engine.recommend(model, g).dissatisfaction for g in groups])
+    rise = float(shares["dissimilar"] - shares["similar"])
+    note = ", ".join(f"{cohesion} {share:.2f}" for cohesion, share in shares.items())
+    return Row("Rise in dissatisfaction", name, rise, "the least wanted", 0.3, 1, "", False, note)
+
+
+def run() -> Iterator[Row]:
+    """Most of the time goes to the peer's items × items inverse on films, which takes 3 GiB."""
+    for name, data in data_sets("films", "ml-100k", "ml-1m-half"):
+        yield dissatisfaction(name, data)
+        yield from held_out(name, data)

@@ -1,0 +1,45 @@
+"""Item details as imagined users, so that a model of who rates what also learns what is alike."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from engine.data.dataset import Dataset
+from engine.predictors.histories import refill, spread
+from engine.predictors.pair_features import indicators
+
+_GENRE, _ERA, _ARTIST = 0.42, 0.22, 0.5
+_ERA_YEARS = 5
+_MOST_LABELS = 300
+
+
+def devotees(data: Dataset) -> sparse.csr_array:
+    """Labels × items: for each genre, era and artist, someone who chose all of its items.
+
+    Their weight on an item grows with its number of ratings, so that details keep the same share
+    of the evidence in a data set of any size.
+    """
+    details = data.details
+    years = details["year"].to_numpy()
+    kinds = [(_GENRE, indicators(details["genres"].tolist()))]
+    # Two staggered sets of eras, so that neighbouring years always share one.
+    kinds += [(_ERA, _one_each((years + shift) // _ERA_YEARS)) for shift in (0, _ERA_YEARS // 2)]
+    if "artist" in details:
+        kinds.append((_ARTIST, _one_each(details["artist"].to_numpy())))
+    rows = sparse.vstack([weight * _rows(data, labels) for weight, labels in kinds], format="csr")
+    rows.indices, rows.indptr = sparse.safely_cast_index_arrays(rows, np.int32)
+    return rows
+
+
+def _one_each(labels: np.ndarray) -> sparse.csr_array:
+    codes, names = pd.factorize(labels)
+    known = np.flatnonzero(codes >= 0)
+    cells = np.ones(len(known), np.float32), (known, codes[known])
+    return sparse.csr_array(cells, shape=(len(labels), len(names)))
+
+
+def _rows(data: Dataset, labels: sparse.csr_array) -> sparse.csr_array:
+    """The most rated labels of items × labels, as weighted rows."""
+    weights = np.sqrt(spread(labels, data.item_counts) / spread(labels, np.diff(labels.indptr)))
+    rows = refill(labels, weights).T.tocsr()
+    return rows[np.argsort(-(data.item_counts @ labels), kind="stable")[:_MOST_LABELS]]
