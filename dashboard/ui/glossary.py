@@ -22,6 +22,29 @@ GLOSSARY = {
         "The members whose satisfaction is under the threshold (their share is the "
         "group's dissatisfaction).",
     ),
+    "worst-off": Term("Worst-off member", "The lowest satisfaction of anyone in the group."),
+    "spread": Term("Gap", "The best-off member's satisfaction less the worst-off member's."),
+    "jain": Term("Evenness", "100% when all members are equally satisfied (Jain's index)."),
+    "top-k-share": Term(
+        "Against own list",
+        "A member's total score for the list, as a share of that for their own best list.",
+    ),
+    "list-ndcg": Term(
+        "Order",
+        "Like the share against one's own list, with the first places counting most "
+        "(nDCG by predicted scores).",
+    ),
+    "diversity": Term(
+        "Variety",
+        "How unlike each other the listed items are, by genre or else by their raters (diversity).",
+    ),
+    "novelty": Term(
+        "Novelty", "How little known the listed items are: 1 more means half as many raters."
+    ),
+    "frontier": Term(
+        "Frontier",
+        "The lists that no other list found beats on both the mean and the worst-off member.",
+    ),
     "threshold": Term("Threshold", "A member whose satisfaction is under this counts as unhappy."),
     "likeness": Term(
         "Likeness",
@@ -49,6 +72,90 @@ GLOSSARY = {
     "veto": Term("Veto", "An item that is ruled out, whatever its scores."),
     "fallback": Term(
         "Fallback", "A score from a simpler rule, used where the predictor had nothing to go on."
+    ),
+    "price-of-fairness": Term(
+        "Price of fairness",
+        "The group satisfaction that is given up to make the worst-off member better off.",
+    ),
+    "held-out": Term(
+        "Hidden ratings", "Ratings that are kept from a model, so that they can test it (held out)."
+    ),
+    "sparsity": Term("Sparsity", "The share of the people × items table that is empty."),
+    "collaborative-filtering": Term(
+        "Collaborative filtering",
+        "Guessing what you will like from the ratings of people whose taste is like yours.",
+    ),
+    "pearson": Term(
+        "Agreement",
+        "Whether two people's ratings of the same items rise and fall together (Pearson's "
+        "correlation): 1 is always, −1 is the reverse.",
+    ),
+    "confidence": Term(
+        "Confidence",
+        "How sure we are that a listener likes a song. It grows with the plays, at the rate α.",
+    ),
+    "factors": Term(
+        "Factors",
+        "A few learnt numbers that sum up a person or an item. Multiplied, they give a preference.",
+    ),
+    "stand-in": Term(
+        "Stand-in", "For an item that someone never rated, the most similar one that they did."
+    ),
+    "item-similarity": Term(
+        "Item similarity", "How alike two items are, from 0 to 1, judged by their details."
+    ),
+    "kernel": Term(
+        "Kernel", "A curve that gives a near example much weight, and a distant one little."
+    ),
+    "link": Term(
+        "Link", "Joins two items that enough people rated alike at the same time (an edge)."
+    ),
+    "label": Term(
+        "Label", "A mark that spreads along links. Items with the same top label are a community."
+    ),
+    "snapshot": Term("Snapshot", "The network made from one window of time."),
+    "modularity": Term(
+        "Modularity",
+        "How much more items link within their community than between communities: "
+        "0 is no more than chance, and 1 is the limit.",
+    ),
+    "baseline": Term(
+        "Shuffled",
+        "The modularity found after the links are shuffled, each item keeping its number of them "
+        "(the rewired baseline). Only what stands above it is real structure.",
+    ),
+    "coverage": Term("Coverage", "Of the items rated in the window, the share that have a link."),
+    "communities": Term(
+        "Communities", "Sets of items that are linked more to each other than to the rest."
+    ),
+    "stability": Term(
+        "Stability",
+        "Of the items also in the snapshot before, the share still in the same community.",
+    ),
+    "detector": Term("Detector", "The method that finds the communities in a network."),
+    "membership": Term(
+        "Membership", "An item can belong partly to several communities. Its shares sum to 100%."
+    ),
+    "correlation": Term(
+        "Correlation",
+        "Whether the same people chose and liked two items in this window (Pearson's r): "
+        "1 is always, 0 is unrelated.",
+    ),
+    "neighbours": Term(
+        "Neighbours",
+        "The items the fewest links away (path distance), the most correlated first.",
+    ),
+    "judge": Term(
+        "Judge",
+        "What decides how good a list is: history that was hidden from the models (held-out data), "
+        "one common model, or the model that made the list.",
+    ),
+    "interval": Term(
+        "95% interval",
+        "The range in which the true average very probably lies, given how much the runs differ.",
+    ),
+    "split": Term(
+        "Split", "Which part of the data is hidden for the test, and which is learnt from."
     ),
 }
 

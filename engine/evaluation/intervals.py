@@ -8,6 +8,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from engine.errors import InputError
+
+_ROUNDING = 1e-6
+"""Models work in single precision, so a smaller difference is no difference."""
+
 
 class Estimate(NamedTuple):
     """A mean over `runs` values. With too few to tell, the interval's ends are NaN."""
@@ -76,11 +81,14 @@ def difference(
 ) -> Estimate:
     """How much higher `measure` is where `column` is `first` than where it is `second`.
 
-    The runs are paired in order, as every experiment's table allows: both sides were tested on
-    the same groups or folds. That is far sharper than asking whether two intervals overlap.
+    The runs are paired in order, which is right for methods, list lengths and kept shares: both
+    sides met the same groups or folds. That is far sharper than asking if two intervals overlap.
     """
     ours, theirs = (runs[runs[column] == name] for name in (first, second))
-    return mean_of(ours, ours[measure].to_numpy(float) - theirs[measure].to_numpy(float))
+    if len(ours) != len(theirs):
+        raise InputError(f"{first!r} and {second!r} were not tested on the same runs.")
+    gaps = ours[measure].to_numpy(float) - theirs[measure].to_numpy(float)
+    return mean_of(ours, np.where(np.abs(gaps) < _ROUNDING, 0, gaps))
 
 
 def mean_of(runs: pd.DataFrame, values: np.ndarray | pd.Series) -> Estimate:

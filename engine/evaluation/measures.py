@@ -1,5 +1,6 @@
 """What each column of results is called, which judge it comes from and which way is better."""
 
+from math import inf
 from typing import NamedTuple
 
 from engine.evaluation.intervals import Estimate
@@ -46,12 +47,21 @@ class Measure(NamedTuple):
     style: str = ".3f"
     better: int = 1
 
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The values that it can take, beyond which an interval is not drawn."""
+        share = self.style.endswith("%")
+        return -1 if self.style.startswith("+") else 0, 1 if share else inf
+
     def written(self, value: float) -> str:
         """A value as sentences and tables show it."""
-        return "–" if value != value else format(value, self.style)
+        text = "–" if value != value else format(value, self.style).replace("-", "−")
+        return text.replace("%", " points") if self.style.startswith("+") else text
 
     def gap(self, gap: Estimate) -> str:
         """A difference with its interval. Differences between shares are in percentage points."""
+        if gap.tied:
+            return "equal in every run"
         points = self.style.endswith("%")
         digits = 4 if 0 < abs(gap.mean) < 0.005 else 3
         mean, low, high = (f"{v * 100:+.1f}" if points else f"{v:+.{digits}f}" for v in gap[:3])
@@ -115,14 +125,19 @@ VARIABLES = {
 OWN_MEAN = "own-mean"
 
 
+def key_of(name: str) -> str:
+    """A method's key, from a name that may carry its parameters."""
+    return name.partition("(")[0]
+
+
 def label(column: str, value: object) -> str:
     """What to call a value in one of the columns that say what was run."""
     if column in ("predictor", "strategy"):
-        key, bracket, parameters = str(value).partition("(")
+        key = key_of(str(value))
         if key == OWN_MEAN:
             return "The user's mean"
         method = (PREDICTORS if column == "predictor" else STRATEGIES)[key]
-        return f"{method.label} {bracket}{parameters}".strip()
+        return f"{method.label} {str(value).removeprefix(key)}".strip()
     if column in ("cohesion", "kept") and isinstance(value, int | float):
         return f"{value:.0%}" + " alike" * (column == "cohesion")
     return (COHESIONS | HALF_RULES).get(str(value), str(value))

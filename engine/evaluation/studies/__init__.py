@@ -19,4 +19,7 @@ __all__ = ["STUDIES", "VERDICTS", "Claim", "Outcome", "study"]
 def study(data: Dataset, preset: str = "bestsellers", **options: Any) -> Outcome:
     """Run the preset with this key."""
     SEED.check("seed", options.get("seed", 0))
-    return STUDIES[preset](data, **options)
+    outcome = STUDIES[preset](data, **options)
+    if data.generated:
+        outcome.notes.append("This data is generated, so the result says nothing of real people.")
+    return outcome

@@ -9,8 +9,8 @@ from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.evaluation.choices import Named, choose
 from engine.evaluation.grid import evaluate
-from engine.evaluation.intervals import difference, summarise
-from engine.evaluation.measures import GROUP_MEASURES, label
+from engine.evaluation.intervals import difference, estimate, summarise
+from engine.evaluation.measures import GROUP_MEASURES, Measure, label
 from engine.evaluation.studies.outcome import STUDIES, Outcome, compared
 from engine.groups import THRESHOLD
 from engine.groups.wording import counted, listing
@@ -19,6 +19,14 @@ from engine.predictors import PREDICTORS
 BASELINE = "popular"
 MEASURES = ["hit_rate", "hits", "ndcg", "recall"]
 LIKED = {"ratings": "rated highly", "plays": "played", "picks": "chose"}
+GAIN = Measure(
+    "Gain in members served", "Their hit rate less the bestsellers' hit rate.", style="+.0%"
+)
+KINDS_OF_MEMBER = (
+    "Niche and mainstream are the thirds of people whose items are least and most widely chosen. "
+    "Short and long are the thirds with the fewest and most items. "
+    "Predicted unhappy are those whom the model itself put under the threshold."
+)
 _SERVED = GROUP_MEASURES["hit_rate"]
 _THIRDS = {
     "mainstream": ("Niche tastes", "Mainstream tastes"),
@@ -84,6 +92,8 @@ def bestsellers(
         f"something that they really {LIKED[data.kind]}, against {served[BASELINE]:.0%} with a "
         f"bestseller list ({_SERVED.gap(gain)})."
     )
+    if served.min() > 0.95:
+        finding += " Nearly any list this long would do here, so try a shorter one."
     runs.attrs["notes"].insert(
         0,
         f"A fifth of everyone's {data.kind} was hidden from both methods. Each then chose "
@@ -96,7 +106,7 @@ def bestsellers(
 
 
 def _who_loses(seats: pd.DataFrame, ours: str) -> tuple[pd.DataFrame, str]:
-    """The hit rate of each kind of member under both lists, and what stands out."""
+    """The hit rate of each kind of member under both lists, the gain, and what stands out."""
     seats = seats.dropna(subset="hit_rate")
     own, best = (seats[seats["predictor"] == name] for name in (ours, BASELINE))
     people = own.drop_duplicates("member").set_index("member")
@@ -105,16 +115,17 @@ def _who_loses(seats: pd.DataFrame, ours: str) -> tuple[pd.DataFrame, str]:
         rank = own["member"].map(people[column].rank(pct=True)).to_numpy()
         kinds[low], kinds[high] = rank <= 1 / 3, rank > 2 / 3
     kinds["Predicted unhappy"] = own["own_dissatisfaction"].to_numpy() > 0
-    # One value for each person, however many groups they sat in.
-    by_person = pd.concat(
-        side[chosen].assign(kind=kind) for kind, chosen in kinds.items() for side in (own, best)
+    rates = own[["member"]].assign(
+        ours=own["hit_rate"].to_numpy(), bestsellers=best["hit_rate"].to_numpy()
     )
-    runs = by_person.groupby(["kind", "predictor", "member"], sort=False)["hit_rate"].mean()
-    table = summarise(runs.reset_index(), ["kind", "predictor"], ["hit_rate"])
-    gains = {
-        str(kind): difference(part.reset_index(), "hit_rate", "predictor", ours, BASELINE)
-        for kind, part in runs.groupby("kind", sort=False)
-    }
+    gains, rows = {}, []
+    for kind, chosen in kinds.items():
+        if chosen.any():
+            each = rates[chosen].groupby("member").mean()  # once, however many groups they sat in
+            gains[kind] = estimate((each["ours"] - each["bestsellers"]).to_numpy())
+            rows.append((kind, *each.mean(), *gains[kind]))
+    columns = ["kind", "hit_rate", "bestsellers", "gain", "low", "high", "people"]
+    table = pd.DataFrame(rows, columns=columns)
     served, instead = own["hit_rate"].to_numpy() > 0, best["hit_rate"].to_numpy() > 0
     sentence = (
         f"{np.mean(instead & ~served):.0%} of members lose: only the bestsellers had something "

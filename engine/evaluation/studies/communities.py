@@ -5,12 +5,13 @@ import pandas as pd
 from engine.data.dataset import Dataset
 from engine.evaluation.choices import Choice
 from engine.evaluation.intervals import difference, summarise
-from engine.evaluation.measures import RATING_MEASURES, label
+from engine.evaluation.measures import RATING_MEASURES
 from engine.evaluation.studies.outcome import STUDIES, Outcome, compared, judged_claim
 from engine.evaluation.validation import COLD, validate
 from engine.predictors import PREDICTORS
 
 PLAIN, STATIC, TEMPORAL = "item-cf", "static-community", "temporal-community"
+KNOWN_AS = {PLAIN: "item-based CF", STATIC: "static", TEMPORAL: "temporal", "stars": "ours"}
 MEASURES = ("rmse", "mae", "precision", "recall", "f1", "coverage")
 PRINTED = pd.DataFrame(
     [(PLAIN, 1.271, 0.824, 0.716), (STATIC, 1.254, 0.857, 0.742), (TEMPORAL, 1.243, 0.912, 0.849)],
@@ -34,7 +35,7 @@ _CLAIMS = (
 @STUDIES.register(
     "table-4",
     label="Communities and time",
-    summary="Rating accuracy of item-based CF with no, static and temporal communities.",
+    summary="Item-based collaborative filtering (CF) with no, static and temporal communities.",
     source="Temporal paper, Table 4",
 )
 def communities(
@@ -43,11 +44,9 @@ def communities(
     """The paper's three predictors beside `stars`. `literal` runs Eq. 1 just as it is printed."""
     choices = [
         Choice(key, PREDICTORS[key], _AS_PRINTED.get(key, {}) if literal else {})
-        for key in (PLAIN, STATIC, TEMPORAL, "stars")
+        for key in KNOWN_AS
     ]
     runs = validate(data, choices, protocol, seed=seed)
-    if data.times is None:
-        runs.attrs["notes"].insert(0, "This data has no times, so its communities never change.")
     claims = []
     for said, items, key, first, second in _CLAIMS:
         part, sides = runs[runs["items"] == items], ("predictor", first, second)
@@ -59,7 +58,7 @@ def communities(
     finding = (
         f"Here temporal communities are {effect} plain item-based CF: they miss by "
         f"{errors[TEMPORAL]:.3f} (RMSE), static ones by {errors[STATIC]:.3f} and item-based CF by "
-        f"{errors[PLAIN]:.3f}. {label('predictor', 'stars')} misses by {errors['stars']:.3f}."
+        f"{errors[PLAIN]:.3f}. Our own predictor misses by {errors['stars']:.3f}."
     )
     summary = summarise(runs, ["items", "predictor"], MEASURES)
     remark = (

@@ -11,6 +11,7 @@ from engine.errors import InputError
 from engine.evaluation.grid import evaluate
 from engine.evaluation.intervals import Estimate, difference, mean_of, summarise
 from engine.evaluation.measures import GROUP_MEASURES, label
+from engine.evaluation.studies.bestsellers import BASELINE
 from engine.evaluation.studies.outcome import STUDIES, Claim, Outcome, tally, verdict
 
 METHOD, PLAIN = "sparse-cf", "pearson-cf"
@@ -33,7 +34,7 @@ _PRINTED_SPARSITY = ((0.31, 0.55, 0.77), (0.52, 0.68, 0.80), (0.58, 0.72, 0.84))
 @STUDIES.register(
     "figures-2-4",
     label="Gap filling for groups",
-    summary="Gap filling against plain CF, by group size, list length and kind of group.",
+    summary="Its gap filling against plain collaborative filtering (CF), for groups of every kind.",
     source="Sparsity paper, Figures 2–4",
 )
 def group_figures(
@@ -51,7 +52,7 @@ def group_figures(
     enough = (data.user_counts >= MIN_RATINGS).sum() >= 2 * sizes[-1]
     runs = evaluate(
         data,
-        [METHOD, PLAIN],
+        [METHOD, PLAIN, BASELINE],
         ["average", "least-misery"],
         size=sizes,
         k=KS,
@@ -64,15 +65,17 @@ def group_figures(
         runs.attrs["notes"].append(
             f"Too few people have the paper's {MIN_RATINGS} {data.kind}, so anyone may be drawn."
         )
+    means = runs[runs["k"] == 10].groupby("predictor")[["own_satisfaction", "ndcg"]].mean()
+    runs = runs[runs["predictor"] != BASELINE]
     claims = [*_claims(runs, kinds)]
     own, held_out = (_ANSWERS[claim.verdict] for claim in claims[:2])
-    means = runs[runs["k"] == 10].groupby("predictor")[["own_satisfaction", "ndcg"]].mean()
     ours, plain = means.loc[METHOD], means.loc[PLAIN]
     finding = (
         f"Does gap filling serve groups better than plain CF, as the paper says? By each model's "
         f"own scores, {own} (satisfaction {ours.iloc[0]:.0%} against {plain.iloc[0]:.0%}). "
         f"By hidden {data.kind}, {held_out} (nDCG {_written('ndcg', ours.iloc[1])} against "
-        f"{_written('ndcg', plain.iloc[1])})."
+        f"{_written('ndcg', plain.iloc[1])}; bestsellers score "
+        f"{_written('ndcg', means.at[BASELINE, 'ndcg'])})."
     )
     summary = summarise(runs, ["predictor", *_SETTING], MEASURES)
     remark = (

@@ -14,6 +14,7 @@ from engine.predictors.item_similarity import labelled_pairs
 from engine.predictors.kernels import REGRESSORS
 
 ERROR = Measure("Mean error (MAE)", "The average miss, on similarities from 0 to 1.", better=-1)
+PUK, CONSTANT = REGRESSORS["puk"][0], REGRESSORS["constant"][0]
 _FOLDS = 5
 _SOURCES = {"given": "came with the data", "co-rating": "come from who rated both items"}
 
@@ -40,22 +41,21 @@ def kernels(data: Dataset, *, seed: int = 0) -> Outcome:
         f"{len(target):,} pairs of {data.noun}s in {_FOLDS} folds. "
         f"Their similarities {_SOURCES[source]}."
     ]
-    puk, constant = REGRESSORS["puk"][0], REGRESSORS["constant"][0]
     means = runs.groupby("regressor")["mae"].mean()
-    rival = means.drop([puk, constant]).idxmin()
+    rival = means.drop([PUK, CONSTANT]).idxmin()
     claims = [
-        judged_claim("Figure 1", said, runs, ("regressor", puk, other), "mae", ERROR)
+        judged_claim("Figure 1", said, runs, ("regressor", PUK, other), "mae", ERROR)
         for said, other in [
             ("The Pearson VII kernel has the lowest error.", rival),
-            ("Implied: it beats a constant guess.", constant),
+            ("Implied: it beats a constant guess.", CONSTANT),
         ]
     ]
-    lead = difference(runs, "mae", "regressor", puk, rival)
+    lead = difference(runs, "mae", "regressor", PUK, rival)
     standing = compared(lead, "is beaten by", "beats", "is too close to separate from")
     finding = (
         f"Guessing how alike two {data.noun}s are, from 0 to 1, the paper's kernel misses by "
-        f"{means[puk]:.3f} and {standing} the best of the rest ({rival}: {means[rival]:.3f}). "
-        f"A constant guess misses by {means[constant]:.3f}."
+        f"{means[PUK]:.3f} and {standing} the best of the rest ({rival}: {means[rival]:.3f}). "
+        f"A constant guess misses by {means[CONSTANT]:.3f}."
     )
     return Outcome(finding, summarise(runs, "regressor", ["mae"]), runs, claims)
 

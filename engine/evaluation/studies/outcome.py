@@ -45,7 +45,7 @@ class Outcome:
     @property
     def notes(self) -> list[str]:
         """Sentences that qualify the result."""
-        return self.runs.attrs.get("notes", [])
+        return self.runs.attrs["notes"]
 
     def typical(self, point: Mapping[str, Any]) -> pd.Series:
         """Of the groups behind a row of the summary, the one that scored nearest to its mean."""

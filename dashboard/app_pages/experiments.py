@@ -1,0 +1,16 @@
+"""Does it hold over hundreds of groups, and on ratings that the model never saw?"""
+
+import streamlit as st
+
+from dashboard.ui.experiments import controls, parts, running
+from dashboard.ui.experiments.views import VIEWS
+from engine.evaluation.studies import STUDIES
+
+st.html(parts.STYLE)
+st.title("Does it hold when put to the test?")
+preset = controls.study_picker()
+about = STUDIES[preset]
+st.caption(f"{about.source}. {about.summary}" if about.source else about.summary)
+
+if outcome := running.outcome(controls.request(preset)):
+    parts.ending(outcome, preset, VIEWS[preset](outcome))
