@@ -17,6 +17,12 @@ _HALF_BAR, _GAP = 0.12, 0.008
 _LEAST_RIBBON = 0.2
 """A ribbon between two communities is drawn if it is this much of either."""
 _LABEL_HEIGHT, _LABEL_WIDTH = 0.034, 0.2
+_LABEL_STYLE = {
+    "showarrow": False,
+    "font": {"size": 12, "color": "#1c2530"},
+    "bgcolor": "rgba(255,255,255,0.82)",
+    "borderpad": 0,
+}
 _ALONG = np.linspace(0, 1, 9)
 _EASED = _ALONG**2 * (3 - 2 * _ALONG)
 
@@ -86,9 +92,11 @@ def _bars(
         "type": "bar",
         **{"x": steps, "base": tops, "y": shares, "width": 2 * _HALF_BAR},
         "marker": {
-            "color": [colours.get(c, SMALL) for c in communities],
-            "opacity": [0.8 if chosen in (None, c) else 0.2 for c in communities],
+            "color": [
+                colours.get(c, SMALL) + ("" if chosen in (None, c) else "33") for c in communities
+            ]
         },
+        "unselected": {"marker": {"opacity": 1}},
         "customdata": list(zip(steps, communities, strict=True)),
         "hovertext": hover,
         "hoverinfo": "text",
@@ -121,7 +129,7 @@ def _ribbons(
         x = step - 1 + _HALF_BAR + _ALONG * (1 - 2 * _HALF_BAR)
         upper = start + (end - start) * _EASED
         lower = upper + was + (becomes - was) * _EASED
-        strength = 0.55 if source == target else 0.35
+        strength = 0.65 if source == target else 0.35
         if chosen not in (None, source, target):
             strength = 0.08
         outline = np.array([[*x, *x[::-1], np.nan], [*upper, *lower[::-1], np.nan]], np.float32)
@@ -152,6 +160,5 @@ def _labels(timeline: Timeline, stacks: list[Stack], named: list[int]) -> list[d
                 places.append((round(bottom - top, 2), -abs(x - len(stacks) / 2), x, y))
         if places and max(places)[0] >= _LABEL_HEIGHT / 2:
             text, (*_, x, y) = chart_safe(timeline.names[community], 36), max(places)
-            font = {"size": 12, "weight": 600}
-            placed.append({"x": x, "y": y, "text": text, "showarrow": False, "font": font})
+            placed.append({"x": x, "y": y, "text": text, **_LABEL_STYLE})
     return placed

@@ -1,20 +1,29 @@
 """One colour for each community, kept for its whole life. The small ones share a grey."""
 
 from collections import Counter, defaultdict
+from functools import partial
+from math import dist
 
 from dashboard.ui.charts import PALETTE
 from engine.network import Timeline
 
 SMALL = "#9aa3ad"
-_HUES = PALETTE[:-1]  # the last is a grey
-_LEAST_SHARE = 0.03
+_LEAST_SHARE, _CHOICES = 0.03, 3
+
+
+def _rgb(colour: str) -> bytes:
+    return bytes.fromhex(colour[1:])
+
+
+_HUES = [hue for hue in PALETTE if max(_rgb(hue)) - min(_rgb(hue)) > 32]  # grey is taken
 
 
 def community_colours(timeline: Timeline) -> dict[int, str]:
     """The colours of the communities that ever hold 3% of a snapshot, or are among its top five.
 
-    The largest choose first. No two that are alive together look alike, and where there is a
-    choice a newcomer avoids the colour of one that has just died, which it would seem to continue.
+    The largest choose first, from the first few hues that nobody holds in their lifetime or just
+    either side of it, where they would seem to continue another. Each takes the hue least like
+    those drawn near it.
     """
     lives, peaks = defaultdict(list), Counter[int]()
     for step, snapshot in enumerate(timeline):
@@ -22,13 +31,22 @@ def community_colours(timeline: Timeline) -> dict[int, str]:
             lives[community].append(step)
             if rank < 5 or size >= _LEAST_SHARE * len(snapshot.items):
                 peaks[community] = max(peaks[community], 1000 * size // len(snapshot.items))
-    in_use, colours = defaultdict[int, set[str]](set), {}
+    places = {c: disc[:2] for discs in timeline.discs for c, disc in discs.items()}
+    holders, colours = defaultdict[int, set[int]](set), dict[int, str]()
     for community, _ in peaks.most_common():
         life = lives[community]
-        free = [hue for hue in _HUES if not any(hue in in_use[step] for step in life)]
-        if free:
-            adjacent = in_use[life[0] - 1] | in_use[life[-1] + 1]
-            colours[community] = min(free, key=adjacent.__contains__)
+        rivals = set[int]().union(*(holders[step] for step in life))
+        taken = {colours[other] for other in rivals}
+        recent = {colours[other] for other in holders[life[0] - 1] | holders[life[-1] + 1]}
+        free = [hue for hue in _HUES if hue not in taken]
+        if choices := ([hue for hue in free if hue not in recent] or free)[:_CHOICES]:
+            near = [(colours[c], dist(places[c], places[community])) for c in sorted(rivals)]
+            colours[community] = min(choices, key=partial(_confusion, near))
             for step in life:
-                in_use[step].add(colours[community])
+                holders[step].add(community)
     return colours
+
+
+def _confusion(near: list[tuple[str, float]], hue: str) -> float:
+    """Large where `hue` is like one of these colours, and that one is drawn a short way off."""
+    return sum((1 + way * dist(_rgb(hue), _rgb(other))) ** -2 for other, way in near)

@@ -3,7 +3,6 @@
 from html import escape
 from itertools import groupby
 
-import numpy as np
 import streamlit as st
 
 from dashboard.ui import charts
@@ -31,7 +30,7 @@ def details(timeline: Timeline, view: View) -> None:
 def _item(timeline: Timeline, step: int, item: int) -> None:
     data, snapshot = timeline.data, timeline[step]
     st.subheader(markdown_safe(data.labels[item]), anchor=False)
-    left, right = st.columns([2, 3], gap="medium")
+    left, right = st.columns([3, 4], gap="medium")
     with left:
         if shares := snapshot.memberships(item):
             st.markdown("**Memberships**", help=tip("membership"))
@@ -73,13 +72,17 @@ def _community(timeline: Timeline, step: int, community: int) -> None:
             f"It is not in this snapshot. It first shows in {life[0]}, and last in {life[-1]}."
         )
         return
-    nodes = np.flatnonzero(snapshot.community == community)
-    listed = nodes[np.argsort(-snapshot.popularity[nodes], kind="stable")[:_MOST_LISTED]]
+    members = snapshot.members(community)
+    listed = members[:_MOST_LISTED]
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        part = f", the top {len(listed)} listed" if len(listed) < len(nodes) else ""
-        st.markdown(f"**{markdown_safe(counted(len(nodes), data.noun))}**{part} · {snapshot.label}")
-        labels, people = data.labels[snapshot.items[listed]], snapshot.popularity[listed]
+        part = f", the top {len(listed)} listed" if len(listed) < len(members) else ""
+        size = markdown_safe(counted(len(members), data.noun))
+        st.markdown(f"**{size}**{part} · {snapshot.label}")
+        labels, people = (
+            data.labels[listed],
+            snapshot.popularity[snapshot.items.searchsorted(listed)],
+        )
         rows = [
             (escape(label), f"{number:,}") for label, number in zip(labels, people, strict=True)
         ]

@@ -18,6 +18,11 @@ from engine.network import Timeline
 from engine.predictors import PREDICTORS
 
 _MOST_ROWS = 24
+_NO_FUTURE = (
+    "Each list is learnt from its snapshot's window and from what the members had rated by its "
+    "end, never from anything later. A member joins with their first rating; a guest is there "
+    "throughout."
+)
 
 
 def group(timeline: Timeline, view: View) -> None:
@@ -28,33 +33,32 @@ def group(timeline: Timeline, view: View) -> None:
     if means.empty:
         st.info(text.markdown_safe(found[-1].note), icon=":material/info:")
         return
-    if (changed := turnover(found)) is not None:
-        share = text.percent(changed)
-        span = f"{text.percent(means.min())} to {text.percent(means.max())}"
+    changed = turnover(found)
+    low, high = text.percent(means.min()), text.percent(means.max())
+    if changed is None:
+        text.finding(f"The group's satisfaction with its list is {low}.", low)
+    else:
+        share, span = text.percent(changed), f"{low} to {high}"
         sentence = f"At each step about {share} of the group's list is new"
         text.finding(f"{sentence}, and its satisfaction runs from {span}.", share, span)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        marked = control("marks", view.marks == "group", _mark)
-        st.toggle("Mark on the network", **marked)
+        st.toggle("Mark on the network", **control("marks", view.marks == "group", _mark))
         st.page_link("app_pages/group.py", label="Change the group", icon=":material/groups:")
-    left, right = st.columns([3, 2], gap="medium")
+    method = f"{PREDICTORS[now.predictor].label}, by {STRATEGIES[now.strategy].label.lower()}."
+    if len(timeline) == 1:
+        _list(timeline, view.step, found)
+        text.notes([method])
+        return
+    left, right = st.columns(2, gap="medium")
     with left:
-        st.markdown("**Satisfaction**", help=tip("satisfaction"))
+        st.markdown("**Satisfaction** · dashed: the threshold", help=tip("satisfaction"))
         _satisfaction(timeline, view.step, satisfaction)
     with right:
         st.markdown(f"**The list** · {found[view.step].label}")
         _list(timeline, view.step, found)
-    if changed is not None:
-        st.markdown("**How the list changes** · each number is a place on it")
-        _ranks(timeline, view.step, found)
-    method = f"{PREDICTORS[now.predictor].label}, by {STRATEGIES[now.strategy].label.lower()}"
-    text.notes(
-        [
-            f"{method}. Each list is learnt from its snapshot's window and from what the members "
-            "had rated by its end, never from anything later. A member joins with their first "
-            "rating; a guest is there throughout."
-        ]
-    )
+    st.markdown("**How the list changes** · each number is a place on it")
+    _ranks(timeline, view.step, found)
+    text.notes([method, _NO_FUTURE])
 
 
 def _mark(on: bool) -> None:
@@ -81,7 +85,7 @@ def _satisfaction(timeline: Timeline, step: int, satisfaction: pd.DataFrame) -> 
         height=360,
         xaxis=parts.time_axis(timeline),
         yaxis=charts.axis("Satisfaction", tickformat=".0%", range=[0, 1.03]),
-        shapes=[parts.playhead(step), charts.rule("y", settings().threshold, "Threshold")],
+        shapes=[parts.playhead(step), charts.rule("y", settings().threshold)],
     )
     charts.show(figure, "satisfaction_over_time", "Each member's satisfaction in each snapshot.")
 
@@ -99,7 +103,7 @@ def _list(timeline: Timeline, step: int, found: list[Moment]) -> None:
         (
             str(rank),
             escape(data.labels[item])
-            + ("" if item in before or not len(before) else " <b>new</b>"),
+            + ("" if item in before or not len(before) else ' <b class="new">new</b>'),
             parts.tag(timeline, home),
         )
         for rank, (item, home) in enumerate(zip(moment.recommended, homes, strict=True), 1)
@@ -126,16 +130,17 @@ def _ranks(timeline: Timeline, step: int, found: list[Moment]) -> None:
     }
     rows = {
         "tickvals": list(range(len(labels))),
-        "ticktext": [text.chart_safe(t, 24) for t in labels],
+        "ticktext": [text.chart_safe(t, 30) for t in labels],
     }
     figure = charts.figure(
         [heat],
         height=70 + 21 * len(labels),
-        xaxis=parts.time_axis(timeline),
+        xaxis=parts.time_axis(timeline, 7),
         yaxis=charts.axis(autorange="reversed", showgrid=False, zeroline=False, **rows),
         shapes=[parts.playhead(step)],
         margin={"l": 8, "r": 8, "t": 0, "b": 8},
     )
-    charts.show(figure, "ranks_over_time", "The place of each item on the list in each snapshot.")
+    with st.container(key="wide_ranks"):
+        charts.show(figure, "ranks", "The place of each item on the list in each snapshot.")
     if len(shown) < ranks.shape[1]:
         st.caption(f"The {len(shown)} listed most often, of {ranks.shape[1]}.")

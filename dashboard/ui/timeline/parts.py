@@ -24,7 +24,8 @@ def tag(timeline: Timeline, community: int | None) -> str:
     """A community's colour and name as HTML."""
     if community is None or community < 0:
         return '<span class="quiet">Not in the network</span>'
-    return dot(timeline, community) + escape(timeline.names[community])
+    name = escape(timeline.names[community])
+    return f'<span class="community" title="{name}">{dot(timeline, community)}{name}</span>'
 
 
 def table(name: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -1,6 +1,7 @@
 // Community names and item titles on the canvas, most important first and never overlapping.
 
 const PIXELS_PER_TITLE = 14000;
+const LEAST_NAMED = 0.012;
 const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0], [0.7, -0.7], [-0.7, -0.7], [0.7, 0.7], [-0.7, 0.7], [0, 0]];
 
 class Labels {
@@ -25,8 +26,13 @@ class Labels {
     if (few) for (const item of frame.items) this.taken.push(this.around(item, 0.7 * this.painter.radius[item]));
     const project = camera.projection;
     this.circles = frame.communities.map(({ id, disc }) => [...project(disc), disc[2] * camera.scale, id]);
-    const named = (id) => (isolated === null ? scene.colour(id) || camera.zoom > 2 : id === isolated);
-    if (chosen === null) for (const circle of this.circles) if (named(circle[3])) this.name(circle);
+    const notable = (id) => scene.colour(id) && frame.entry(id).size >= LEAST_NAMED * frame.itemTotal;
+    const named = (id) => (isolated === null ? notable(id) || camera.zoom > 2 : id === isolated);
+    for (const circle of chosen === null ? this.circles : []) {
+      if (!named(circle[3])) continue;
+      const lines = scene.lines(circle[3]).filter(Boolean);
+      if (!this.name(circle, lines, 1.6 * textSize)) this.name(circle, lines.slice(0, 1), 3 * textSize + circle[2]);
+    }
 
     // A disc gets as many titles as it has room for, so that none is buried in text.
     const per = PIXELS_PER_TITLE * (textSize / 12) ** 2 * (isolated === null ? (picks ? 3 : 1) : 0.25);
@@ -41,13 +47,13 @@ class Labels {
     }
   }
 
-  /** A community's name, on whichever side of its disc covers the least of the others. */
-  name([x, y, radius, id]) {
+  /** A community's name, on whichever side of its disc covers the least, if that is `tolerable`. */
+  name([x, y, radius, id], words, tolerable) {
     const { context, painter } = this;
-    const { scene, theme, textSize, camera } = painter;
+    const { theme, textSize, camera } = painter;
     const size = textSize * (id === painter.isolated ? 1.3 : 1);
     const fonts = [`700 ${size}px ${theme.font}`, `400 ${size * 0.95}px ${theme.font}`];
-    const lines = scene.lines(id).filter(Boolean).map((line) => shortened(line, camera.width < 500 ? 22 : 28));
+    const lines = words.map((line) => shortened(line, camera.width < 500 ? 22 : 28));
     const widths = lines.map((line, row) => Object.assign(context, { font: fonts[row] }).measureText(line).width);
     const [width, height] = [Math.max(...widths) + 8, size * 1.12 * lines.length + 2];
     const boxes = SIDES.map(([right, down], rank) => {
@@ -56,15 +62,16 @@ class Labels {
       const nudged = right ? left : Math.min(Math.max(left, 0), camera.width - width);
       const box = [Math.abs(nudged - left) < width / 2 ? nudged : left, top, width, height];
       const covered = this.circles.reduce((sum, circle) => sum + intrusion(box, circle), 0);
-      return Object.assign(box, { cost: covered + 1.5 * rank, community: id });
+      return Object.assign(box, { cost: covered + rank, community: id });
     });
-    const box = this.claim(boxes.sort((a, b) => a.cost - b.cost));
-    if (!box) return;
+    const box = this.claim(boxes.filter(({ cost }) => cost <= tolerable).sort((a, b) => a.cost - b.cost));
+    if (!box) return false;
     const inks = [`color-mix(in srgb, ${painter.colourOf(id)} 68%, ${theme.text})`, theme.text];
     lines.forEach((line, row) => {
       context.font = fonts[row];
       this.write(line, box[0] + width / 2, box[1] + 1 + size * 1.12 * (row + 0.5), inks[row]);
     });
+    return true;
   }
 
   /** Text with a halo, which keeps it legible over links and items. */
@@ -79,7 +86,7 @@ class Labels {
   title(item, weight, prefix = "") {
     const { context, painter } = this;
     const { theme, scene, textSize } = painter;
-    context.font = `${weight} ${weight > 400 ? textSize : textSize - 1}px ${theme.font}`;
+    context.font = `${weight} ${weight > 400 || painter.frame.few ? textSize : textSize - 1}px ${theme.font}`;
     const text = prefix + shortened(scene.labels[item].replace(/ \(\d{4}\)$/, ""), 26);
     const [width, height] = [context.measureText(text).width + 4, textSize + 2];
     const gap = Math.max(painter.radius[item] + 1, weight > 400 ? textSize + 1 : 0);
@@ -89,8 +96,9 @@ class Labels {
       [x - gap - width, y - height / 2, width, height],
       [x - width / 2, y - gap - height, width, height],
       [x - width / 2, y + gap, width, height],
-    ]);
+    ]) ?? (painter.frame.few && [x - width / 2, y - height / 2]);
     if (!box) return false;
+    this.taken.push(this.around(item, 0.7 * painter.radius[item]));
     this.write(text, box[0] + width / 2, box[1] + height / 2, theme.text);
     return true;
   }

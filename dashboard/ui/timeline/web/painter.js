@@ -2,6 +2,7 @@
 
 const TURN = 2 * Math.PI;
 const DIMMED = 0.13;
+const UNCHANGED = 0.5;
 
 class Painter {
   constructor(canvas, camera) {
@@ -40,7 +41,7 @@ class Painter {
     const { scene, frame, from, before, blend, camera } = this;
     const project = camera.projection;
     const unit = Math.min(Math.max(scene.spacing * camera.scale * camera.zoom ** -0.25, 3), 30);
-    this.textSize = Math.min(Math.max(Math.sqrt(camera.width * camera.height) / 50, 11.5), 21);
+    this.textSize = Math.min(Math.max(Math.sqrt(camera.width * camera.height) / 50, 0.8 * this.theme.size), 24);
     for (const key of ["x", "y", "homeX", "homeY", "radius"]) this[key] = new Float32Array(scene.ids.length);
     const put = (source, share, grown) =>
       source.items.forEach((item, slot) => {
@@ -96,11 +97,11 @@ class Painter {
       for (const lit of [false, true]) {
         const colour = (item) => this.colourOf(source.communityOf(item));
         for (const [key, group] of Map.groupBy(byLight.get(lit) ?? [], colour)) {
-          context.globalAlpha = alpha * (lit ? 1 : DIMMED);
           context.fillStyle = key;
           context.strokeStyle = this.theme.background;
           context.lineWidth = 0.8;
           for (const item of group) {
+            context.globalAlpha = alpha * (lit ? (this.before?.has(item) ? UNCHANGED : 1) : DIMMED);
             context.beginPath();
             context.arc(this.x[item], this.y[item], this.radius[item] * scale(item), 0, TURN);
             context.fill();

@@ -40,11 +40,13 @@ class Player {
     return this.marks === "group" ? this.group?.[this.step] : undefined;
   }
 
-  /** Take the theme, and the payload (JSON in bytes, which open with its digest) if it is new. */
+  get theme() {
+    const { color: text, backgroundColor: background, fontFamily: font, fontSize } = getComputedStyle(this.root);
+    return { text, background, font, size: parseFloat(fontSize), star: "#ffd23f" };
+  }
+
+  /** Take the payload (JSON in bytes, which open with its digest) if it is new. */
   load(bytes) {
-    const style = getComputedStyle(this.root);
-    const { color: text, backgroundColor: background, fontFamily: font } = style;
-    this.theme = { text, background, font, star: "#ffd23f" };
     const opening = String(bytes.subarray(0, 64));
     if (opening === this.opening) return this.refresh();
     this.opening = opening;
