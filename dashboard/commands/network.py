@@ -31,8 +31,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Output:
     """Build the timeline, and lay out its measures, one snapshot's communities and the events."""
+    DETECTORS[args.detector].check(dict(args.detect))
     options = {name: getattr(args, name) for name in [*OPTIONS, "static", "detector"]}
-    found = stored(timeline, open_source(args.data), **dict(args.detect) | options)
+    found = stored(timeline, open_source(args.data), **options, **dict(args.detect))
     number = len(found) if args.snapshot is None else args.snapshot
     if not 1 <= number <= len(found):
         raise InputError(f"--snapshot must be from 1 to {len(found)}, not {number}.")

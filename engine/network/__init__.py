@@ -11,6 +11,7 @@ from engine.network.partitions import detect_communities
 from engine.network.snapshot import Snapshot
 from engine.network.timelines import Timeline
 from engine.network.tracking import Event
+from engine.network.windows import ROUND_DAYS
 
 __all__ = [
     "CANVAS",
@@ -18,6 +19,7 @@ __all__ = [
     "DETECTORS",
     "OPTIONS",
     "OUTSIDE",
+    "ROUND_DAYS",
     "SAME_RATING",
     "SAME_TIME",
     "Event",

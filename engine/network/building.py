@@ -3,18 +3,13 @@
 from functools import cache
 from typing import Any
 
-import numpy as np
-
 from engine import progress
 from engine.data.dataset import Dataset
 from engine.network import defaults
 from engine.network.corating import MOST_ITEMS, Interactions, Rule, interactions
 from engine.network.detectors import DEFAULT_DETECTOR, DETECTORS
-from engine.network.links import OUTSIDE
 from engine.network.options import OPTIONS, Options
-from engine.network.snapshot import Snapshot
-from engine.network.timelines import Timeline
-from engine.network.tracking import carry_ids
+from engine.network.timelines import Timeline, follow
 from engine.network.windows import History, Window, history
 
 
@@ -39,6 +34,7 @@ def timeline(
     given = dict(zip(OPTIONS, (window, step, minimum, same_time, same_rating, links), strict=True))
     for name, value in given.items():
         OPTIONS[name].check(name, value)
+    DETECTORS[detector].check(parameters)
     span = None if static else history(data)
     if span is None:
         window, step, windows = None, None, [Window()]
@@ -46,7 +42,7 @@ def timeline(
     else:
         window, step = span.lengths(window, step)
         windows = span.windows(window, step)
-    key, kept = DETECTORS[detector].key, defaults.LINKS if links is None else links
+    kept = defaults.LINKS if links is None else links
 
     @cache
     def count(number: int, rule: Rule) -> Interactions:
@@ -60,43 +56,11 @@ def timeline(
         progress.report(0.8 * number / len(windows), "Linking items")
         found.append(count(number, rule))
     options = Options(
-        window, step, rule.minimum, rule.same_time, rule.same_rating, kept, key, parameters
+        window, step, rule.minimum, rule.same_time, rule.same_rating, kept, detector, parameters
     )
-    snapshots = _snapshots(data, windows, found, options)
-    notes = _notes(data, span, static, found, snapshots)
-    return Timeline(data, tuple(snapshots), options, _ranges(span, options), notes)
-
-
-def _snapshots(
-    data: Dataset, windows: list[Window], found: list[Interactions], options: Options
-) -> list[Snapshot]:
-    snapshots: list[Snapshot] = []
-    partition, unused = None, 0
-    for window, counted in zip(windows, found, strict=True):
-        progress.report(0.8 + 0.2 * len(snapshots) / len(windows), "Finding communities")
-        links = counted.links
-        partition = options.detect(links, partition)
-        before, sizes = np.full(len(links.items), OUTSIDE), np.empty(0)
-        if snapshots:
-            before = snapshots[-1].community_of(links.items)
-            sizes = np.bincount(snapshots[-1].community)
-        community = carry_ids(before, partition.labels, sizes, unused)[partition.labels]
-        unused = max(unused, community.max(initial=-1) + 1)
-        stayed = (before == community)[before != OUTSIDE]
-        snapshots.append(
-            Snapshot(
-                *window,
-                links=links,
-                community=community,
-                distributions=partition.distributions,
-                popularity=counted.popularity,
-                rated=counted.rated,
-                stability=float(stayed.mean()) if len(stayed) else None,
-                ids=data.items,
-                options=options,
-            )
-        )
-    return snapshots
+    snapshots = follow(data, list(zip(windows, found, strict=True)), options, done=0.8)
+    notes = _notes(data, span, static, found)
+    return Timeline(data, snapshots, options, _ranges(span, options), notes)
 
 
 def _ranges(span: History | None, options: Options) -> dict[str, tuple[float, float]]:
@@ -111,11 +75,7 @@ def _ranges(span: History | None, options: Options) -> dict[str, tuple[float, fl
 
 
 def _notes(
-    data: Dataset,
-    span: History | None,
-    static: bool,
-    found: list[Interactions],
-    snapshots: list[Snapshot],
+    data: Dataset, span: History | None, static: bool, found: list[Interactions]
 ) -> list[str]:
     notes = []
     if span is None and not static:
@@ -123,7 +83,7 @@ def _notes(
         notes.append(f"This data {why}, so there is one snapshot, of all its {data.kind}.")
     if span is not None and span.left_out:
         notes.append(f"Left out for a missing or stray time: {span.left_out:,} of the {data.kind}.")
-    if not any(len(snapshot.items) for snapshot in snapshots):
+    if not any(len(counted.links.items) for counted in found):
         notes.append(
             f"No two {data.noun}s were chosen together often enough to be linked. "
             "Lower the minimum, or loosen what counts as together."

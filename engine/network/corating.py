@@ -7,7 +7,7 @@ from scipy import sparse
 
 from engine.data.dataset import Dataset
 from engine.errors import InputError
-from engine.network.links import Links, scramble
+from engine.network.links import Links, hashed, scramble
 
 SAME_TIME = {
     "second": "The same second",
@@ -20,7 +20,7 @@ SAME_TIME = {
 }
 SAME_RATING = {
     "equal": "The same rating",
-    "close": "The same fifth of the scale",
+    "close": "A similar rating",
     "any": "Any rating",
 }
 _UNITS = {"second": "s", "minute": "m", "hour": "h", "day": "D", "week": "W", "month": "M"}
@@ -46,9 +46,9 @@ class Interactions(NamedTuple):
     links: Links
     popularity: np.ndarray
     rated: int
-    shortlisted: bool
+    shortlisted: bool = False
     """Whether only the most rated items were considered."""
-    sampled: float
+    sampled: float = 1.0
     """The share of users whose ratings were counted."""
 
 
@@ -78,14 +78,14 @@ def interactions(data: Dataset, cells: np.ndarray, rule: Rule, links: int) -> In
     nodes = numbers[data.observed.indices[cells]]
     shape = len(items), sitting.max(initial=0) + 1
     present = sparse.csr_array((np.ones(len(cells), np.int32), (nodes, sitting)), shape=shape)
-    graph = _strongest(present, items, minimum, links)
+    graph = _strongest(present, items, hashed(data.items[items]), minimum, links)
     rated, shortlisted = int(np.count_nonzero(popularity)), len(eligible) > len(items)
     return Interactions(graph, popularity[graph.items], rated, shortlisted, sampled)
 
 
 def _sample(data: Dataset, cells: np.ndarray, share: float) -> np.ndarray:
     """The ratings of a share of the users, who are the same ones in every window."""
-    return cells[(scramble(np.arange(len(data.users))) < share)[data.rows[cells]]]
+    return cells[(scramble(hashed(data.users)) < share)[data.rows[cells]]]
 
 
 def _sittings(data: Dataset, cells: np.ndarray, same_time: str, same_rating: str) -> np.ndarray:
@@ -95,9 +95,8 @@ def _sittings(data: Dataset, cells: np.ndarray, same_time: str, same_rating: str
         shift = np.timedelta64(3 if same_time == "week" else 0, "D")  # weeks begin on Monday
         keys.append((data.times[cells] + shift).astype(f"M8[{_UNITS[same_time]}]").view(np.int64))
     if same_rating != "any":
-        values = data.matrix.data[cells]
-        fifths = np.minimum((values - data.scale.low) / data.scale.span * 5 + 1e-4, 4).astype(int)
-        keys.append(values if same_rating == "equal" else fifths)
+        values = data.observed.data[cells]
+        keys.append(values if same_rating == "equal" else _bands(data, values))
     sitting = data.rows[cells].astype(np.int64)
     for key in keys:
         found, codes = np.unique(key, return_inverse=True)
@@ -105,7 +104,19 @@ def _sittings(data: Dataset, cells: np.ndarray, same_time: str, same_rating: str
     return np.unique(sitting, return_inverse=True)[1]
 
 
-def _strongest(present: sparse.csr_array, items: np.ndarray, minimum: int, links: int) -> Links:
+def _bands(data: Dataset, values: np.ndarray) -> np.ndarray:
+    """Fifths of the rating scale, or doublings of a play count.
+
+    The ratings derived from plays will not do here: they are fitted to the future too.
+    """
+    if data.kind != "ratings":
+        return np.frexp(values)[1]
+    return np.minimum((values - data.scale.low) / data.scale.span * 5 + 1e-4, 4).astype(int)
+
+
+def _strongest(
+    present: sparse.csr_array, items: np.ndarray, hashes: np.ndarray, minimum: int, links: int
+) -> Links:
     """The links from items × sittings, counted a block of items at a time."""
     size = len(items)
     scale = 1 / np.sqrt(np.maximum(np.diff(present.indptr), 1))
@@ -120,7 +131,7 @@ def _strongest(present: sparse.csr_array, items: np.ndarray, minimum: int, links
         if links:
             rows, others, counts = pairs
             # Ties go by a scramble of the pair. Going by position would turn low ids into hubs.
-            luck = scramble(items[rows] * 2**31 + items[others])
+            luck = scramble(hashes[rows] ^ hashes[others])
             order = np.argsort(rows - 0.5 * counts * scale[rows] * scale[others] + 1e-7 * luck)
             ranks = np.arange(len(rows)) - np.searchsorted(rows, np.arange(size))[rows]
             pairs = pairs[:, order[ranks < links]]

@@ -15,10 +15,11 @@ import numpy as np
 from scipy import sparse
 
 from engine.methods import Parameter, Registry
-from engine.network.labelrank import rounds
+from engine.network.labelrank import rounds, top_labels
 
 DETECTORS: Registry[np.ndarray | sparse.csr_array] = Registry("detector")
 DEFAULT_DETECTOR = "labelrankt-joined"
+_WIDELY = 30
 
 Known = tuple[np.ndarray, sparse.csr_array]
 Inflation = Annotated[
@@ -40,6 +41,7 @@ Agreement = Annotated[
 )
 def labelrankt_joined(
     adjacency: sparse.csr_array,
+    known: Known | None = None,
     *,
     inflation: Inflation = 4.0,
     cutoff: Cutoff = 0.1,
@@ -47,9 +49,16 @@ def labelrankt_joined(
     most_rounds: Annotated[
         int, Parameter("Rounds", "Stopping early keeps one label from flooding the rest.", 1, 100)
     ] = 4,
-    known: Known | None = None,
 ) -> sparse.csr_array:
-    """LabelRankT, stopped after `most_rounds`."""
+    """LabelRankT, stopped after `most_rounds`.
+
+    A label that has spread widely is not carried over, or it would flood a little more of the
+    graph at each step.
+    """
+    if known is not None:
+        nodes, top = known[0], top_labels(known[1])
+        local = np.flatnonzero(np.bincount(top)[top] <= _WIDELY)
+        known = nodes[local], known[1][local]
     return _last(islice(rounds(adjacency, inflation, cutoff, q, known), most_rounds + 1))
 
 
@@ -63,11 +72,11 @@ def labelrankt_joined(
 )
 def labelrankt(
     adjacency: sparse.csr_array,
+    known: Known | None = None,
     *,
     inflation: Inflation = 4.0,
     cutoff: Cutoff = 0.1,
     q: Agreement = 0.6,
-    known: Known | None = None,
 ) -> sparse.csr_array:
     """LabelRank in which the `known` nodes keep their distributions."""
     return _last(rounds(adjacency, inflation, cutoff, q, known))
@@ -105,7 +114,7 @@ def louvain(
     resolution: Annotated[
         float, Parameter("Resolution", "More gives smaller communities.", 0.1, 10)
     ] = 1.0,
-    seed: int = 0,
+    seed: Annotated[int, Parameter("Seed", "Sets the order of the moves.", 0, 2**32)] = 0,
 ) -> np.ndarray:
     """NetworkX's Louvain."""
     import networkx as nx
@@ -113,7 +122,7 @@ def louvain(
     graph = nx.from_scipy_sparse_array(adjacency)
     labels = np.empty(len(graph), dtype=int)
     for label, nodes in enumerate(
-        nx.community.louvain_communities(graph, resolution=resolution, seed=seed)
+        nx.community.louvain_communities(graph, resolution=resolution, seed=int(seed))
     ):
         labels[list(nodes)] = label
     return labels

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.network.links import scramble
+from engine.network.quality import modularity
 
-MEMORY = 0.5
+_MEMORY, _FLOOD = 0.5, 0.2
 _REMEMBERED, _MOST_MOVES = 40, 8
 
 
@@ -38,10 +39,11 @@ class _Parts(NamedTuple):
 
 
 def join(edges: np.ndarray, fragments: np.ndarray, before: np.ndarray) -> np.ndarray:
-    """A label for each node, the same throughout each fragment.
+    """A label for each node, the same throughout each fragment unless one has flooded the graph.
 
     `before` is each node's previous community, or -1. Those communities count as faint extra
-    links, `MEMORY` times the real ones in all, so that a near tie goes as it went last time.
+    links, `_MEMORY` times the real ones in all, so that a near tie goes as it went last time.
+    After a flood, joining single nodes is tried too, and the higher modularity wins.
     """
     if not len(edges):
         return fragments
@@ -49,11 +51,17 @@ def join(edges: np.ndarray, fragments: np.ndarray, before: np.ndarray) -> np.nda
     degrees = np.bincount(one, minlength=len(fragments))
     volumes = np.bincount(before + 1, degrees)[1:]
     largest = np.argsort(-volumes, kind="stable")[: min(_REMEMBERED, np.count_nonzero(volumes))]
-    habit = (before[:, None] == largest) * np.outer(degrees, np.sqrt(MEMORY / volumes[largest]))
-    mass = degrees * (1 + MEMORY * habit.any(axis=1))
+    habit = (before[:, None] == largest) * np.outer(degrees, np.sqrt(_MEMORY / volumes[largest]))
+    mass = degrees * (1 + _MEMORY * habit.any(axis=1))
     nodes = _Parts(one, other, np.ones(len(one)), habit, mass / np.sqrt(mass.sum()))
-    parts = nodes.grouped(fragments.astype(np.int64))
-    return _move(parts, _merge(parts))[fragments]
+    starts = [fragments.astype(np.int64)]
+    if np.bincount(fragments, degrees).max() > _FLOOD * len(one):
+        starts.append(np.arange(len(fragments)))
+    found = []
+    for start in starts:
+        parts = nodes.grouped(start)
+        found.append(_move(parts, _merge(parts))[start])
+    return max(found, key=lambda labels: modularity(edges, labels) or 0)
 
 
 def _merge(parts: _Parts) -> np.ndarray:
@@ -82,9 +90,9 @@ def _move(parts: _Parts, groups: np.ndarray) -> np.ndarray:
         keys = np.concatenate([own * len(own) + groups, one * len(own) + groups[other]])
         keys, which = np.unique(keys, return_inverse=True)
         part, group = np.divmod(keys, len(own))
-        pull = np.bincount(which[len(own) :], links, len(keys))
-        pull = pull + np.einsum("ij,ij->i", habit[part], _totals(groups, habit)[group])
-        pull -= mass[part] * np.bincount(groups, mass)[group]
+        pull = -mass[part] * np.bincount(groups, mass)[group]
+        pull += np.bincount(which[len(own) :], links, len(keys))
+        pull += np.einsum("ij,ij->i", habit[part], _totals(groups, habit)[group])
         home = which[: len(own)]
         pull[home] -= alone
         best = _best(part, group, pull - pull[home][part], groups)

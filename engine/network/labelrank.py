@@ -14,6 +14,7 @@ from engine.network.links import entry_rows
 _TIE = 1 - 1e-9
 _REPEATS = 5
 _MOST_ROUNDS = 100
+_CELLS_AT_ONCE = 2_000_000
 
 
 def with_self_loops(adjacency: sparse.csr_array) -> sparse.csr_array:
@@ -120,12 +121,13 @@ def _contained(sets: sparse.csr_array, small: np.ndarray, large: np.ndarray) -> 
     answer = np.ones(len(small), dtype=bool)
     pairs, done = np.arange(len(small)), 0
     while len(pairs):  # Most pairs fail on an early column, so look at ever more for ever fewer.
-        take = np.minimum(sizes[small[pairs]] - done, 3 * done + 2)
+        more = min(3 * done + 2, _CELLS_AT_ONCE // len(pairs) + 1)
+        take = np.minimum(sizes[small[pairs]] - done, more)
         entries, starts = _ranges(sets.indptr[small[pairs]] + done, take)
         wanted = np.repeat(large[pairs], take) * width + sets.indices[entries]
         found = held.take(np.searchsorted(held, wanted), mode="clip") == wanted
         answer[pairs] = np.logical_and.reduceat(found, starts[:-1])
-        done += 3 * done + 2
+        done += more
         pairs = pairs[answer[pairs] & (sizes[small[pairs]] > done)]
     return answer
 

@@ -5,13 +5,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
+from engine.network.links import OUTSIDE
 from engine.network.snapshot import Snapshot
 
 CANVAS = np.array([1600.0, 900.0])
 _GRID = np.stack(np.meshgrid(np.linspace(-1, 1, 112), np.linspace(-1, 1, 63))).reshape(2, -1).T
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 _SMOOTHING_ROUNDS = 12
+_MOVE = 10
+"""How many links an item that moves between two communities is worth, in drawing them close."""
 
 
 class Layout(NamedTuple):
@@ -28,7 +32,7 @@ def layout(snapshots: Sequence[Snapshot]) -> Layout:
         return Layout([np.empty((0, 2)) for _ in snapshots], [{} for _ in snapshots])
     sizes = np.array([np.bincount(s.community, minlength=count) for s in snapshots])
     radii = np.sqrt(sizes.max(axis=0)) + 0.5
-    centres = _centres(sizes, radii, _kin(snapshots))
+    centres = _centres(sizes, radii, *_kin(snapshots, count))
     low, high = (centres - radii[:, None]).min(axis=0), (centres + radii[:, None]).max(axis=0)
     zoom = min(0.94 * (CANVAS / (high - low)).min(), 60)
     stretch = np.minimum(0.94 * CANVAS / (high - low), 1.5 * zoom)
@@ -53,23 +57,29 @@ def layout(snapshots: Sequence[Snapshot]) -> Layout:
     return found
 
 
-def _kin(snapshots: Sequence[Snapshot]) -> dict[int, tuple[np.ndarray, np.ndarray]]:
-    """For each community, the others that it shares links or items with, and how many."""
-    pairs = [snapshot.community[snapshot.edges] for snapshot in snapshots]
-    for old, new in pairwise(snapshots):
-        pairs.append(np.column_stack([old.community_of(new.items), new.community]))
-    both = np.concatenate(pairs)
-    both = both[(both[:, 0] != both[:, 1]) & (both[:, 0] >= 0)]
-    keys, counts = np.unique(np.r_[both, both[:, ::-1]] @ np.array([2**31, 1]), return_counts=True)
-    owners, starts = np.unique(keys >> 31, return_index=True)
-    parts = zip(np.split(keys % 2**31, starts[1:]), np.split(counts, starts[1:]), strict=True)
-    return dict(zip(owners.tolist(), parts, strict=False))
+def _kin(snapshots: Sequence[Snapshot], count: int) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Communities × communities: the links between them, and the items that moved between them."""
+
+    def tally(parts: list[np.ndarray]) -> sparse.csr_array:
+        pairs = np.concatenate([np.empty((0, 2), dtype=int), *parts])
+        pairs = pairs[(pairs[:, 0] != pairs[:, 1]) & (pairs[:, 0] != OUTSIDE)]
+        one_way = sparse.csr_array((np.ones(len(pairs)), pairs.T), shape=(count, count))
+        return one_way + one_way.T
+
+    moves = [np.c_[old.community_of(new.items), new.community] for old, new in pairwise(snapshots)]
+    return tally([snapshot.community[snapshot.edges] for snapshot in snapshots]), tally(moves)
 
 
 def _centres(
-    sizes: np.ndarray, radii: np.ndarray, kin: dict[int, tuple[np.ndarray, np.ndarray]]
+    sizes: np.ndarray, radii: np.ndarray, linked: sparse.csr_array, moved: sparse.csr_array
 ) -> np.ndarray:
-    """Largest first, put each disc near its kin, clear of all that live at the same time."""
+    """Largest first, put each disc near its kin, clear of all that live at the same time.
+
+    One that splits from or merges into another goes right after it, while there is room beside it.
+    """
+    family = moved.max(axis=1).toarray() > sizes.max(axis=0) / 2
+    rank = np.maximum(radii, radii[moved.argmax(axis=1)] * (family & (radii > radii.max() / 2)))
+    kin = linked + _MOVE * moved
     room = 1.12 * radii + 0.5
     area = np.pi * ((sizes > 0) @ room**2).max()
     half = np.sqrt(1.3 * area / CANVAS.prod()) * CANVAS / 2
@@ -78,14 +88,15 @@ def _centres(
         walls = np.minimum(half[0] - np.abs(x), half[1] - np.abs(y))
         clearance = np.tile(walls.astype(np.float32), (len(sizes), 1))
         centres, placed = np.zeros((len(radii), 2)), np.zeros(len(radii), dtype=bool)
-        for community in np.argsort(-radii, kind="stable"):
+        for community in np.lexsort((-radii, -rank)):
             life = np.flatnonzero(sizes[:, community])
             during = clearance[life[0] : life[-1] + 1]
             free = np.flatnonzero(during.min(axis=0) >= room[community])
             if not len(free):
                 break
-            others, ties = kin.get(community, (life[:0], life[:0]))
-            ties = ties * placed[others]
+            own = slice(*kin.indptr[community : community + 2])
+            others = kin.indices[own]
+            ties = kin.data[own] * placed[others]
             goal = ties @ centres[others] / (1.25 * ties.sum() + 1)
             best = free[np.argmin((x[free] - goal[0]) ** 2 + 2.5 * (y[free] - goal[1]) ** 2)]
             centres[community], placed[community] = (x[best], y[best]), True

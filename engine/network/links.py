@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 OUTSIDE = -1
@@ -60,6 +61,11 @@ def scramble(numbers: np.ndarray) -> np.ndarray:
     mixed = (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
     return (mixed >> np.uint64(11)) / 2.0**53
+
+
+def hashed(ids: pd.Index) -> np.ndarray:
+    """An integer for each id. Unlike a position, it stays the same when other ids come and go."""
+    return pd.util.hash_array(ids.to_numpy(object), categorize=False)
 
 
 def entry_rows(matrix: sparse.csr_array) -> np.ndarray:

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from textwrap import shorten
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from engine.data.dataset import Dataset
+from engine.network.links import entry_rows
 from engine.network.snapshot import Snapshot
 
 _TITLE_LENGTH = 28
@@ -23,7 +25,8 @@ def _traits(data: Dataset, items: np.ndarray) -> list[tuple[sparse.csr_array, np
     """For genres, decades and artists in turn: items × values, and the values' names."""
     details = data.details.iloc[items]
     decades = [() if np.isnan(year) else (f"{year // 10 * 10:.0f}s",) for year in details["year"]]
-    artists = [(a,) if isinstance(a, str) and a else () for a in details.get("artist", decades)]
+    artist = details.get("artist", [None] * len(items))
+    artists = [(a,) if isinstance(a, str) and a else () for a in artist]
     found = []
     for values in details["genres"].tolist(), decades, artists:
         flat = np.array([value for own in values for value in own], dtype=object)
@@ -37,50 +40,64 @@ def names(data: Dataset, snapshots: Sequence[Snapshot]) -> dict[int, str]:
     """A distinct name for each community, such as "1990s Action · Speed", over its whole life.
 
     A decade is named when most members share it. A genre is named when it is common inside and
-    clearly commoner than in the rest of the network. The title is the most rated member's.
+    clearly commoner than in the rest of the network. The title is that of a member with those
+    traits: well known, long in the community, and short enough to show whole if possible.
     """
     community = np.concatenate([snapshot.community for snapshot in snapshots])
     if not len(community):
         return {}
     items, nodes = np.unique(np.concatenate([s.items for s in snapshots]), return_inverse=True)
-    popularity = np.concatenate([snapshot.popularity for snapshot in snapshots])
+    fame = np.concatenate([s.popularity / s.popularity.max(initial=1) for s in snapshots])
     members = sparse.csr_array((np.ones(len(nodes)), (community, nodes)))
-    fame = sparse.csr_array((popularity, (community, nodes)))
-    by_genre, by_decade, by_artist = _traits(data, items)
-    genres = _telling(members, *by_genre, least=0.3, most=2)
-    eras = _telling(members, *by_decade, least=0.55, most=1)
-    artists = _telling(members, *by_artist, least=0.4, most=1)
-    titles, found = data.details["title"].to_numpy()[items], {}
-    uses: Counter[str] = Counter()
-    for number in range(members.shape[0]):
-        own = slice(*fame.indptr[number : number + 2])
-        trait = " ".join(filter(None, [eras[number], genres[number] or artists[number]]))
-        options = []
-        for node in fame.indices[own][np.argsort(-fame.data[own], kind="stable")[:3]]:
-            title = _short(titles[node] or data.labels[items[node]])
-            options.append(f"{trait} · {title}" if trait else f"Around {title}")
+    standing = sparse.csr_array((fame, (community, nodes))).data * np.sqrt(members.data)
+    genres, decades, artists = _traits(data, items)
+    eras = _telling(members, *decades, least=0.55, most=1)
+    styles = _telling(members, *genres, least=0.3, most=2)
+    makers = _telling(members, *artists, least=0.4, most=1)
+    titles = data.details["title"].to_numpy()[items]
+    titles = np.where(titles == "", data.labels[items], titles)
+    whole = np.array([len(title) <= _TITLE_LENGTH for title in titles])
+    found, uses = {}, Counter[str]()
+    for number, (era, style, maker) in enumerate(zip(eras, styles, makers, strict=True)):
+        own = slice(*members.indptr[number : number + 2])
+        nodes, kind = members.indices[own], style if style.words else maker
+        merit = standing[own] * 4.0 ** (era.held + kind.held) * (1 + whole[nodes])
+        trait = f"{era.words} {kind.words}".strip()
+        best = map(_short, titles[nodes[np.argsort(-merit, kind="stable")[:3]]])
+        options = [f"{trait} · {title}" if trait else f"Around {title}" for title in best]
         name = min(options, key=uses.__getitem__)
         uses[name] += 1
         found[number] = name if uses[name] == 1 else f"{name} ({uses[name]})"
     return found
 
 
+class _Telling(NamedTuple):
+    """A community's telling traits in words, and how many of them each member has."""
+
+    words: str
+    held: np.ndarray
+
+
 def _telling(
     members: sparse.csr_array, traits: sparse.csr_array, labels: np.ndarray, least: float, most: int
-) -> list[str]:
+) -> list[_Telling]:
     """For each community, up to `most` traits that at least a share `least` of it has."""
     counts, sizes = members @ traits, members.sum(axis=1)
     usual = counts.sum(axis=0) / sizes.sum()
-    found = []
+    words, named = [], np.full((len(sizes), most), -1)
     for number, size in enumerate(sizes):
         own = slice(*counts.indptr[number : number + 2])
         columns, shares = counts.indices[own], counts.data[own] / size
         lift = shares / usual[columns]
         best = np.lexsort((columns, -shares * np.log(lift)))
-        best = best[((shares >= least) & (lift >= 1.25))[best]][:most]
-        words = " & ".join(labels[columns[best]])
-        found.append(words[:1].upper() + words[1:])
-    return found
+        best = columns[best[((shares >= least) & (lift >= 1.25))[best]][:most]]
+        named[number, : len(best)] = best
+        words.append(" & ".join(labels[best]))
+    theirs = traits[members.indices]
+    rows = entry_rows(theirs)
+    hits = (named[entry_rows(members)[rows]] == theirs.indices[:, None]).any(axis=1)
+    held = np.split(np.bincount(rows, hits, members.nnz), members.indptr[1:-1])
+    return [_Telling(w[:1].upper() + w[1:], h) for w, h in zip(words, held, strict=True)]
 
 
 def _short(title: str) -> str:

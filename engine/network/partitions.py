@@ -35,15 +35,16 @@ class Partition:
         return nodes, sparse.csr_array((kept.data, columns, kept.indptr), (len(nodes), len(used)))
 
 
-def partition(links: Links, key: str, before: Partition | None = None, **params: Any) -> Partition:
+def partition(
+    links: Links, key: str, before: Partition | None = None, /, **params: Any
+) -> Partition:
     """Run a detector on a graph, building on the graph `before` it if the detector can."""
-    past = np.full(len(links.items), OUTSIDE)
-    if before is not None and "incremental" in DETECTORS[key].traits:
-        params["known"] = known = before.carried_to(links)
-        past = before.links.look_up(before.labels, links.items)
-        if len(known[0]) == len(links.items):
-            return Partition(links, known[1], components(links.edges, past))
-    return Partition(links, *_detect(links.adjacency, links.edges, key, params, past))
+    if before is None or "incremental" not in DETECTORS[key].traits:
+        return Partition(links, *_detect(links.adjacency, links.edges, key, params))
+    known, past = before.carried_to(links), before.links.look_up(before.labels, links.items)
+    if len(known[0]) == len(links.items):
+        return Partition(links, known[1], components(links.edges, past))
+    return Partition(links, *_detect(links.adjacency, links.edges, key, params, (known, past)))
 
 
 def detect_communities(
@@ -66,8 +67,7 @@ def detect_communities(
     if not (np.isfinite(adjacency.data) & (adjacency.data >= 0)).all():
         raise InputError(f"Every link's {weight!r} must be a number that is not negative.")
     upper = sparse.triu(adjacency, 1, format="csr")
-    edges, past = np.column_stack(upper.nonzero()), np.full(len(nodes), OUTSIDE)
-    _, labels = _detect(upper + upper.T, edges, key, params, past)
+    _, labels = _detect(upper + upper.T, np.column_stack(upper.nonzero()), key, params)
     by_size = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))
     return dict(zip(nodes, by_size[labels].tolist(), strict=True))
 
@@ -77,13 +77,19 @@ def _detect(
     edges: np.ndarray,
     key: str,
     params: dict[str, Any],
-    past: np.ndarray,
+    earlier: tuple[Known, np.ndarray] | None = None,
 ) -> tuple[sparse.csr_array, np.ndarray]:
-    """The distributions, and the communities: connected nodes that share a top label."""
-    found = DETECTORS[key](adjacency, **params)
+    """The distributions, and the communities: connected nodes that share a top label.
+
+    `earlier` is what is known from the previous graph, and each node's community there.
+    """
+    size = adjacency.shape[0]
+    if earlier is None:
+        found, past = DETECTORS[key](adjacency, **params), np.full(size, OUTSIDE)
+    else:
+        found, past = DETECTORS[key](adjacency, earlier[0], **params), earlier[1]
     if not isinstance(found, sparse.csr_array):
         used, columns = np.unique(found, return_inverse=True)
-        size = len(columns)
         found = sparse.csr_array((np.ones(size), columns, np.arange(size + 1)), (size, len(used)))
     labels = components(edges, top_labels(found))
     if "joined" in DETECTORS[key].traits:

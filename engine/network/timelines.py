@@ -1,18 +1,23 @@
 """A sequence of snapshots, and the story that they tell."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from engine import progress
 from engine.data.dataset import Dataset
 from engine.network import naming, tracking
+from engine.network.corating import Interactions
+from engine.network.detectors import DETECTORS
 from engine.network.layout import Layout, layout
+from engine.network.links import OUTSIDE
 from engine.network.options import Options
 from engine.network.snapshot import Snapshot
+from engine.network.windows import Window
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,6 +72,16 @@ class Timeline(Sequence[Snapshot]):
         """For each snapshot, the x, y and radius of each community."""
         return self._layout.discs
 
+    def redetected(self, detector: str, **parameters: Any) -> "Timeline":
+        """The same links, with another detector's communities."""
+        DETECTORS[detector].check(parameters)
+        options = replace(self.options, detector=detector, parameters=parameters)
+        counted = [
+            (Window(s.start, s.end, s.label), Interactions(s.links, s.popularity, s.rated))
+            for s in self
+        ]
+        return replace(self, snapshots=follow(self.data, counted, options), options=options)
+
     def history(self, item: int) -> list[int | None]:
         """An item position's community in each snapshot; None where it has no link."""
         nodes = [(snapshot, snapshot.node(item)) for snapshot in self]
@@ -95,3 +110,35 @@ class Timeline(Sequence[Snapshot]):
 
     def __repr__(self) -> str:
         return f"<Timeline of {self.data.name}: {len(self)} snapshots>"
+
+
+def follow(
+    data: Dataset, counted: list[tuple[Window, Interactions]], options: Options, done: float = 0
+) -> tuple[Snapshot, ...]:
+    """Find each window's communities in turn, under ids that last. Progress starts at `done`."""
+    snapshots: list[Snapshot] = []
+    partition, unused = None, 0
+    for window, (links, popularity, rated, *_) in counted:
+        progress.report(done + (1 - done) * len(snapshots) / len(counted), "Finding communities")
+        partition = options.detect(links, partition)
+        before, sizes = np.full(len(links.items), OUTSIDE), np.empty(0)
+        if snapshots:
+            before = snapshots[-1].community_of(links.items)
+            sizes = np.bincount(snapshots[-1].community)
+        community = tracking.carry_ids(before, partition.labels, sizes, unused)[partition.labels]
+        unused = max(unused, community.max(initial=-1) + 1)
+        stayed = (before == community)[before != OUTSIDE]
+        snapshots.append(
+            Snapshot(
+                *window,
+                links=links,
+                community=community,
+                distributions=partition.distributions,
+                popularity=popularity,
+                rated=rated,
+                stability=float(stayed.mean()) if len(stayed) else None,
+                ids=data.items,
+                options=options,
+            )
+        )
+    return tuple(snapshots)

@@ -1,5 +1,6 @@
 """Which items vouch for which: those in one community, a short path apart."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,79 +11,94 @@ from engine.network.links import OUTSIDE
 from engine.network.naming import trait_matrix
 from engine.network.snapshot import Snapshot
 
-_LARGEST = 60
+_LARGEST, _FULL = 60, 255
 
 
 @dataclass(frozen=True, eq=False)
 class Trust:
-    """One snapshot's trust between all of a data set's items, linked or not.
+    """How far the items of a shortlist trust each other. Any other item has a stand-in there."""
 
-    An item with no link stands in for a node, its anchor. The node after the last is the anchor
-    of the items that found none, and trusts nothing.
-    """
+    stand_ins: np.ndarray
+    """For every item, a place in the shortlist, or -1 if nothing is known of it."""
+    levels: np.ndarray
+    """Shortlist × shortlist, a byte each. A last row and column of zeros serves for -1."""
 
-    anchors: np.ndarray
-    bits: np.ndarray
-    """Nodes × nodes, packed eight to a byte."""
-
-    def nodes_trusted_by(self, items: np.ndarray) -> np.ndarray:
-        """These items × nodes, 1 or 0. Index the columns by `anchors` to reach items."""
-        return np.unpackbits(self.bits[self.anchors[items]], axis=1, count=len(self.bits))
+    def rows(self, places: np.ndarray) -> np.ndarray:
+        """These places × all places, from 0 to 1."""
+        return self.levels[places] * np.float32(1 / _FULL)
 
 
-def trusts(
+def trust(
     data: Dataset,
-    snapshots: list[Snapshot],
+    snapshots: Mapping[Snapshot, float],
     limit: int,
     shortlist: np.ndarray,
     similarity: np.ndarray,
-) -> list[Trust]:
-    """Trust within `limit` links (0: any distance), given the similarities of a `shortlist`.
+) -> Trust:
+    """The weighted share of `snapshots` in which two items are community mates within `limit`.
 
-    An item with no link is anchored to the node most similar to it. Failing that, it is anchored
-    to the most rated node of the community whose genres, decade and artists suit it best.
+    A limit of 0 allows any distance. An item with no link takes the place of the node that its
+    `similarity` is highest with. Failing that, and off the shortlist, it takes that of the most
+    rated node of the community that suits its genres, decade and artist best.
     """
+    weights = {s: weight for s, weight in snapshots.items() if weight and len(s.items)}
+    total, size = sum(weights.values()), len(shortlist)
+    shares = np.zeros((size + 1, size + 1), np.float32)
+    stand_ins, places = np.full((2, len(data.items)), OUTSIDE)
+    places[shortlist] = np.arange(size)
     traits = trait_matrix(data, np.arange(len(data.items)))
-    found = []
-    for snapshot in snapshots:
-        size = len(snapshot.items)
-        anchors = np.full(len(data.items), size, dtype=np.int32)
-        if size:
-            by_details, suited = _by_details(snapshot, traits)
-            anchors[suited] = by_details[suited]
-        nodes = snapshot.links.look_up(np.arange(size), shortlist)
-        if len(rows := np.flatnonzero(nodes != OUTSIDE)):
-            loose = np.flatnonzero(nodes == OUTSIDE)
-            weak = similarity[loose].take(rows, axis=1)
-            tied = weak.max(axis=1) > 0
-            anchors[shortlist[loose[tied]]] = nodes[rows[weak.argmax(axis=1)[tied]]]
-        anchors[snapshot.items] = np.arange(size)
-        found.append(Trust(anchors, _within_reach(snapshot, limit)))
-    return found
+    for snapshot, weight in weights.items():
+        anchors = np.r_[_anchors(snapshot, shortlist, similarity, traits), OUTSIDE]
+        reach = _within_reach(snapshot, limit).take(anchors, axis=1)
+        shares += (reach * np.float32(_FULL * weight / total))[anchors]
+    if weights:
+        main = max(reversed(weights), key=weights.__getitem__)
+        hubs = _hubs(main, traits, np.arange(len(data.items)))
+        stand_ins = np.where(hubs == OUTSIDE, OUTSIDE, places[main.items[hubs]])
+    stand_ins[shortlist] = np.arange(size)
+    return Trust(stand_ins, np.rint(shares, out=shares).astype(np.uint8))
 
 
-def _by_details(snapshot: Snapshot, traits: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
-    """For every item, the hub of its best-suited community, and whether any suits it at all."""
-    members = [np.flatnonzero(snapshot.community == c) for c in list(snapshot.sizes)[:_LARGEST]]
-    hubs = np.array([nodes[snapshot.popularity[nodes].argmax()] for nodes in members])
-    rows = np.repeat(np.arange(len(members)), [len(nodes) for nodes in members])
-    cells = rows, snapshot.items[np.concatenate(members)]
-    held = sparse.csr_array((np.ones(len(rows)), cells), (len(members), traits.shape[0])) @ traits
+def _anchors(
+    snapshot: Snapshot, items: np.ndarray, similarity: np.ndarray, traits: sparse.csr_array
+) -> np.ndarray:
+    """The node that each of `items` is, or takes the place of; -1 if there is none."""
+    nodes = snapshot.links.look_up(np.arange(len(snapshot.items)), items)
+    linked, loose = np.flatnonzero(nodes != OUTSIDE), np.flatnonzero(nodes == OUTSIDE)
+    nodes[loose] = _hubs(snapshot, traits, items[loose])
+    if len(linked):
+        weak = similarity[loose].take(linked, axis=1)
+        tied = weak.max(axis=1) > 0
+        nodes[loose[tied]] = nodes[linked[weak.argmax(axis=1)[tied]]]
+    return nodes
+
+
+def _hubs(snapshot: Snapshot, traits: sparse.csr_array, items: np.ndarray) -> np.ndarray:
+    """For each of `items`, the most rated node of its own community, or of the best-suited one."""
+    by_fame = np.argsort(-snapshot.popularity, kind="stable")
+    _, first, which, sizes = np.unique(
+        snapshot.community[by_fame], return_index=True, return_inverse=True, return_counts=True
+    )
+    cells, shape = (which, snapshot.items[by_fame]), (len(sizes), traits.shape[0])
+    large = np.argsort(-sizes, kind="stable")[:_LARGEST]
+    held = sparse.csr_array((np.ones(len(which)), cells), shape)[large] @ traits
     # A few items' worth of doubt, so that a tiny community does not suit everything perfectly.
-    fit = (traits @ held.T).toarray() / (np.bincount(rows) + 5)
-    return hubs[fit.argmax(axis=1)], fit.max(axis=1) > 0
+    fit = (traits[items] @ held.T).toarray() / (sizes[large] + 5)
+    suited = np.where(fit.max(axis=1) > 0, by_fame[first[large[fit.argmax(axis=1)]]], OUTSIDE)
+    own = snapshot.links.look_up(by_fame[first[which]][np.argsort(by_fame)], items)
+    return np.where(own == OUTSIDE, suited, own)
 
 
 def _within_reach(snapshot: Snapshot, limit: int) -> np.ndarray:
-    """Packed rows of the nodes in the same community and at most `limit` links away."""
+    """Nodes × nodes, 1 for community mates at most `limit` links apart, then zeros for node -1."""
     size = len(snapshot.items)
     ids, which = np.unique(snapshot.community, return_inverse=True)
-    mates = np.packbits(np.r_[snapshot.community, OUTSIDE] == ids[:, None], axis=1)[which]
-    if limit and size:
+    mates = np.packbits(snapshot.community == ids[:, None], axis=1)[which]
+    if limit:
         nodes, edges = np.arange(size), snapshot.links.adjacency
         reach = np.zeros_like(mates)
         reach[nodes, nodes // 8] = 128 >> nodes % 8
         for _ in range(limit):
             reach |= np.bitwise_or.reduceat(reach[edges.indices], edges.indptr[:-1])
         mates &= reach
-    return np.pad(mates, [(0, 1), (0, 0)])
+    return np.unpackbits(np.pad(mates, [(0, 1), (0, 0)]), axis=1, count=size + 1)

@@ -10,14 +10,17 @@ from engine.errors import InputError
 
 MOST_SNAPSHOTS = 240
 _DAY = 86_400_000
+_UNITS = {"Y": 365.25, "M": 365.25 / 12, "ms": 1 / _DAY}
 _STEPS_IN_HISTORY, _STEPS_IN_WINDOW = 20, 4
-_ROUND_STEPS = np.concatenate(
+ROUND_DAYS = np.concatenate(
     [
         np.array([1, 5, 15, 30, 60, 180, 360, 720]) / 1440,
-        [1, 2, 4, 7, 14, 21, 30, 45, 61, 91, 122, 183],
-        365.25 * np.array([1, 1.5, 2, 3, 5, 10, 25, 50, 100]),
+        [1, 2, 4, 7, 14, 21],
+        _UNITS["M"] * np.array([1, 2, 3, 4, 6]),
+        _UNITS["Y"] * np.array([1, 2, 3, 4, 5, 6, 8, 10, 15, 25, 50, 100]),
     ]
 )
+"""Lengths of time that read well. Those of months and years follow the calendar."""
 
 
 class Window(NamedTuple):
@@ -37,11 +40,15 @@ class Window(NamedTuple):
 
 
 class History(NamedTuple):
-    """The first and last moments in milliseconds, and how many ratings lie outside them."""
+    """The first and last moments in milliseconds, and how many ratings lie outside them.
+
+    `grain` is the usual gap in days between distinct times, such as 1 if only dates are known.
+    """
 
     first: int
     last: int
     left_out: int
+    grain: float
 
     @property
     def days(self) -> float:
@@ -54,27 +61,37 @@ class History(NamedTuple):
             wanted = self.days / _STEPS_IN_HISTORY
             if window is not None:
                 wanted = max(min(wanted, window), wanted / 5)
-            step = float(_ROUND_STEPS[np.abs(np.log(_ROUND_STEPS / wanted)).argmin()])
-            return window or _STEPS_IN_WINDOW * step, step
+            step = _round(max(wanted, self.grain))
+            steps = max(1, round(_STEPS_IN_WINDOW * _round(wanted) / step))
+            return window or steps * step, step
         return window or self.lengths(None, None)[0], step
 
     def windows(self, window: float, step: float) -> list[Window]:
-        """Windows `step` days apart, from the first rating until one holds the last."""
-        origin = self.first - self.first % (_DAY if step >= 1 else 1000)
-        length, stride = round(window * _DAY), round(step * _DAY)
-        count = max((self.last - origin - length) // stride + 2, 1)
+        """Windows `step` days apart, from the first rating until one holds the last.
+
+        If both lengths are whole months or years of average length, they follow the calendar.
+        """
+        unit = next(
+            u for u, days in _UNITS.items() if u == "ms" or not (window % days or step % days)
+        )
+        length, stride = (round(days / _UNITS[unit]) for days in (window, step))
+        first = self.first - self.first % (_DAY if step >= 1 else 1000)
+        origin, last = np.array([first, self.last], "M8[ms]").astype(f"M8[{unit}]").view(np.int64)
+        count = max((last - origin - length) // stride + 2, 1)
         if count > MOST_SNAPSHOTS:
             raise InputError(
                 f"A step of {step:g} days makes {count:,} snapshots, and the most is "
                 f"{MOST_SNAPSHOTS}. Take a longer step."
             )
-        form = "%b %Y" if min(window, step) >= 31 else "%d %b %Y" if step >= 1 else "%d %b %H:%M"
+        form = "%b %Y" if min(window, step) > 30 else "%d %b %Y" if step >= 1 else "%d %b %H:%M"
         found = []
         for start in range(origin, origin + count * stride, stride):
-            moments = start, start + length, min(start + length - 1, max(self.last, start))
-            first, end, last = (pd.Timestamp(np.datetime64(m, "ms")) for m in moments)
-            ends = dict.fromkeys(moment.strftime(form).lstrip("0") for moment in (first, last))
-            found.append(Window(first, end, " – ".join(ends)))
+            moments = [start, start + length, min(start + length - 1, max(last, start))]
+            begins, end, latest = pd.DatetimeIndex(
+                np.array(moments, f"M8[{unit}]").astype("M8[ms]")
+            )
+            ends = [m.strftime("%Y" if unit == "Y" else form).lstrip("0") for m in (begins, latest)]
+            found.append(Window(begins, end, " – ".join(dict.fromkeys(ends))))
         return found
 
 
@@ -89,9 +106,15 @@ def history(data: Dataset) -> History | None:
     times = data.times[~np.isnat(data.times)].view(np.int64)
     if len(times) <= len(data.times) / 2:
         return None
-    low, high = np.quantile(times[:: len(times) // 1_000_000 + 1], [0.01, 0.99], method="nearest")
+    some = times[:: len(times) // 1_000_000 + 1]
+    low, high = np.quantile(some, [0.01, 0.99], method="nearest")
     reach = (high - low) / 2
     times = times[(times >= low - reach) & (times <= high + reach)]
     if low == high:
         return None
-    return History(int(times.min()), int(times.max()), len(data.times) - len(times))
+    grain = float(np.median(np.diff(np.unique(some)))) / _DAY
+    return History(int(times.min()), int(times.max()), len(data.times) - len(times), grain)
+
+
+def _round(days: float) -> float:
+    return float(ROUND_DAYS[np.abs(np.log(ROUND_DAYS / days)).argmin()])

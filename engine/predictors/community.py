@@ -8,22 +8,24 @@ import numpy as np
 from engine import progress
 from engine.data.dataset import Dataset
 from engine.data.person import Person
+from engine.errors import InputError
 from engine.methods import Parameter
-from engine.network import timeline
+from engine.network import Snapshot, Timeline, timeline
+from engine.network.correlation import correlations
 from engine.network.links import scramble
-from engine.network.trust import Trust, trusts
+from engine.network.trust import trust
 from engine.predictors.histories import mean_rating, refill, row_means, spread
 from engine.predictors.model import PREDICTORS, Model, Scores
 
 MOST_ITEMS, MOST_USERS = 4_000, 12_000
-_PRIOR_RATINGS, _DAMPING, _FLOOR = 5, 0.03, 0.001
-_AT_ONCE = 1_000
+_PRIOR_RATINGS, _DAMPING, _FLOOR = 5, 0.04, 0.003
+_USERS_AT_ONCE = 2_000
 
 Form = Annotated[
     str,
     Parameter(
         "Form",
-        "Centred averages how far ratings stray from the expected; literal is Eq. 1 as printed.",
+        "Centred averages how far ratings stray from the usual; literal, the ratings themselves.",
         choices=("centred", "literal"),
     ),
 ]
@@ -73,8 +75,13 @@ class ItemCF(Model):
             )
         if len(data.users) > MOST_USERS:
             self.notes.append(f"Correlations come from a sample of {MOST_USERS:,} users.")
-        similarity = np.maximum(_correlations(data, self._shortlist, self._expected), 0)
-        self._weights = similarity if self._literal else np.square(similarity)
+        users = np.sort(np.argsort(scramble(np.arange(len(data.users))))[:MOST_USERS])
+        if self._literal:
+            similarity = correlations(data.matrix[users][:, self._shortlist]).astype(np.float32)
+        else:
+            similarity = _correlations(data, users, self._shortlist, self._expected)
+        np.fill_diagonal(similarity, 0)
+        self._weights = np.maximum(similarity, 0) ** (1 if self._literal else 2)
 
     def score(self, people: Sequence[Person]) -> Scores:
         """People × items."""
@@ -128,9 +135,10 @@ class ItemCF(Model):
     family=_FAMILY,
 )
 class StaticCommunity(ItemCF):
-    """A score is a fallback when the person rated nothing that the item trusts."""
+    """A score is a fallback when the person rated nothing that the item trusts.
 
-    _static = True
+    `network` is a snapshot to use in place of the default network of all the data.
+    """
 
     def __init__(
         self,
@@ -138,66 +146,92 @@ class StaticCommunity(ItemCF):
         *,
         form: Form = "centred",
         trust_limit: TrustLimit = 3,
-        outside: Outside = 0.4,
+        outside: Outside = 0.3,
+        network: Snapshot | None = None,
     ) -> None:
         super().__init__(data, form=form)
-        network = timeline(data, static=self._static)
-        self.notes += network.notes
-        snapshots = [snapshot for snapshot in network if len(snapshot.items)] or [network[-1]]
-        self._outside = outside
-        self._trusts = trusts(data, snapshots, trust_limit, self._shortlist, self._weights)
-        middles = [s.start + (s.end - s.start) / 2 for s in snapshots if s.start and s.end]
-        times = np.array(middles, dtype="M8[ms]")
-        self._borders = times[:-1] + np.diff(times) // 2
+        self._outside, self._floor = outside, 0 if self._literal else _FLOOR
+        snapshots = self._snapshots() if network is None else {_checked(network, data): 1.0}
+        self._trust = trust(data, snapshots, trust_limit, self._shortlist, self._weights)
+        self._weights *= (
+            outside + (1 - outside) * self._trust.rows(self._places[self._shortlist])[:, :-1]
+        )
 
-    def _by_snapshot(self, person: Person) -> list[tuple[Trust, np.ndarray]]:
-        """The person's ratings by the snapshot nearest in time; undated ones go to the last."""
-        steps = np.full(len(person.items), len(self._borders))
-        if person.times is not None:
-            steps = np.searchsorted(self._borders, person.times)
-        parts = []
-        for step in np.unique(steps):
-            own = np.flatnonzero(steps == step)
-            starts = range(0, len(own), _AT_ONCE)
-            parts += [(self._trusts[step], own[start : start + _AT_ONCE]) for start in starts]
-        return parts
+    def _snapshots(self) -> dict[Snapshot, float]:
+        """The snapshots to listen to, with their weights."""
+        return {self._timeline(static=True)[0]: 1.0}
+
+    def _timeline(self, static: bool) -> Timeline:
+        found = timeline(self.data, static=static)
+        self.notes = list(dict.fromkeys(self.notes + found.notes))
+        return found
 
     def _sums(self, person: Person, values: np.ndarray) -> _Sums:
-        sums = np.zeros((2, len(self._places)), np.float32)
-        supported = np.zeros(len(self._places), bool)
-        for trust, own in self._by_snapshot(person):
-            trusted, terms = trust.nodes_trusted_by(person.items[own]), _with_ones(values[own])
-            plain = (terms @ trusted).take(trust.anchors, axis=1)
-            sums += _FLOOR * plain
-            supported |= plain[1] > 0
-            places = self._places[person.items[own]]
-            known = places >= 0
-            weights = self._weights[places[known]]
-            sums[:, self._shortlist] += self._outside * (terms[:, known] @ weights)
-            weights *= trusted[known].take(trust.anchors[self._shortlist], axis=1)
-            sums[:, self._shortlist] += (1 - self._outside) * (terms[:, known] @ weights)
-        return _Sums(sums[0], sums[1], supported)
+        """Trust counts for a little by itself, which is all that a cold item has to go on."""
+        weighted, weights, _ = super()._sums(person, values)
+        stand_ins = self._trust.stand_ins
+        places, which = np.unique(stand_ins[person.items], return_inverse=True)
+        terms = np.array([np.bincount(which, values), np.bincount(which)], np.float32)
+        total, trusted = (terms @ self._trust.rows(places)).take(stand_ins, axis=1)
+        weights += self._floor * trusted
+        return _Sums(weighted + self._floor * total, weights, (trusted > 0) & (weights > 0))
 
     def _pair_weights(self, person: Person, item: int) -> np.ndarray:
-        trusted = np.zeros(len(person.items), bool)
-        for trust, own in self._by_snapshot(person):
-            trusted[own] = trust.nodes_trusted_by(person.items[own])[:, trust.anchors[item]]
-        weights = super()._pair_weights(person, item)
-        return np.where(trusted, weights + _FLOOR, self._outside * weights)
+        stand_ins = self._trust.stand_ins
+        trusted = self._trust.rows(stand_ins[item])[stand_ins[person.items]]
+        return super()._pair_weights(person, item) + self._floor * trusted
 
 
 @PREDICTORS.register(
     "temporal-community",
     label="Item communities over time",
-    summary="Like Item communities, with the communities as they were when you gave each rating.",
-    formula=_FORMULA + r"w_{ij} \text{ is larger where } c_{t_{uj}}(i) = c_{t_{uj}}(j)",
+    summary="Like Item communities, but listens most to items that stayed together over time.",
+    formula=_FORMULA
+    + r"w_{ij} \text{ grows with the share of times } t \text{ with } c_t(i) = c_t(j)",
     source=_SOURCE,
     family=_FAMILY,
 )
 class TemporalCommunity(StaticCommunity):
-    """Judges each rating in the snapshot of its own time."""
+    """Pools the snapshots of the default timeline, since any one of them is noisy."""
 
-    _static = False
+    def __init__(
+        self,
+        data: Dataset,
+        *,
+        form: Form = "centred",
+        trust_limit: TrustLimit = 3,
+        outside: Outside = 0.3,
+        memory: Annotated[
+            float,
+            Parameter(
+                "Memory", "What a snapshot counts for beside the next; 0 in the paper.", 0, 1
+            ),
+        ] = 1.0,
+        all_time: Annotated[
+            float,
+            Parameter(
+                "All-time share", "The say of the network of all time; 0 in the paper.", 0, 1
+            ),
+        ] = 0.3,
+    ) -> None:
+        self._memory, self._all_time = memory, all_time
+        super().__init__(data, form=form, trust_limit=trust_limit, outside=outside)
+
+    def _snapshots(self) -> dict[Snapshot, float]:
+        network = self._timeline(static=False)
+        linked = [snapshot for snapshot in network if len(snapshot.items)]
+        if network.static:
+            return {network[0]: 1.0}
+        weights = float(self._memory) ** np.arange(len(linked))[::-1]
+        weights *= (1 - self._all_time) / max(weights.sum(), 1)
+        lasting = dict.fromkeys(super()._snapshots(), self._all_time) if self._all_time else {}
+        return dict(zip(linked, weights.tolist(), strict=True)) | lasting
+
+
+def _checked(network: object, data: Dataset) -> Snapshot:
+    if not isinstance(network, Snapshot) or not network.ids.equals(data.items):
+        raise InputError("network must be a snapshot from a timeline of the same items.")
+    return network
 
 
 def _with_ones(values: np.ndarray) -> np.ndarray:
@@ -217,16 +251,17 @@ def _item_baselines(data: Dataset) -> np.ndarray:
     return usual
 
 
-def _correlations(data: Dataset, items: np.ndarray, expected: np.ndarray) -> np.ndarray:
+def _correlations(
+    data: Dataset, users: np.ndarray, items: np.ndarray, expected: np.ndarray
+) -> np.ndarray:
     """Pearson's r between items, of what the user's and the item's usual ratings leave over.
 
     A missing rating leaves nothing over, which shrinks a correlation that rests on few users.
     """
-    users = np.sort(np.argsort(scramble(np.arange(len(data.users))))[:MOST_USERS])
     products = np.zeros((len(items), len(items)), np.float32)
-    for start in range(0, len(users), 2 * _AT_ONCE):
+    for start in range(0, len(users), _USERS_AT_ONCE):
         progress.report(start / len(users), "Correlating items")
-        block = data.matrix[users[start : start + 2 * _AT_ONCE]]
+        block = data.matrix[users[start : start + _USERS_AT_ONCE]]
         block = refill(block, block.data - expected[block.indices])
         block.data -= spread(block, row_means(block, 0, _PRIOR_RATINGS))
         dense = block[:, items].toarray()
@@ -234,5 +269,4 @@ def _correlations(data: Dataset, items: np.ndarray, expected: np.ndarray) -> np.
     lengths = np.sqrt(products.diagonal()) + np.float32(1e-3 * data.scale.span)
     products /= lengths
     products /= lengths[:, None]
-    np.fill_diagonal(products, 0)
     return products
