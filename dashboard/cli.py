@@ -2,12 +2,14 @@
 
 import argparse
 import json
+import os
 import sys
 from importlib import import_module
 from importlib.metadata import version
 from time import monotonic
 from typing import Any, NoReturn
 
+from dashboard.commands import add_parameters
 from engine import progress
 from engine.errors import InputError
 
@@ -74,7 +76,7 @@ def _dashboard(argv: list[str]) -> None:
     parser.add_argument("--host", metavar="H", help="the address to listen on (default: loopback)")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--version", action="version", version=version("tastemates"))
-    args = parser.parse_args(argv)
+    args = _parse(parser, argv)
 
     from dashboard.server import serve
 
@@ -87,7 +89,7 @@ def _subcommand(name: str, argv: list[str]) -> str:
     _add_data(parser)
     parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
     command.add_arguments(parser)
-    args = parser.parse_args(argv)
+    args = _parse(parser, argv)
     output = command.run(args)
     if not args.json:
         return output.text
@@ -99,6 +101,13 @@ def _subcommand(name: str, argv: list[str]) -> str:
 def _add_data(parser: argparse.ArgumentParser, **options: Any) -> None:
     about = "a sample (films, music, classroom), a file or a folder"
     parser.add_argument("data", metavar="DATA", help=about, **options)
+    add_parameters(parser, "--read", "file reader, such as dates=day-first", convert=str)
+
+
+def _parse(parser: argparse.ArgumentParser, argv: list[str]) -> argparse.Namespace:
+    args = parser.parse_args(argv)
+    os.environ["TASTEMATES_READ"] = json.dumps(dict(args.read))
+    return args
 
 
 def _plain(value: Any) -> Any:

@@ -1,5 +1,6 @@
 """Opening the DATA named on the command line. Nothing that a browser sends comes through here."""
 
+import json
 import os
 from pathlib import Path
 from threading import Condition
@@ -8,6 +9,7 @@ from cachetools import cached
 
 from engine.cache import stored
 from engine.data import SAMPLES, Dataset, load
+from engine.data.options import EXTRAS
 
 SERVED = "served"
 
@@ -35,15 +37,26 @@ def startup_key() -> str:
     return startup_source() if startup_source() in SAMPLES else SERVED
 
 
+def read_options() -> dict[str, str]:
+    """The command's `--read` options, which correct how its DATA is read."""
+    return json.loads(os.environ.get("TASTEMATES_READ") or "{}")
+
+
 def open_source(source: str) -> Dataset:
-    """Load a sample, file or folder, from the disk cache if nothing in its folder has changed."""
-    path = Path(source).resolve()
-    if source in SAMPLES or not path.exists():
-        return load(source)
-    files = sorted(path.rglob("*") if path.is_dir() else path.parent.iterdir())
-    stats = [(file.name, file.stat()) for file in files if file.is_file()]
-    return stored(_load, str(path), tuple((n, s.st_size, s.st_ctime_ns) for n, s in stats))
+    """The command's DATA: a sample, a file or a folder."""
+    if source in SAMPLES or not Path(source).exists():
+        return load(source, **read_options())
+    return open_path(Path(source), **read_options())
 
 
-def _load(path: str, _stamp: object) -> Dataset:
-    return load(path)
+def open_path(path: Path, /, **options: str) -> Dataset:
+    """Load a file or folder, from the disk cache if no file that it could draw on has changed."""
+    path = path.resolve()
+    files = [*path.rglob("*")] if path.is_dir() else [*path.parent.iterdir()]
+    files += [Path(options[extra]).resolve() for extra in EXTRAS if extra in options]
+    stats = [(str(file), file.stat()) for file in sorted(files) if file.is_file()]
+    return stored(_load, str(path), options, [(n, s.st_size, s.st_ctime_ns) for n, s in stats])
+
+
+def _load(path: str, options: dict[str, str], _stamp: object) -> Dataset:
+    return load(path, **options)

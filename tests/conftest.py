@@ -58,3 +58,10 @@ def music():
 @pytest.fixture(scope="session")
 def films_match(films):
     return engine.fit(films, "match")
+
+
+@pytest.fixture(autouse=True)
+def command_settings(monkeypatch):
+    """What a command leaves in the environment for its server must not reach the next test."""
+    for name in "TASTEMATES_DATA", "TASTEMATES_READ":
+        monkeypatch.setenv(name, "")

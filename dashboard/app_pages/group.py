@@ -36,6 +36,7 @@ with right:
 with st.container(horizontal=True, gap="xsmall"):
     panels.pick_panel(result)
     report_button(result)
+panels.history(result)
 
 lazy_tabs(
     "tab",

@@ -1,7 +1,7 @@
 """The subcommands. Each module has `add_arguments(parser)` and `run(args) -> Output`."""
 
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 
@@ -10,18 +10,6 @@ class Output(NamedTuple):
 
     text: str
     json: Any
-
-
-def add_parameters(parser: ArgumentParser, flag: str, owner: str) -> None:
-    """A repeatable `--flag NAME=VALUE`; `dict(args.flag)` gives the keyword arguments."""
-    parser.add_argument(
-        flag,
-        type=_assignment,
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help=f"a parameter of the {owner}; may be repeated",
-    )
 
 
 def number_or_text(text: str) -> int | float | str:
@@ -34,13 +22,23 @@ def number_or_text(text: str) -> int | float | str:
     return text
 
 
+def add_parameters(
+    parser: ArgumentParser, flag: str, owner: str, convert: Callable[[str], Any] = number_or_text
+) -> None:
+    """A repeatable `--flag NAME=VALUE`; `dict(args.flag)` gives the keyword arguments."""
+
+    def assignment(text: str) -> tuple[str, Any]:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise ArgumentTypeError(f"expected NAME=VALUE, not {text!r}")
+        return name.replace("-", "_"), convert(value)
+
+    about = f"a parameter of the {owner}; may be repeated"
+    parser.add_argument(
+        flag, type=assignment, action="append", default=[], metavar="NAME=VALUE", help=about
+    )
+
+
 def choices(keys: Iterable[str]) -> str:
     """Help text for an option whose values come from a registry."""
     return f"{', '.join(keys)} (default: %(default)s)"
-
-
-def _assignment(text: str) -> tuple[str, int | float | str]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise ArgumentTypeError(f"expected NAME=VALUE, not {text!r}")
-    return name.replace("-", "_"), number_or_text(value)

@@ -51,7 +51,7 @@ def run(args: Namespace) -> Output:
         "include_rated": args.include_rated,
     }
     result = engine.recommend(model, people, args.strategy, args.k, **options | dict(args.decide))
-    notes = [*result.notes, *model.notes]
+    notes = [*data.notes, *result.notes, *model.notes]
     titles = data.labels[result.positions]
     members = pd.DataFrame(
         {

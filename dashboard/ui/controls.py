@@ -15,6 +15,7 @@ from dashboard.ui.settings.shared import MAX_K, MAX_MEMBERS
 from dashboard.ui.state import bind, control, settings, update
 from dashboard.ui.text import markdown_safe
 from engine.data import SAMPLES, Dataset
+from engine.data.downloads import downloaded
 from engine.groups import STRATEGIES
 from engine.groups.forming import COHESIONS
 from engine.methods import Method
@@ -28,6 +29,7 @@ def data_choices() -> dict[str, str]:
     """Labels by the value of the `data` setting, for all that this visitor may open."""
     labels = {key: sample.label for key, sample in SAMPLES.items()}
     served = {SERVED: Path(startup_source()).name} if startup_key() == SERVED else {}
+    labels |= {key: download.label for key, download in downloaded().items()}
     return served | labels | store.uploads()
 
 

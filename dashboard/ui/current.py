@@ -7,24 +7,34 @@ import numpy as np
 
 import engine
 from dashboard.commands import number_or_text
-from dashboard.sources import startup_data, startup_key
+from dashboard.sources import open_path, startup_data, startup_key
 from dashboard.ui.cache import heavy, held, light
 from dashboard.ui.people import members, store
 from dashboard.ui.settings.shared import MAX_MEMBERS
 from dashboard.ui.state import settings
 from engine import groups
 from engine.data import SAMPLES, Dataset, Person
+from engine.data.downloads import DOWNLOADS
 from engine.groups.tastes import taste_summary
 from engine.methods import Method
 from engine.predictors import PREDICTORS, Model
+from engine.workspace import Workspace
 
 
 def dataset() -> Dataset:
-    """The data set: the one the server started with, a sample, or one of the visitor's uploads."""
-    key = settings().data
+    """The data set on show."""
+    return open_data(settings().data)
+
+
+def open_data(key: str, within: Workspace | None = None) -> Dataset:
+    """The data that the server started with, a sample, a download, or an upload in a workspace."""
     if key == startup_key():
         return startup_data()
-    return held(engine.load, key) if key in SAMPLES else store.open_upload(key)
+    if key in SAMPLES:
+        return held(engine.load, key)
+    if key in DOWNLOADS:
+        return held(open_path, DOWNLOADS[key].path)
+    return store.open_upload(key, within)
 
 
 def people() -> tuple[Person, ...]:

@@ -34,8 +34,7 @@ def test_recommend_prints_the_engines_list(capsys, films, films_match):
         ("--port 99999", "99999"),
     ],
 )
-def test_bad_input_exits_2_with_one_line(capsys, monkeypatch, arguments, cause):
-    monkeypatch.setenv("TASTEMATES_DATA", "")
+def test_bad_input_exits_2_with_one_line(capsys, arguments, cause):
     assert main(arguments.split()) == 2
     printed = capsys.readouterr()
     assert (printed.out, printed.err.count("\n")) == ("", 1)
@@ -43,7 +42,6 @@ def test_bad_input_exits_2_with_one_line(capsys, monkeypatch, arguments, cause):
 
 
 def test_a_busy_port_is_named(capsys, monkeypatch):
-    monkeypatch.setenv("TASTEMATES_DATA", "")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["--port", str(taken.getsockname()[1])]) == 2
     assert "Cannot listen on 127.0.0.1" in capsys.readouterr().err
@@ -54,3 +52,13 @@ def test_an_edited_file_is_read_again(tmp_path):
     for rating in 4, 5:
         file.write_text(f"user,item,rating\na,x,{rating}\nb,x,1\n")
         assert open_source(str(file)).matrix.max() == rating
+
+
+def test_a_question_about_a_file_is_answered_with_read(capsys, tmp_path):
+    file = tmp_path / "ratings.csv"
+    file.write_text("user,item,rating,date\na,Up,5,03/04/2021\nb,Heat,3,05/06/2021\nc,Jaws,4,\n")
+    arguments = ["recommend", str(file), "--members", "a"]
+    assert main([*arguments, "--read", "dates=day-first"]) == 0
+    assert "Heat" in capsys.readouterr().out
+    assert main(arguments) == 2
+    assert "dates=" in capsys.readouterr().err

@@ -13,7 +13,7 @@ from dashboard.ui.glossary import GLOSSARY, tip
 from dashboard.ui.heat import heat_table, member_heading
 from dashboard.ui.text import chart_safe, counted, listed, markdown_safe, notes, percent
 from engine.groups import Ballot, Recommendation
-from engine.groups.metrics import share
+from engine.groups.metrics import percentages, share
 from engine.groups.tastes import cohesiveness
 from engine.predictors import sameness
 
@@ -129,17 +129,18 @@ def satisfaction_chart(result: Recommendation, names: Sequence[str]) -> go.Figur
         },
         "hoverinfo": "skip",
     }
-    # Rounded down, an unhappy member's figure never equals the threshold.
     labels = [
-        {"text": f"{percent(max(0, min(value, result.threshold - 0.0051)))} · unhappy"}
+        {"text": f"{shown}% · unhappy"}
         if under
-        else {"text": percent(value), "font": {"color": "#0b1016" if value > 0.15 else None}}
-        for value, under in zip(values, unhappy, strict=True)
+        else {"text": f"{shown}%", "font": {"color": "#0b1016" if shown > 15 else None}}
+        for shown, under in zip(
+            percentages(result.satisfied, result.threshold), unhappy, strict=True
+        )
     ]
     placed = {"x": 0, "xanchor": "left", "xshift": 4, "showarrow": False}
     return charts.figure(
         [bars],
-        height=80 + max(26 * len(names), 40 * min(len(names), 5)),
+        height=80 + max(26 * len(names), 40 * min(len(names), 5), 70),
         xaxis=charts.axis("Satisfaction", range=[0, 1.02], tickformat=".0%", dtick=0.25),
         yaxis=charts.axis(
             tickvals=places,

@@ -7,8 +7,9 @@ from dashboard.ui.settings.fields import setting
 from engine.groups import STRATEGIES, THRESHOLD
 from engine.groups.forming import COHESIONS
 from engine.predictors import PREDICTORS
+from engine.workspace.store import MOST_MEMBERS
 
-MAX_MEMBERS = 20
+MAX_MEMBERS = MOST_MEMBERS
 MAX_K = 50
 
 
