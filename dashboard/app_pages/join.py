@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from dashboard.ui.people import store
 from dashboard.ui.people.dialogs import STYLE
 from dashboard.ui.people.joining import join
 
 st.html(STYLE)
-with st.container(width=520), store.refusals():
+with st.container(width=520):
     join()

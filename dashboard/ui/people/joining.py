@@ -2,40 +2,39 @@
 
 import streamlit as st
 
-from dashboard.sources import SERVED, open_source, startup_source
-from dashboard.ui.cache import held
-from dashboard.ui.people import store
+from dashboard.ui import current
+from dashboard.ui.people import store, way_back
 from dashboard.ui.people.rating import RatingForm, name_form
 from dashboard.ui.state import settings, update
 from dashboard.ui.text import markdown_safe
-from engine import InputError
-from engine.data import SAMPLES, Dataset
+from engine.data import Dataset
 from engine.workspace import Invitation
 
 
+@st.fragment  # a fragment's runs wait their turn, so a quick tap cannot cut short the one before
 def join() -> None:
     """Ask for a name, and then for ratings."""
-    token = settings().invitation
-    invitation = Invitation.open(token)
-    data, guest = _data(invitation), invitation.guest(settings().me)
-    if not guest:
+    with store.refusals():
+        token = settings().invitation
+        invitation = Invitation.open(token)
+        data = _data(invitation)
+        if guest := invitation.guest(settings().me):
+            st.title(markdown_safe(f"What do you like, {guest.name}?"))
+            st.caption("Each tap is saved and goes to your host's screen. Stop when you like.")
+            way_back.remember(token, guest.id, "join")
+            RatingForm(invitation.workspace, data, guest.id).draw()
+            return
         st.title(markdown_safe(f"Join {invitation.name}"))
         st.write(
             f"Rate about ten {markdown_safe(data.noun)}s, and the group's list will take your "
             "taste into account. Your host can see your ratings."
         )
+        way_back.offer(token, "Carry on with your ratings from", forget=settings().me)
         name_form("Your name", lambda name: update(me=Invitation.open(token).join(name)))
-        return
-    st.title(markdown_safe(f"What do you like, {guest.name}?"))
-    st.caption("Each tap is saved and goes straight to your host's screen. Stop when you like.")
-    RatingForm(invitation.workspace, data, guest.id).draw()
 
 
 def _data(invitation: Invitation) -> Dataset:
-    if invitation.data in SAMPLES:
-        return held(open_source, invitation.data)
-    if invitation.data == store.data_key(SERVED):
-        return held(open_source, startup_source())
     if invitation.data in invitation.workspace.uploads():
         return store.open_upload(invitation.data, invitation.workspace)
-    raise InputError("This invitation is for data that the server no longer has open.")
+    update(data=store.data_setting(invitation.data))
+    return current.dataset()

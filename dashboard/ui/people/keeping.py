@@ -4,20 +4,29 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.ui.people import store
-from dashboard.ui.people.guests import delete_button
+from dashboard.ui.people import store, way_back
+from dashboard.ui.people.dialogs import delete_button, open_dialog, row
 from dashboard.ui.people.links import GRANTS
+from dashboard.ui.people.rounds import show_group
 from dashboard.ui.people.store import action
 from dashboard.ui.settings import Settings
 from dashboard.ui.state import settings, update
-from dashboard.ui.text import markdown_safe
 from engine.workspace import Workspace, download, reopen
+
+_MOST_OFFERED = 8
 
 
 def link_notice() -> None:
     """Say what the address grants, whenever it holds a workspace's id."""
-    if settings().workspace:
+    if store.workspace():
         st.caption(f":material/key: This page's address is the key to your workspace. {GRANTS}")
+        way_back.remember("workspaces", settings().workspace)
+
+
+def offer_workspaces(most: int = 1) -> None:
+    """Links to the other workspaces that this browser has had open."""
+    left = st.session_state.get("_left", "")
+    way_back.offer("workspaces", "Carry on from", most=most, but=settings().workspace, forget=left)
 
 
 def workspace_panel() -> None:
@@ -27,6 +36,7 @@ def workspace_panel() -> None:
             _contents(workspace)
         else:
             st.write("Nothing is stored yet. Your first upload, guest or pick starts a workspace.")
+        offer_workspaces(_MOST_OFFERED)
         st.file_uploader(
             "Reopen a downloaded workspace",
             type="zip",
@@ -39,15 +49,16 @@ def workspace_panel() -> None:
 def _contents(workspace: Workspace) -> None:
     size = workspace.path.stat().st_size / 2**20
     st.write(
-        f"Your workspace ({size:,.1f} MB) is stored on the computer that runs Tastemates. "
-        f"Bookmark this page: its address is the only way back in. {GRANTS}"
+        f"Your workspace ({size:,.1f} MB) is stored on the computer that runs Tastemates. This "
+        f"page's address is its only key: bookmark it, or open it on another device. {GRANTS}"
     )
-    for key, label in workspace.uploads().items():
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f":material/table: {markdown_safe(label)}", width="content")
+    for key, label in store.uploads().items():
+        with row(label, "Uploaded data"):
             warning = "Its guests, groups, picks and fitted models go with it."
-            delete_button(key, warning, action(_delete_upload, workspace, key))
-    with st.container(horizontal=True):
+            delete_button(label, key, warning, action(_delete_upload, workspace, key))
+    if size > (limit := st.get_option("server.maxUploadSize")):
+        st.warning(f"A download of over {limit} MB can be reopened only from Python.")
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             "Download workspace",
             partial(download, workspace),
@@ -57,22 +68,27 @@ def _contents(workspace: Workspace) -> None:
             on_click="ignore",
         )
         warning = "Every upload, guest, group and pick goes, and all its links stop working."
-        delete_button("workspace", warning, action(_delete, workspace), "Delete workspace")
+        delete_button("this workspace", "workspace", warning, action(_delete, workspace))
 
 
 def _reopen() -> None:
     if file := st.session_state["workspace_file"]:
         workspace_id, workspace = reopen(file.getvalue())
-        data = next(iter(workspace.uploads()), Settings.data)
-        update(**vars(Settings(workspace=workspace_id, data=data)))
+        data, people = workspace.latest() or (Settings.data, ())
+        update(**vars(Settings(workspace=workspace_id, data=store.data_setting(data))))
+        show_group(people)
+        open_dialog(None)
 
 
 def _delete_upload(workspace: Workspace, key: str) -> None:
     workspace.delete_upload(key)
     if settings().data == key:
         update(data=Settings.data)
+        open_dialog(None)
 
 
 def _delete(workspace: Workspace) -> None:
     workspace.delete()
+    store.leave()
     update(**vars(Settings()))
+    open_dialog(None)

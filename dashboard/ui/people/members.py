@@ -6,17 +6,15 @@ from dataclasses import replace
 from dashboard.ui.people import store
 from engine.data import Dataset, Person
 from engine.guests import edited, known_ratings
-from engine.workspace import Edit, Guest, Round
+from engine.workspace import Edit, Guest, NamedGroup, Round, Workspace
 
 
 def resolve(data: Dataset, member_ids: Iterable[str], *, what_ifs: bool = True) -> list[Person]:
     """The people with these ids. An id that names nobody here is left out."""
-    workspace, known = store.workspace(), guests()
-    people = []
+    known, people = guests(), []
     for member in member_ids:
-        if workspace and member in known:
-            ratings = known_ratings(data, workspace.answers(member))
-            people.append(replace(data.guest(known[member].name, ratings), id=member))
+        if member in known:
+            people += store.read(_guest, data, known[member], otherwise=[])
         elif member in data.users:
             people.append(data.person(member))
     changes: dict[str, dict[str, float | None]] = {}
@@ -27,23 +25,33 @@ def resolve(data: Dataset, member_ids: Iterable[str], *, what_ifs: bool = True) 
 
 def guests() -> dict[str, Guest]:
     """The workspace's guests for this data set, by id."""
-    return workspace.guests(store.data_key()) if (workspace := store.workspace()) else {}
+    return store.read(Workspace.guests, store.data_key(), otherwise={})
+
+
+def groups() -> dict[str, NamedGroup]:
+    """The workspace's named groups for this data set, by id."""
+    return store.read(Workspace.groups, store.data_key(), otherwise={})
 
 
 def edits(data: Dataset, people: Sequence[Person]) -> list[Edit]:
     """The what-ifs that apply to these people, oldest first."""
-    workspace, ids = store.workspace(), {person.id for person in people}
-    stored = workspace.edits(store.data_key()) if workspace else []
+    ids = {person.id for person in people}
+    stored: list[Edit] = store.read(Workspace.edits, store.data_key(), otherwise=[])
     return [edit for edit in stored if edit.person in ids and edit.item in data.items]
 
 
 def rounds(data: Dataset, people: Sequence[Person]) -> list[Round]:
     """The rounds that most of these people took part in, oldest first."""
-    workspace, ids = store.workspace(), [person.id for person in people]
-    stored = workspace.rounds(store.data_key(), ids) if workspace else []
+    ids = tuple(person.id for person in people)
+    stored: list[Round] = store.read(Workspace.rounds, store.data_key(), ids, otherwise=[])
     return [past for past in stored if past.item in data.items]
 
 
 def earlier_rounds(data: Dataset, people: Sequence[Person]) -> list[list[str]]:
     """What was picked in those rounds, as `decide` takes it."""
     return [[past.item] for past in rounds(data, people)]
+
+
+def _guest(workspace: Workspace, data: Dataset, guest: Guest) -> list[Person]:
+    ratings = known_ratings(data, workspace.answers(guest.id))
+    return [replace(data.guest(guest.name, ratings), id=guest.id)]

@@ -6,11 +6,12 @@ import streamlit as st
 
 from dashboard.ui import current
 from dashboard.ui.people import members, store
-from dashboard.ui.people.dialogs import dialog, open_dialog
-from dashboard.ui.people.guests import guest_dialog, saved_dialog
+from dashboard.ui.people.dialogs import dialog, open_dialog, opened
+from dashboard.ui.people.guests import guest_dialog
 from dashboard.ui.people.invitations import follow_arrivals, invitation_dialog, start_inviting
-from dashboard.ui.people.keeping import link_notice, workspace_panel
+from dashboard.ui.people.keeping import link_notice, offer_workspaces, workspace_panel
 from dashboard.ui.people.rounds import pick_panel
+from dashboard.ui.people.saved import saved_dialog
 from dashboard.ui.people.what_if import what_if_panel
 from dashboard.ui.state import update
 from dashboard.ui.text import counted
@@ -23,11 +24,17 @@ def guest_panel() -> None:
     st.button("Add a guest", icon=":material/person_add:", on_click=partial(open_dialog, "guest"))
     st.button("Invite", icon=":material/qr_code_2:", on_click=store.action(start_inviting))
     st.button("Saved", icon=":material/bookmark:", on_click=partial(open_dialog, "saved"))
-    if edits := members.edits(current.dataset(), current.people()):
+    if not store.workspace():
+        offer_workspaces()
+    elif edits := members.edits(current.dataset(), current.people()):
         label = f"{counted(len(edits), 'what-if')} in effect"
         st.button(label, icon=":material/edit:", on_click=partial(update, tab="what-if"))
     with store.refusals():
         follow_arrivals()
-    dialog("guest", "Add a guest", guest_dialog)
-    dialog("invite", "Invite people to rate", invitation_dialog)
-    dialog("saved", "Saved groups and guests", saved_dialog)
+    name, guest = opened()
+    if name == "guest":
+        guest_dialog(guest)
+    elif name == "invite":
+        dialog("Invite people to rate", invitation_dialog)
+    elif name == "saved":
+        dialog("Saved", saved_dialog)

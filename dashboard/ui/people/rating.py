@@ -20,6 +20,9 @@ from engine.workspace.store import LONGEST_NAME
 
 ENOUGH = 10
 _AT_ONCE = 10
+_FOCUS_NAME = """<i class="unseen-script"></i><script>
+for (const wait of [0, 300])
+  setTimeout(() => document.querySelector(".st-key-guest_name input")?.focus(), wait)</script>"""
 
 
 @dataclass(frozen=True)
@@ -91,11 +94,12 @@ class RatingForm:
         unseen = {"song": "Haven't heard it", "film": "Haven't seen it"}.get(
             data.noun, "Don't know it"
         )
+        rows = st.container(gap=None)
         for item, position in zip(items, data.positions(items), strict=True):
             rating = answers.get(item)
             details = data.details.iloc[position].dropna()
-            about = details.get("artist") or ", ".join(details["genres"][:3])
-            row = st.container(key=f"rate_row_{position}", gap=None)
+            about = str(details.get("artist") or ", ".join(details["genres"][:2]))
+            row = rows.container(key=f"rate_row_{position}", gap=None)
             row.html(f"<b>{escape(data.labels[position])}</b> <small>{escape(about)}</small>")
             with row.container(horizontal=True, vertical_alignment="center", wrap=False):
                 save = partial(self._save_stars, item)
@@ -121,17 +125,18 @@ class RatingForm:
     def _import(self) -> None:
         st.file_uploader(
             "Your ratings from Letterboxd, IMDb or Goodreads",
-            type="csv",
+            type=["csv", "zip", "xlsx"],
             max_upload_size=MOST_BYTES // 2**20,
             key=self._key("file"),
             on_change=action(self._save_file),
-            help="From Letterboxd, choose ratings.csv from the zip that it exports.",
+            help="The file as the site exports it. Titles are matched by name and year.",
         )
         if history := st.session_state.get(self._key("history")):
             imported = counted(len(history.ratings), f"{history.site} rating")
+            any_missed = not history.misses.empty
             tell = st.success if history.ratings else st.warning
-            tell(f"Imported {imported}, and left out {len(history.misses):,}.")
-            if len(history.misses):
+            tell(f"Imported {imported}." + f" {len(history.misses):,} left out:" * any_missed)
+            if any_missed:
                 st.dataframe(history.misses, hide_index=True)
 
     def _save_file(self) -> None:
@@ -151,3 +156,4 @@ def name_form(label: str, on_name: Callable[[str], object]) -> None:
         st.text_input(label, key="guest_name", max_chars=LONGEST_NAME, autocomplete="given-name")
         submit = action(lambda: on_name(st.session_state["guest_name"]))
         st.form_submit_button("Start rating", type="primary", width="stretch", on_click=submit)
+    st.html(_FOCUS_NAME, unsafe_allow_javascript=True)

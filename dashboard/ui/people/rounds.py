@@ -9,70 +9,86 @@ import streamlit as st
 from dashboard.ui.people import members, store
 from dashboard.ui.people.store import action
 from dashboard.ui.state import settings, update
-from dashboard.ui.text import markdown_safe, percent
+from dashboard.ui.text import listed, markdown_safe, percent
 from engine import InputError
 from engine.groups import STRATEGIES, Recommendation, metrics
-from engine.workspace import Round
+from engine.workspace import Round, Workspace
 
 _MAKE_UP = "sdaa"
+_ON_ITS_OWN_LINE = "<style>div:has(> .st-key-history) { flex: 1 0 100%; order: 1; }</style>"
 
 
-def remembering() -> dict[str, str]:
-    """The changes of settings, if any, that make the list heed earlier rounds."""
-    now = settings()
-    strategy = now.strategy if _remembers(now.strategy) else _MAKE_UP
-    return {"strategy": strategy, "combine": "predictions"}
+def show_group(ids: tuple[str, ...]) -> None:
+    """Make these people the group, and heed their earlier rounds if they have any."""
+    update(members=ids, weights=())
+    if store.read(Workspace.rounds, store.data_key(), ids, otherwise=[]):
+        _heed_rounds()
 
 
-def last_round(result: Recommendation, rounds: Sequence[Round], names: Sequence[str]) -> str:
+def last_round(result: Recommendation, rounds: Sequence[Round]) -> str:
     """What was picked last, who got the least from it, and whether this list makes up for that."""
     ballot = result.ballot
-    picked = ballot.data.positions([past.item for past in reversed(rounds)])
+    (picked,) = ballot.data.positions([rounds[-1].item])
     got = metrics.satisfaction(ballot.scores_of(np.r_[picked, ballot.candidates]), np.array([0]))
-    sentence = f"Last pick: {ballot.data.labels[picked[0]]}."
-    if not np.ptp(got):
+    sentence = f"The last pick was {ballot.data.labels[picked]}."
+    losers = [
+        person.name for person, own in zip(ballot.people, got, strict=True) if own == min(got)
+    ]
+    if len(losers) == len(got):
         return sentence
-    sentence += f" {names[got.argmin()]} got the least from it ({percent(got.min())})"
+    sentence += f" {listed(losers)} got the least from it ({percent(got.min())})"
     if _heeds(result):
         return f"{sentence}, so this list leans their way."
     return f"{sentence}, which this way of deciding ignores."
 
 
 def pick_panel(result: Recommendation) -> None:
-    """Choose from the list or veto from it, and see the rounds so far."""
+    """Choose from the list or veto from it. For a horizontal container."""
+    labels = dict(zip(result.items, result.ballot.data.labels[result.positions], strict=True))
+    item = st.selectbox(
+        "Your choice",
+        result.items,
+        format_func=labels.__getitem__,
+        filter_mode=None,
+        width=360,
+        label_visibility="collapsed",
+    )
+    st.button(
+        "We picked this",
+        icon=":material/check:",
+        type="primary",
+        help="Records a round, so that the next list favours whoever lost out.",
+        on_click=action(_pick, result, item),
+    )
+    veto = partial(update, veto=(*settings().veto, item))
+    st.button("Veto", icon=":material/block:", help="Rules it out.", on_click=veto)
+    _history(result)
+
+
+def _history(result: Recommendation) -> None:
+    """The last pick and the vetoes, each with the way to take it back."""
     data, people = result.ballot.data, result.ballot.people
-    labels = dict(zip(result.items, data.labels[result.positions], strict=True))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        item = st.selectbox(
-            "Your choice",
-            result.items,
-            format_func=labels.__getitem__,
-            filter_mode=None,
-            width=360,
-            label_visibility="collapsed",
-        )
-        st.button(
-            "We picked this",
-            icon=":material/check:",
-            type="primary",
-            help="Records a round, so that the next list favours whoever lost out.",
-            on_click=action(_pick, result, item),
-        )
-        veto = partial(update, veto=(*settings().veto, item))
-        st.button("Veto", icon=":material/block:", help="Rules it out.", on_click=veto)
-    if not (rounds := members.rounds(data, people)):
+    rounds = members.rounds(data, people)
+    vetoed = [item for item in settings().veto if item in data.items]
+    if not rounds and not vetoed:
         return
-    story = last_round(result, rounds, [person.name for person in people])
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**Round {len(rounds) + 1}.** {markdown_safe(story)}", width="content")
-        if not _heeds(result) and len(people) > 1:
-            st.button("Make up for it", on_click=partial(update, **remembering()))
-        undo = action(store.own_workspace().undo_round, rounds[-1].number)
-        st.button("Undo the pick", icon=":material/undo:", type="tertiary", on_click=undo)
-        if len(rounds) > 1:
-            with st.popover("All picks", type="tertiary"):
-                for past in rounds:
-                    st.text(f"{past.day} · {data.labels[data.positions([past.item])[0]]}")
+    st.html(_ON_ITS_OWN_LINE)
+    box = st.container(key="history", border=True, gap="xsmall")
+    line = partial(box.container, horizontal=True, vertical_alignment="center", gap="xsmall")
+    undo = partial(st.button, icon=":material/undo:", type="tertiary")
+    if rounds:
+        with line():
+            story = markdown_safe(last_round(result, rounds))
+            st.markdown(f"**Round {len(rounds) + 1}.** {story}", width="content")
+            if not _heeds(result) and len(people) > 1:
+                st.button("Make up for it", on_click=_heed_rounds)
+            unpick = action(store.own_workspace().undo_round, rounds[-1].number)
+            undo("Undo the pick", on_click=unpick)
+    if vetoed:
+        with line():
+            titles = listed(data.labels[data.positions(vetoed[::-1])].tolist())
+            st.markdown(f"**Vetoed:** {markdown_safe(titles)}.", width="content")
+            undo("Undo the veto", on_click=partial(update, veto=tuple(vetoed[:-1])))
 
 
 def _remembers(strategy: str) -> bool:
@@ -83,8 +99,14 @@ def _heeds(result: Recommendation) -> bool:
     return _remembers(result.strategy) and result.combine == "predictions"
 
 
+def _heed_rounds() -> None:
+    strategy = settings().strategy
+    update(strategy=strategy if _remembers(strategy) else _MAKE_UP, combine="predictions")
+
+
 def _pick(result: Recommendation, item: str) -> None:
     if len(result.ballot.candidates) == 1:
         raise InputError("This is the last candidate, so there is no next round to record it for.")
     store.own_workspace().add_round(store.data_key(), result.ballot.members, item)
-    update(members=tuple(result.ballot.members), **remembering())
+    update(members=tuple(result.ballot.members))
+    _heed_rounds()

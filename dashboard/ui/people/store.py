@@ -1,9 +1,10 @@
 """This visitor's workspace, and the data sets in it."""
 
+import hashlib
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -15,17 +16,44 @@ from engine import InputError
 from engine.data import Dataset
 from engine.workspace import Workspace
 
+Result = TypeVar("Result")
+
 
 def workspace() -> Workspace | None:
     """The workspace that the link names. One that cannot be opened leaves the link, with a word."""
-    if not settings().workspace:
+    now, state = settings(), st.session_state
+    if not now.workspace:
         return None
     try:
-        return Workspace.open(settings().workspace)
+        if state.get("_workspace", ("",))[0] != now.workspace:
+            state["_workspace"] = now.workspace, Workspace.open(now.workspace)
+        found: Workspace = state["_workspace"][1]
+        version = now.workspace, now.data, found.revision()
     except InputError as refusal:
-        update(workspace="")
+        leave()
         st.toast(markdown_safe(str(refusal)), icon=":material/link_off:", duration="long")
         return None
+    if state.get("_read", (None,))[0] != version:
+        state["_read"] = version, {}
+    return found
+
+
+def leave() -> None:
+    """Take the workspace out of the link, the session and the browser's memory."""
+    st.session_state["_left"] = settings().workspace
+    for key in "_workspace", "_read":
+        st.session_state.pop(key, None)
+    update(workspace="")
+
+
+def read(query: Callable[..., Result], *args: Any, otherwise: Result) -> Result:
+    """`query(workspace, *args)`, kept in this visitor's session until the workspace changes."""
+    if not (found := workspace()):
+        return otherwise
+    known = st.session_state["_read"][1]
+    if (query, args) not in known:
+        known[query, args] = query(found, *args)
+    return known[query, args]
 
 
 def own_workspace() -> Workspace:
@@ -40,7 +68,15 @@ def own_workspace() -> Workspace:
 def data_key(key: str | None = None) -> str:
     """What the workspace files a data set's guests under; by default, those of the one on show."""
     key = key or settings().data
-    return f"{SERVED}:{Path(startup_source()).resolve().name}" if key == SERVED else key
+    if key != SERVED:
+        return key
+    # By path, since the item ids of two files called ratings.csv mean different things.
+    return f"{SERVED}-{hashlib.sha256(os.fsencode(startup_source())).hexdigest()[:12]}"
+
+
+def data_setting(filed_under: str) -> str:
+    """The reverse of `data_key`."""
+    return SERVED if filed_under == data_key(SERVED) else filed_under
 
 
 def keep_upload(data: Dataset) -> str:
@@ -50,15 +86,14 @@ def keep_upload(data: Dataset) -> str:
 
 def uploads() -> dict[str, str]:
     """The labels of this visitor's uploads, by key."""
-    return found.uploads() if (found := workspace()) else {}
+    return read(Workspace.uploads, otherwise={})
 
 
 def open_upload(key: str, within: Workspace | None = None) -> Dataset:
     """An upload. The workspace is asked first, so the cache cannot outlive a deletion."""
-    within = within or workspace()
-    if not within or key not in within.uploads():
-        raise InputError("That upload is not in this workspace.")
-    return held(Workspace.open_upload, within, key)
+    if key not in (within.uploads() if within else uploads()):
+        raise InputError("That data is no longer on this server.")
+    return held(Workspace.open_upload, within or own_workspace(), key)
 
 
 def action(function: Callable[..., object], *args: Any) -> Callable[[], None]:

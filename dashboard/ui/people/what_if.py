@@ -1,7 +1,5 @@
 """Change anyone's rating, see what moved, and take it back."""
 
-from functools import partial
-
 import numpy as np
 import streamlit as st
 
@@ -14,7 +12,7 @@ from dashboard.ui.text import counted, listed, markdown_safe, percent
 from engine import groups
 from engine.data import Dataset, Person
 from engine.groups import Recommendation
-from engine.guests import STARS, Titles, convert
+from engine.guests import STARS, Titles, convert, telling_items
 from engine.workspace import Edit
 
 _LISTED = 200
@@ -46,19 +44,41 @@ def _editor(result: Recommendation) -> None:
     labels = dict(zip(items, data.labels[data.positions(items)], strict=True))
     item = st.selectbox(markdown_safe(data.noun.capitalize()), items, format_func=labels.get)
     now = _rating(data, person, item)
-    steps = [convert(star, STARS, data.scale) for star in range(1, 6)]
+    options = _options(data, now)
+    shown = _label(data, now)
+
     st.segmented_control(
-        "Rating",
-        sorted({*steps, *([] if now is None else [now])}),
-        format_func=lambda rating: f"{rating:.3g}",
-        help="Choose the current one again to take the rating away. The data itself never changes.",
-        **control(f"what_if_{who}_{item}", now, partial(_edit, who, item)),
+        "Rating" if data.kind == "ratings" else "Verdict",
+        list(options),
+        required=True,
+        help="The whole page follows at once. The data itself never changes.",
+        **control(
+            f"what_if_{who}_{item}", shown, lambda new: action(_edit, who, item, options[new])()
+        ),
     )
+
+
+def _options(data: Dataset, now: float | None) -> dict[str, float | None]:
+    """Ratings by label. Those that derive from plays or picks mean little as numbers."""
+    stars = range(1, 6) if data.kind == "ratings" else (1, 5)
+    ratings = {convert(star, STARS, data.scale) for star in stars} | {now}
+    rising = sorted(rating for rating in ratings if rating is not None)
+    return {_label(data, rating): rating for rating in (None, *rising)}
+
+
+def _label(data: Dataset, rating: float | None) -> str:
+    if rating is None:
+        return "Unrated" if data.kind == "ratings" else "No sign"
+    if data.kind == "ratings":
+        return f"{rating:.3g}"
+    return "Likes it" if rating > data.scale.low else "Dislikes it"
 
 
 def _suggested(data: Dataset, member: str) -> list[str]:
     """Their own items before any what-if, favourites first, so that the menu keeps still."""
     (person,) = members.resolve(data, [member], what_ifs=False)
+    if not len(person.items):
+        return light(telling_items, data)[:_LISTED]
     order = np.lexsort((-data.item_counts[person.items], -person.ratings))
     return data.items[person.items[order[:_LISTED]]].tolist()
 
@@ -69,14 +89,14 @@ def _rating(data: Dataset, person: Person, item: str) -> float | None:
 
 
 def _edit(member: str, item: str, rating: float | None) -> None:
-    action(lambda: store.own_workspace().add_edit(store.data_key(), member, item, rating))()
+    store.own_workspace().add_edit(store.data_key(), member, item, rating)
 
 
 def _effect(result: Recommendation) -> None:
     data, now = result.ballot.data, settings()
     st.subheader("What moved")
     if not (edits := members.edits(data, result.ballot.people)):
-        st.caption("Nothing yet. Change a rating, and the whole page follows at once.")
+        st.caption("Nothing yet. Change a rating to see what it does to the list.")
         return
     real = {p.id: p for p in members.resolve(data, result.ballot.members, what_ifs=False)}
     with store.refusals():
@@ -93,10 +113,10 @@ def _effect(result: Recommendation) -> None:
 
 
 def described(data: Dataset, person: Person, edit: Edit) -> str:
-    """'Ana rates Heat (1995) 2, in place of 5.'"""
+    """'Ana on Heat (1995): from “5” to “2”.'"""
     label, was = data.labels[data.positions([edit.item])[0]], _rating(data, person, edit.item)
-    change = f"has not rated {label}" if edit.rating is None else f"rates {label} {edit.rating:.3g}"
-    return f"{person.name} {change}" + ("." if was is None else f", in place of {was:.3g}.")
+    new, old = (_label(data, rating).lower() for rating in (edit.rating, was))
+    return f"{person.name} on {label}: from “{old}” to “{new}”."
 
 
 def moves(before: Recommendation, after: Recommendation) -> list[str]:
