@@ -14,7 +14,9 @@ from dashboard.ui.group.results import headline, list_table
 from dashboard.ui.people.rounds import last_round
 from dashboard.ui.report.findings import against_bestsellers, who_loses
 from dashboard.ui.text import counted, percent
+from engine.evaluation.choices import Named
 from engine.groups import Recommendation, by_k, explain
+from engine.groups.metrics import percentages
 from engine.groups.tastes import cohesiveness, taste_summary
 from engine.workspace import Round
 
@@ -27,8 +29,8 @@ class Report:
     """All that the report shows. A download runs outside the session, so it is gathered first."""
 
     result: Recommendation
-    predictor: str
-    parameters: dict[str, Any]
+    predictor: Named
+    strategy: Named
     decision: dict[str, Any]
     settings: dict[str, str]
     link: str = ""
@@ -36,6 +38,7 @@ class Report:
     rounds: Sequence[Round] = ()
     what_ifs: Sequence[str] = ()
     test: bool = True
+    hidden: bool = False
 
     def html(self) -> str:
         """The whole file."""
@@ -53,14 +56,14 @@ class Report:
             style=(here / "report.css").read_text("utf-8"),
             day=f"{date.today().day} {date.today():%B %Y}",
             finding=headline(result, names)[0],
-            last_round=last_round(result, self.rounds, names) if self.rounds else "",
+            last_round=last_round(result, self.rounds) if self.rounds else "",
             table=list_table(result, names, [""] * len(names)),
             wide=len(people) > _MEMBERS_A_TABLE,
             members=self._members(),
             cohesiveness=cohesiveness(data, people),
             why=explain(result, result.items[0]),
             who_loses=who_loses(result, self.decision),
-            bestsellers=self.test and against_bestsellers(result, self.predictor, self.parameters),
+            bestsellers=self.test and against_bestsellers(result, self.predictor, self.strategy),
             curve=self._curve(),
             terms=[
                 GLOSSARY[term] for term in ("score", "satisfaction", "threshold", "cohesiveness")
@@ -69,12 +72,13 @@ class Report:
 
     def _members(self) -> list[dict[str, Any]]:
         result = self.result
+        points = percentages(result.satisfied, result.threshold)
         return [
             {
                 "name": person.name,
                 "taste": taste_summary(result.ballot.data, person),
                 "rated": len(person.items),
-                "satisfaction": result.satisfied[member],
+                "points": points[member],
                 "unhappy": result.unhappy[member],
                 "colour": charts.colour(member),
             }

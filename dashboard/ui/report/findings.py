@@ -1,67 +1,64 @@
 """The two questions that a report's reader asks, answered in sentences."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from dashboard.ui.text import counted, listed, percent
+from dashboard.ui.cache import heavy
+from dashboard.ui.text import listed
 from engine import InputError
-from engine.evaluation import difference, evaluate
-from engine.groups import STRATEGIES, Recommendation, decide
+from engine.evaluation.choices import Named
+from engine.evaluation.studies import study
+from engine.evaluation.studies.bestsellers import BASELINE
+from engine.groups import Recommendation, advise, decide
+from engine.groups.metrics import percentages
 
-_TEST_GROUPS = 100
+_FAIRER = "fairest", "fewest-unhappy"
+
+
+class Verdict(NamedTuple):
+    """`shares` has a kind of member, then the share of them served by this way and bestsellers."""
+
+    finding: str
+    losers: str = ""
+    small_print: str = ""
+    shares: tuple[tuple[str, float, float], ...] = ()
 
 
 def who_loses(result: Recommendation, decision: dict[str, Any]) -> str:
-    """Who is worst served, and what the fairest list would change."""
-    people = result.ballot.people
-    if len(people) == 1:
+    """Who is worst served, and whether a fairer list would be worth its price."""
+    names = [person.name for person in result.ballot.people]
+    if len(names) == 1:
         return "Nobody: with one member, the list is their own."
-    worst = people[result.satisfied.argmin()].name
-    unhappy = [person.name for person, under in zip(people, result.unhappy, strict=True) if under]
-    sentences = [
-        f"{worst} gets the least from the list, with {percent(result.worst_off)} satisfaction.",
-        f"Under the threshold of {percent(result.threshold)}: {listed(unhappy, 20) or 'nobody'}.",
-    ]
-    fairest = decide(result.ballot, "fairest", len(result.items), earlier=decision["earlier"])
-    if round(fairest.worst_off, 2) > round(result.worst_off, 2):
-        sentences.append(
-            f"The strategy “{STRATEGIES['fairest'].label}” would lift the worst-off member to "
-            f"{percent(fairest.worst_off)}, and take the group's satisfaction from "
-            f"{percent(result.group_satisfaction)} to {percent(fairest.group_satisfaction)}."
-        )
-    else:
-        sentences.append("A search for a fairer list found none that serves the worst-off better.")
-    return " ".join(sentences)
+    points = percentages(result.satisfied, result.threshold)
+    unhappy = [name for name, under in zip(names, result.unhappy, strict=True) if under]
+    worst = [name for name, own in zip(names, points, strict=True) if own == points.min()]
+    options = {name: decision[name] for name in ("threshold", "earlier")}
+    fairer = [decide(result.ballot, key, len(result.items), **options) for key in _FAIRER]
+    return (
+        f"The list does least for {listed(worst)}, with {points.min()}% satisfaction. "
+        f"Under the threshold of {result.threshold:.0%}: {listed(unhappy, 20) or 'nobody'}. "
+        f"Two fairer ways of deciding were tried. {advise(result, fairer).sentence}"
+    )
 
 
-def against_bestsellers(result: Recommendation, predictor: str, parameters: dict[str, Any]) -> str:
+def against_bestsellers(result: Recommendation, predictor: Named, strategy: Named) -> Verdict:
     """The verdict of hidden ratings, because a model that judges its own list always wins."""
-    data, size, k = result.ballot.data, len(result.ballot.people), len(result.items)
-    if predictor == "popular":
-        return "This list is the bestsellers: its predictor scores by popularity alone."
+    if predictor[0] == BASELINE:
+        return Verdict("This list is the bestsellers: its predictor scores by popularity alone.")
     try:
-        runs = evaluate(
-            data,
-            [(predictor, parameters), "popular"],
-            result.strategy,
-            size=size,
-            k=k,
-            groups=_TEST_GROUPS,
+        outcome = heavy(
+            study,
+            result.ballot.data,
+            predictors=(predictor,),
+            strategies=(strategy,),
+            size=(len(result.ballot.people),),
+            k=(len(result.items),),
             threshold=result.threshold,
         )
     except InputError as refusal:
-        return f"This could not be tested. {refusal}"
-    ours, theirs = runs["predictor"].unique()
-    gap = difference(runs, "hit_rate", "predictor", ours, theirs)
-    if not gap.runs:
-        return f"This could not be tested: too few {data.kind} are left once some are hidden."
-    rates = runs.groupby("predictor")["hit_rate"].mean()
-    verdict = {1: "Yes.", 0: "The test cannot tell them apart.", -1: "No."}[gap.sign]
-    interval = f" (95% interval {100 * gap.low:+.0f} to {100 * gap.high:+.0f})"
-    return (
-        f"{verdict} With a fifth of everyone's {data.kind} hidden, lists made this way held "
-        f"something that a member turned out to like for {percent(rates[ours])} of members, "
-        f"against {percent(rates[theirs])} for the bestsellers: {100 * gap.mean:+.0f} points"
-        f"{interval if gap.low <= gap.high else ''}. That is over "
-        f"{counted(gap.runs, 'random group')} of {size} from this data, with no filters or "
-        "weights, and not for this group alone."
-    )
+        return Verdict(f"This could not be tested. {refusal}")
+    served = outcome.runs.groupby("predictor", sort=False)["hit_rate"].mean()
+    kinds = outcome.tables["members"][["kind", "hit_rate", "bestsellers"]]
+    shares = [("All members", *served), *kinds.itertuples(index=False, name=None)]
+    scope = "The groups were drawn at random, with no filters, weights, merging or earlier picks."
+    small_print = " ".join([*outcome.notes, scope])
+    return Verdict(outcome.finding, outcome.remarks["members"], small_print, tuple(shares))
