@@ -2,7 +2,13 @@
 
 from dataclasses import dataclass
 
+from dashboard.ui.settings.fields import setting
+
 
 @dataclass(frozen=True)
 class LearnSettings:
-    """Field names are keys in links, so they are unique across pages and never change."""
+    """`part` is the step within the lesson, and each `edit` is one change to it: "name:value"."""
+
+    lesson: str = setting("sparsity")
+    part: int = setting(1, low=1, high=9)
+    edit: tuple[str, ...] = setting(())

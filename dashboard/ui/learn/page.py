@@ -1,0 +1,76 @@
+"""A lesson on the page, and the ways from one step to the next."""
+
+from functools import partial
+
+import streamlit as st
+
+from dashboard.ui.glossary import GLOSSARY
+from dashboard.ui.learn import reference
+from dashboard.ui.learn.board import board
+from dashboard.ui.learn.lesson import Lesson
+from dashboard.ui.learn.lessons import LESSONS
+from dashboard.ui.settings import Settings
+from dashboard.ui.state import bind, control, settings, update
+from dashboard.ui.text import finding
+
+CONTENTS = {
+    **{key: f"{n}\\. {lesson.title}" for n, (key, lesson) in enumerate(LESSONS.items(), 1)},
+    "glossary": "Glossary",
+    "methods": "Methods",
+}
+_ROUTE = [(key, n + 1) for key, lesson in LESSONS.items() for n in range(len(lesson.steps))]
+
+
+def contents() -> str:
+    """The table of contents, and the key of the entry that is open."""
+    chosen = bind("lesson", among=CONTENTS, part=1, edit=())
+    return st.sidebar.radio("Lessons", list(CONTENTS), format_func=CONTENTS.__getitem__, **chosen)
+
+
+def show_lesson(lesson: Lesson) -> None:
+    """One step of a lesson, and below it what the whole lesson comes to."""
+    part = min(settings().part, len(lesson.steps))
+    step = lesson.steps[part - 1]
+    inputs = step.inputs(settings().edit)
+    with st.container(gap="xsmall", key="lesson"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.title(lesson.question, width="stretch")
+            _steps(lesson, part)
+        st.container(key="lesson_text").markdown(step.text)
+        scene = step.draw(inputs)
+        finding(scene.finding.replace("*", ""), *scene.finding.split("*")[1::2])
+        board(step, scene, inputs)
+        if scene.formula:
+            st.latex(scene.formula)
+    closing, words = st.columns([3, 2])
+    with words.expander("Words used here"):
+        st.markdown(reference.definitions(GLOSSARY[key] for key in lesson.terms))
+    with closing.container(border=True):
+        st.markdown(f"**Takeaway.** {lesson.takeaway}")
+        label, page, changes = lesson.link
+        view = Settings(present=settings().present, workspace=settings().workspace, data="films")
+        query = view.changed(**changes).to_query() or {"seed": ["0"]}
+        st.page_link(
+            f"app_pages/{page}.py", label=label, icon=":material/arrow_outward:", query_params=query
+        )
+
+
+def _steps(lesson: Lesson, part: int) -> None:
+    place = _ROUTE.index((lesson.key, part))
+
+    def go(to: int) -> None:
+        update(lesson=_ROUTE[to][0], part=_ROUTE[to][1], edit=())
+
+    with st.container(horizontal=True, gap="xsmall", width="content", key="lesson_steps"):
+        st.segmented_control(
+            "Step",
+            range(1, len(lesson.steps) + 1),
+            format_func=lambda number: lesson.steps[number - 1].title,
+            required=True,
+            label_visibility="collapsed",
+            **control(f"part_{lesson.key}", part, lambda new: go(place + new - part)),
+        )
+        st.button("Reset", on_click=partial(go, place), disabled=not settings().edit)
+        st.button("Back", on_click=partial(go, place - 1), disabled=not place)
+        last = place == len(_ROUTE) - 1
+        st.button("Next", on_click=partial(go, place + 1), disabled=last, type="primary")
