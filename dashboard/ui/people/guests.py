@@ -51,7 +51,7 @@ def guest_dialog(guest_id: str) -> None:
 
 
 def _rate(guest: Guest) -> None:
-    RatingForm(store.own_workspace(), current.dataset(), guest.id).draw()
+    RatingForm(store.own_workspace, current.dataset(), guest.id).draw()
     footer("Next guest", partial(open_dialog, "guest"))
 
 

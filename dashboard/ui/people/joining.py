@@ -7,7 +7,6 @@ from dashboard.ui.people import store, way_back
 from dashboard.ui.people.rating import RatingForm, name_form
 from dashboard.ui.state import settings, update
 from dashboard.ui.text import markdown_safe
-from engine.data import Dataset
 from engine.workspace import Invitation
 
 
@@ -17,12 +16,12 @@ def join() -> None:
     with store.refusals():
         token = settings().invitation
         invitation = Invitation.open(token)
-        data = _data(invitation)
+        data = current.open_data(store.data_setting(invitation.data), invitation.workspace)
         if guest := invitation.guest(settings().me):
             st.title(markdown_safe(f"What do you like, {guest.name}?"))
             st.caption("Each tap is saved and goes to your host's screen. Stop when you like.")
             way_back.remember(token, guest.id, "join")
-            RatingForm(invitation.workspace, data, guest.id).draw()
+            RatingForm(lambda: Invitation.open(token).workspace, data, guest.id).draw()
             return
         st.title(markdown_safe(f"Join {invitation.name}"))
         st.write(
@@ -31,10 +30,3 @@ def join() -> None:
         )
         way_back.offer(token, "Carry on with your ratings from", forget=settings().me)
         name_form("Your name", lambda name: update(me=Invitation.open(token).join(name)))
-
-
-def _data(invitation: Invitation) -> Dataset:
-    if invitation.data in invitation.workspace.uploads():
-        return store.open_upload(invitation.data, invitation.workspace)
-    update(data=store.data_setting(invitation.data))
-    return current.dataset()

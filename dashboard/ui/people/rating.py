@@ -27,15 +27,18 @@ for (const wait of [0, 300])
 
 @dataclass(frozen=True)
 class RatingForm:
-    """Every tap is saved at once, so there is nothing to submit and nothing to lose."""
+    """Every tap is saved at once, so there is nothing to submit and nothing to lose.
 
-    workspace: Workspace
+    `workspace` is asked for at each tap, so that it can refuse once an invitation has ended.
+    """
+
+    workspace: Callable[[], Workspace]
     data: Dataset
     guest: str
 
     def draw(self) -> None:
         """The progress so far, and three ways to add to it."""
-        answers = self.workspace.answers(self.guest)
+        answers = self.workspace().answers(self.guest)
         rated = known_ratings(self.data, answers)
         goal = min(ENOUGH, len(self.data.items))
         progress = f"{len(rated)} of {goal} rated. Skip any that you don't know."
@@ -102,10 +105,10 @@ class RatingForm:
             row = rows.container(key=f"rate_row_{position}", gap=None)
             row.html(f"<b>{escape(data.labels[position])}</b> <small>{escape(about)}</small>")
             with row.container(horizontal=True, vertical_alignment="center", wrap=False):
-                save = partial(self._save_stars, item)
+                save = action(self._save_stars, item)
                 st.feedback("stars", **control(self._key(position), self._star(rating), save))
                 if skippable and rating is None:
-                    skip = action(self.workspace.rate, self.guest, {item: None})
+                    skip = action(self._save, {item: None})
                     st.button(unseen, key=f"unseen_{position}", type="tertiary", on_click=skip)
 
     def _star(self, rating: float | None) -> int | None:
@@ -117,10 +120,12 @@ class RatingForm:
 
     def _save_stars(self, item: str, star: int | None) -> None:
         if star is None:
-            action(self.workspace.unrate, self.guest, item)()
+            self.workspace().unrate(self.guest, item)
         else:
-            rating = convert(star + 1, STARS, self.data.scale)
-            action(self.workspace.rate, self.guest, {item: rating})()
+            self._save({item: convert(star + 1, STARS, self.data.scale)})
+
+    def _save(self, answers: Answers) -> None:
+        self.workspace().rate(self.guest, answers)
 
     def _import(self) -> None:
         st.file_uploader(
@@ -143,7 +148,7 @@ class RatingForm:
         st.session_state.pop(self._key("history"), None)
         if file := st.session_state[self._key("file")]:
             history = read_history(file.getvalue(), file.name, self.data, held(Titles, self.data))
-            self.workspace.rate(self.guest, history.ratings)
+            self._save(history.ratings)
             st.session_state[self._key("history")] = history
 
     def _key(self, part: object) -> str:

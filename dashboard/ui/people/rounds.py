@@ -15,7 +15,6 @@ from engine.groups import STRATEGIES, Recommendation, metrics
 from engine.workspace import Round, Workspace
 
 _MAKE_UP = "sdaa"
-_ON_ITS_OWN_LINE = "<style>div:has(> .st-key-history) { flex: 1 0 100%; order: 1; }</style>"
 
 
 def show_group(ids: tuple[str, ...]) -> None:
@@ -62,17 +61,15 @@ def pick_panel(result: Recommendation) -> None:
     )
     veto = partial(update, veto=(*settings().veto, item))
     st.button("Veto", icon=":material/block:", help="Rules it out.", on_click=veto)
-    _history(result)
 
 
-def _history(result: Recommendation) -> None:
+def history(result: Recommendation) -> None:
     """The last pick and the vetoes, each with the way to take it back."""
     data, people = result.ballot.data, result.ballot.people
     rounds = members.rounds(data, people)
     vetoed = [item for item in settings().veto if item in data.items]
     if not rounds and not vetoed:
         return
-    st.html(_ON_ITS_OWN_LINE)
     box = st.container(key="history", border=True, gap="xsmall")
     line = partial(box.container, horizontal=True, vertical_alignment="center", gap="xsmall")
     undo = partial(st.button, icon=":material/undo:", type="tertiary")

@@ -1,6 +1,5 @@
 """Finding named groups, guests and picks again."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
@@ -55,7 +54,7 @@ def _guests() -> None:
             st.checkbox(
                 f"**{markdown_safe(person.name)}** · {counted(len(person.items), 'rating')}",
                 width="stretch",
-                **control(f"here_{person.id}", person.id in here, partial(_tick, person.id)),
+                **control(f"here_{person.id}", person.id in here, action(_tick, person.id)),
             )
             rate = partial(open_dialog, "guest", person.id)
             st.button("Rate", key=f"rate_{person.id}", on_click=rate)
@@ -88,14 +87,13 @@ def _open_group(group: NamedGroup) -> None:
 
 
 def _tick(guest: str, is_in: bool) -> None:
-    action(seat if is_in else _unseat, [guest])()
-
-
-def _unseat(ids: Sequence[str]) -> None:
-    update(members=tuple(member for member in chosen() if member not in ids), weights=())
+    if is_in:
+        seat([guest])
+    else:
+        update(members=tuple(member for member in chosen() if member != guest), weights=())
 
 
 def _delete_guest(guest: str) -> None:
     if guest in settings().members:
-        _unseat([guest])
+        _tick(guest, False)
     store.own_workspace().delete_guest(guest)

@@ -96,12 +96,12 @@ def open_upload(key: str, within: Workspace | None = None) -> Dataset:
     return held(Workspace.open_upload, within or own_workspace(), key)
 
 
-def action(function: Callable[..., object], *args: Any) -> Callable[[], None]:
+def action(function: Callable[..., object], *args: Any) -> Callable[..., None]:
     """A widget's callback. If it is refused, the next `refusals` block says why."""
 
-    def run() -> None:
+    def run(*more: Any) -> None:
         try:
-            function(*args)
+            function(*args, *more)
         except InputError as refusal:
             st.session_state["_refusal"] = str(refusal)
 

@@ -45,16 +45,13 @@ def _editor(result: Recommendation) -> None:
     item = st.selectbox(markdown_safe(data.noun.capitalize()), items, format_func=labels.get)
     now = _rating(data, person, item)
     options = _options(data, now)
-    shown = _label(data, now)
-
+    change = action(lambda label: _edit(who, item, options[label]))
     st.segmented_control(
         "Rating" if data.kind == "ratings" else "Verdict",
         list(options),
         required=True,
         help="The whole page follows at once. The data itself never changes.",
-        **control(
-            f"what_if_{who}_{item}", shown, lambda new: action(_edit, who, item, options[new])()
-        ),
+        **control(f"what_if_{who}_{item}", _label(data, now), change),
     )
 
 
