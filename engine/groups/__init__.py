@@ -3,7 +3,7 @@
 from engine.groups import metrics
 from engine.groups.aggregation import aggregate
 from engine.groups.ballots import Ballot, ballot
-from engine.groups.comparison import advise, find_disagreement, guarantee
+from engine.groups.comparison import Disagreement, advise, find_disagreement, guarantee
 from engine.groups.curves import Curve, by_k
 from engine.groups.explain import Explanation, explain
 from engine.groups.forming import form_group, form_groups
@@ -19,6 +19,7 @@ __all__ = [
     "THRESHOLD",
     "Ballot",
     "Curve",
+    "Disagreement",
     "Explanation",
     "Recommendation",
     "advise",

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from engine.errors import InputError
 from engine.groups.metrics import THRESHOLD, top_k_share
-from engine.groups.strategies import STRATEGIES, Past
+from engine.groups.strategies.base import STRATEGIES, Past, favourites
 from engine.methods import Method, Parameter
 
 _THRESHOLD = Parameter("Threshold", "A share of the member's best score.", 0, 1, default=THRESHOLD)
@@ -102,15 +102,16 @@ def _remember(
 ) -> tuple[Past, np.ndarray]:
     """What each round gave each member, against what was left by then, and what is left now."""
     free = np.ones(table.shape[1], dtype=bool)
+    rounds = [np.unique(listed) for listed in earlier if len(listed)]
+    if not all(r.dtype.kind in "iu" and 0 <= r[0] <= r[-1] < len(free) for r in rounds):
+        raise InputError(f"Earlier rounds must list columns from 0 to {len(free) - 1}.")
+    # Whatever the rounds took, each member's best of what was left is among these.
+    wished = favourites(table, sum(map(len, rounds))) if rounds else np.empty(0, dtype=int)
     awarded, satisfied = [], []
-    for listed in filter(len, earlier):
-        if not np.isin(listed, np.arange(len(free))).all():
-            raise InputError(f"Earlier rounds must list columns from 0 to {len(free) - 1}.")
-        columns = np.unique(listed).astype(int)
+    for columns in rounds:
+        pool = np.union1d(columns, wished[free[wished]])
         awarded.append(table[:, columns].sum(axis=1))
-        satisfied.append(
-            top_k_share(table * (free | np.isin(np.arange(len(free)), columns)), columns)
-        )
+        satisfied.append(top_k_share(table[:, pool], np.searchsorted(pool, columns)))
         free[columns] = False
     return Past(*(np.reshape(part, (-1, len(table))) for part in (awarded, satisfied))), free
 

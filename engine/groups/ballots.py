@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from numbers import Real
 
 import numpy as np
 
@@ -16,8 +17,8 @@ from engine.predictors.model import Model, Scores
 class Ballot:
     """What a group can choose from, and how much each member would like it.
 
-    `predicted` covers every item. `barred` maps a reason (rated, genre, year, excluded, earlier)
-    to a mask of the items that it rules out, and the other items are the candidates.
+    `predicted` covers every item. `barred` maps a reason (rated, genre, year, excluded, earlier,
+    unscored) to a mask of the items that it rules out, and the other items are the candidates.
     """
 
     model: Model
@@ -55,7 +56,7 @@ class Ballot:
         """Members × any items. A rating scale that starts below zero is shifted to start there."""
         values = self.predicted.values.take(positions, axis=1).astype(float, copy=False)
         lowest = min(self.data.scale.low, 0) if self.model.predicts_ratings else 0
-        return np.maximum(values - lowest, 0, out=values)
+        return np.fmax(values - lowest, 0, out=values)
 
     def without(self, positions: np.ndarray, reason: str) -> "Ballot":
         """The same ballot less some items. Asking twice running shares one copy of the scores."""
@@ -83,14 +84,20 @@ def ballot(
     """Score the items that no member has rated, in any of `genres`, within `years`, not vetoed."""
     data = model.data
     people = data.people(group)
-    barred = {"excluded": _mask(data, data.positions(as_list(exclude)))}
+    barred = {}
+    if vetoed := as_list(exclude):
+        barred["excluded"] = _mask(data, data.positions(vetoed))
     if not include_rated:
         barred["rated"] = _mask(data, np.concatenate([person.items for person in people]))
     if wanted := set(as_list(genres)):
         barred["genre"] = np.array(list(map(wanted.isdisjoint, data.details["genres"].tolist())))
     if years is not None:
+        if np.shape(years) != (2,) or not all(isinstance(year, Real) for year in years):
+            raise InputError(f"years must be a first and a last year, not {years!r}.")
         barred["year"] = ~data.details["year"].between(*years).to_numpy()
-    return _checked(Ballot(model, people, model.score(people), barred))
+    predicted = model.score(people)
+    barred["unscored"] = ~np.isfinite(predicted.values).all(axis=0)
+    return _checked(Ballot(model, people, predicted, barred))
 
 
 def as_list(values: Iterable[str | int] | str | int) -> list[str | int]:
@@ -113,6 +120,7 @@ def _checked(choice: Ballot) -> Ballot:
         "year": "outside the chosen years",
         "excluded": "vetoed",
         "earlier": "picked in an earlier round",
+        "unscored": "without a score for some member",
     }
     found = [cause for key, cause in causes.items() if np.any(choice.barred.get(key, False))]
     remedy = "Include rated items" if choice.barred.get("rated", np.False_).any() else "Allow more"

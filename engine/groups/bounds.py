@@ -3,6 +3,7 @@
 Under any weights on the members, the worst-off member gets no more than the weighted mean, and
 no list has a higher weighted mean than the top k by those weights. So any weights give a true
 ceiling over all candidates. A linear programme is used only to find weights that make it tight.
+Lists of one item are simply all tried.
 """
 
 import numpy as np
@@ -16,13 +17,16 @@ _CONFLICTS = 25
 
 def gap(strategy: str, scores: np.ndarray, columns: np.ndarray, threshold: float) -> float | None:
     """The most that any list could gain on the strategy's own measure; None if it has none."""
-    satisfied, k = satisfaction(scores, columns), len(columns)
+    if strategy not in ("fairest", "fewest-unhappy"):
+        return None
+    shares, satisfied, k = relative(scores), satisfaction(scores, columns), len(columns)
     if strategy == "fairest":
-        return max(worst_off_ceiling(relative(scores), k)[0] - float(satisfied.min()), 0.0)
-    if strategy == "fewest-unhappy":
-        count = int(unhappy(satisfied, threshold).sum())
-        return (count - unhappy_floor(relative(scores), k, threshold, count)) / len(scores)
-    return None
+        ceiling = shares.min(axis=0).max() if k == 1 else worst_off_ceiling(shares, k)[0]
+        return max(float(ceiling - satisfied.min()), 0.0)
+    count = int(unhappy(satisfied, threshold).sum())
+    if k == 1:
+        return float(count - unhappy(shares, threshold).sum(axis=0).min()) / len(scores)
+    return (count - unhappy_floor(shares, k, threshold, count)) / len(scores)
 
 
 def worst_off_ceiling(shares: np.ndarray, k: int) -> tuple[float, np.ndarray]:

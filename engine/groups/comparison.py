@@ -9,8 +9,9 @@ from engine import progress
 from engine.errors import InputError
 from engine.groups.ballots import ballot
 from engine.groups.forming import form_groups
+from engine.groups.metrics import percentages
 from engine.groups.recommendation import Recommendation, decide
-from engine.groups.wording import counted
+from engine.groups.wording import counted, listing
 from engine.predictors.model import Model
 
 _NOTICEABLE = 0.01
@@ -39,51 +40,45 @@ def advise(usual: Recommendation, others: Sequence[Recommendation]) -> Advice:
     safe = [other for other in others if other.worst_off >= usual.worst_off - _NOTICEABLE]
     best = max([usual, *safe], key=merit)
     if best is not usual:
-        gain, cost = _transfer(usual, best)
-        fewer = f"leaves {_unhappy(usual, best)}, " if _newly_unhappy(usual, best) else ""
-        price = f"costs {cost}" if cost else "costs nobody anything"
-        return Advice(
-            best, f"Use {best.label}: next to {usual.label}, it {fewer}lifts {gain} and {price}."
-        )
+        gainer, gain, payer, cost = _transfer(usual, best)
+        price = f"{payer} pays most ({cost})" if payer else "nobody pays"
+        effects = [f"{gainer} gains {gain}", price]
+        if best.unhappy.sum() < usual.unhappy.sum():
+            effects.insert(0, f"it leaves {_unhappy(usual, best)}")
+        return Advice(best, f"Use {best.label} rather than {usual.label}: {listing(effects)}.")
+
+    stay = f"Stay with {usual.label}:"
     fairer = max(others, key=lambda other: other.worst_off, default=usual)
     if fairer.worst_off < usual.worst_off + _NOTICEABLE:
         last = usual.ballot.people[usual.satisfied.argmin()].name
-        return Advice(
-            usual,
-            f"Stay with {usual.label}: nothing shown does noticeably more for {last}, "
-            f"who is the worst off at {usual.worst_off:.0%}.",
-        )
-    gain, cost = _transfer(usual, fairer)
-    prices = [f"cost {cost}"] if cost else []
-    if _newly_unhappy(usual, fairer) > 0:
+        worst = f"{last}, who is worst off at {_points(usual).min()}%"
+        return Advice(usual, f"{stay} nothing else shown does noticeably more for {worst}.")
+    gainer, gain, payer, cost = _transfer(usual, fairer)
+    prices = [f"take {cost} from {payer}"] if payer else []
+    if fairer.unhappy.sum() > usual.unhappy.sum():
         prices.append(f"leave {_unhappy(usual, fairer)}")
-    price = " and ".join(prices) or "lower the mean"
-    return Advice(usual, f"Stay with {usual.label}: {fairer.label} would lift {gain}, but {price}.")
+    price = listing(prices) or "lower the mean"
+    return Advice(usual, f"{stay} {fairer.label} would lift {gainer} by {gain}, but {price}.")
 
 
-def _newly_unhappy(before: Recommendation, after: Recommendation) -> int:
-    return int(after.unhappy.sum()) - int(before.unhappy.sum())
+def _points(result: Recommendation) -> np.ndarray:
+    return percentages(result.satisfied, result.threshold)
 
 
 def _unhappy(before: Recommendation, after: Recommendation) -> str:
     left = counted(int(after.unhappy.sum()), "member") if after.unhappy.any() else "nobody"
-    return f"{left} unhappy instead of {before.unhappy.sum()}"
+    return f"{left} unhappy instead of {before.unhappy.sum() or 'none'}"
 
 
-def _transfer(before: Recommendation, after: Recommendation) -> tuple[str, str]:
-    """Who gains most, of those who were short if any were; and who loses most, if anyone does."""
+def _transfer(before: Recommendation, after: Recommendation) -> tuple[str, str, str, str]:
+    """Who gains most and how much, those who were short coming first; who loses most, if anyone."""
     names = [person.name for person in before.ballot.people]
-    change = after.satisfied - before.satisfied
-    points = np.round(100 * after.satisfied).astype(int) - np.round(100 * before.satisfied).astype(
-        int
-    )
+    points = _points(after) - _points(before)
     short = (before.unhappy & ~after.unhappy) | (before.satisfied == before.worst_off)
-    gainer, payer = np.argmax(change + (short & (points > 0))), points.argmin()
-    size = counted(points[gainer], "point") if points[gainer] else "a little"
-    cost = (
-        f"{names[payer]} the most ({counted(-points[payer], 'point')})" if points[payer] < 0 else ""
-    )
-    return f"{names[gainer]} by {size}", cost
+    gainer = np.argmax(after.satisfied - before.satisfied + (short & (points > 0)))
+    gain = counted(points[gainer], "point") if points[gainer] > 0 else "a little"
+    payer = names[points.argmin()] if points.min() < 0 else ""
+    return names[gainer], gain, payer, counted(-points.min(), "point")
 
 
 def guarantee(result: Recommendation) -> str | None:
@@ -104,11 +99,15 @@ def guarantee(result: Recommendation) -> str | None:
 
 
 class Disagreement(NamedTuple):
-    """A group's ids, and its list under each of two strategies."""
+    """One group's list under each of two strategies."""
 
-    group: list[str]
     first: Recommendation
     second: Recommendation
+
+    @property
+    def group(self) -> list[str]:
+        """The members' ids."""
+        return self.first.ballot.members
 
     @property
     def shared(self) -> int:
@@ -119,6 +118,21 @@ class Disagreement(NamedTuple):
     def swing(self) -> float:
         """The largest change in any member's satisfaction between the two."""
         return float(np.abs(self.first.satisfied - self.second.satisfied).max())
+
+    @property
+    def sentence(self) -> str:
+        """How far apart the lists are, and who cares most."""
+        first, second = self
+        both, noun = f"{first.label} and {second.label}", first.ballot.data.noun
+        if self.shared == len(first.columns):
+            return f"{both} choose the same {noun}s for this group."
+        member = np.abs(first.satisfied - second.satisfied).argmax()
+        one, other = (_points(result)[member] for result in self)
+        return (
+            f"{both} share {self.shared or 'none'} of {counted(len(first.columns), noun)}. "
+            f"It matters most to {first.ballot.people[member].name}, who gets "
+            f"{one}% from the first and {other}% from the second."
+        )
 
 
 def find_disagreement(
@@ -139,7 +153,13 @@ def find_disagreement(
     the other options to `decide`.
     """
     each = -(-tries // len(_KINDS))
-    groups = [g for kind in _KINDS for g in form_groups(model.data, each, size, kind, seed)]
+    groups = []
+    for kind in _KINDS:
+        try:
+            groups += form_groups(model.data, each, size, kind, seed)
+        except InputError:
+            if not groups:  # otherwise, too few users have tastes that can be told apart
+                raise
     widest = None
     for tried, group in enumerate(groups):
         progress.report(tried / len(groups), "Trying groups")
@@ -147,7 +167,7 @@ def find_disagreement(
             choice = ballot(model, group, **filters or {})
         except InputError:  # between them, these members have rated all that the filters allow
             continue
-        found = Disagreement(group, *(decide(choice, key, k, **options) for key in (first, second)))
+        found = Disagreement(*(decide(choice, key, k, **options) for key in (first, second)))
         if found.shared < len(found.first.columns) and (not widest or found.swing > widest.swing):
             widest = found
     return widest

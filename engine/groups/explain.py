@@ -210,6 +210,7 @@ def _cause(ballot: Ballot, reason: str, position: int, voices: Sequence[Voice]) 
         "rated": f"{listing(raters)} {'has' if len(raters) == 1 else 'have'} already {seen} it",
         "excluded": "it was vetoed",
         "earlier": "it was picked in an earlier round",
+        "unscored": "the predictor has no score for some member",
         "genre": "it is in none of the chosen genres",
         "year": "its year is " + ("unknown" if np.isnan(details["year"]) else "out of range"),
     }[reason]

@@ -25,8 +25,8 @@ def frontier(
 ) -> list[Recommendation]:
     """Lists that none found beats on both counts, from the highest mean to the fairest.
 
-    Each is the search's best mean with everyone kept above a rising floor. `known` lists of the
-    same ballot and length compete too, so that none of them lies beyond the frontier.
+    Each is the best mean that `fairest`'s search finds with everyone kept above a rising floor.
+    `known` lists of the same ballot and length compete too, so none lies beyond the frontier.
     """
     shares = relative(ballot.scores)
     fairest = aggregate(ballot.scores, "fairest", k, threshold=threshold)

@@ -53,6 +53,16 @@ def dissatisfaction(satisfied: np.ndarray, threshold: float = THRESHOLD) -> floa
     return float(unhappy(satisfied, threshold).mean())
 
 
+def percentages(satisfied: np.ndarray, threshold: float = THRESHOLD) -> np.ndarray:
+    """Whole percentages to show. An unhappy member's is never rounded up to the threshold.
+
+    >>> percentages(np.array([0.598, 0.6, 0.456])).tolist()
+    [59, 60, 46]
+    """
+    most = np.where(unhappy(satisfied, threshold), np.ceil(100 * (threshold - TOLERANCE)) - 1, 100)
+    return np.minimum(np.round(100 * satisfied), most).astype(int)
+
+
 def top_k_share(reference: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """Each member's total over the list, divided by the total of their own list of that length."""
     return share(reference[:, columns].sum(axis=1), own_top(reference, len(columns)).sum(axis=1))

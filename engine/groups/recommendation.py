@@ -166,10 +166,11 @@ def decide(
     options = {"weights": say, "threshold": threshold, **parameters}
     if combine == "profiles":
         check_options(k, threshold)
+        method.check(parameters)
         merged = ballot.model.score([profiles.merge(ballot.people, say, strategy)])
         columns = top(merged.values[0, ballot.candidates], k)
         kept = profiles.EXTREMES.get(strategy, "mean")
-        notes.append(f"The members were merged into one profile, keeping their {kept} ratings.")
+        notes.append(f"The merged profile is one person, with the members' {kept} ratings.")
     elif combine != "predictions":
         raise InputError(f"combine must be predictions or profiles, not {combine!r}.")
     elif rounds and "past" in method.arguments:

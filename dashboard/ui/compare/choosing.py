@@ -1,14 +1,15 @@
 """Which strategies are compared, their lists, and the search for a group that divides two."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from dashboard.ui import charts, current, text
 from dashboard.ui.cache import light, progress_bar
 from dashboard.ui.glossary import tip
-from dashboard.ui.state import bind, control, settings, update
+from dashboard.ui.state import bind, control, link_params, settings, update
 from engine import groups
 from engine.groups import STRATEGIES, Recommendation
 
@@ -91,8 +92,8 @@ def strategy_picker() -> None:
 
 def disagreement_finder() -> None:
     """Two strategies, and a button that moves to a group on which they differ."""
-    if found := st.session_state.pop("disagreement", None):
-        st.toast(text.markdown_safe(found), duration="long")
+    if agreed := st.session_state.pop("no_disagreement", None):
+        st.toast(text.markdown_safe(agreed), duration="long")
     menu = st.popover(
         "Find a disagreement", icon=":material/call_split:", key="rival_menu", on_change="rerun"
     )
@@ -118,7 +119,8 @@ def disagreement_finder() -> None:
 
 def _find(first: str, second: str) -> None:
     now, model = settings(), current.model()
-    size = min(max(len(current.people()), 2), int((model.data.user_counts > 0).sum()))
+    members = tuple(person.id for person in current.people())
+    size = min(max(len(members), 2), int(np.count_nonzero(model.data.user_counts)))
     with progress_bar():
         found = groups.find_disagreement(
             model,
@@ -130,15 +132,39 @@ def _find(first: str, second: str) -> None:
             filters=current.filters(),
             threshold=now.threshold,
         )
-    both = f"{short_label(first)} and {short_label(second)}"
-    update(seed=now.seed + 1, members=now.members or tuple(p.id for p in current.people()))
+    # A new seed makes the next press try other groups; naming the members keeps this one meanwhile.
+    update(seed=now.seed + 1, members=now.members or members)
     if found is None:
-        st.session_state["disagreement"] = f"{both} agreed on every group that was tried."
+        both = f"{short_label(first)} and {short_label(second)}"
+        st.session_state["no_disagreement"] = f"{both} agreed on every group that was tried."
         return
-    update(members=tuple(found.group), weights=(), compared=(first, second), compare_all=False)
+    update(members=tuple(found.group), weights=(), compared=(first, second))
+    update(compare_all=False, compare_tab="members")
     st.session_state["rival_menu"] = False
-    st.session_state["disagreement"] = (
-        f"For this group, {both} share {found.shared} of "
-        f"{text.counted(len(found.first.columns), model.data.noun)}, and one member's "
-        f"satisfaction differs by {found.swing * 100:.0f} points."
+
+
+def group_link(key: str) -> None:
+    """The Group page under this way of deciding, where each item is explained."""
+    merged = key == MERGED
+    view = link_params(
+        strategy=USUAL if merged else key,
+        combine="profiles" if merged else "predictions",
+        tab="why",
     )
+    label = f"See why {short_label(key)} lists each {current.dataset().noun}"
+    st.page_link(
+        "app_pages/group.py",
+        label=text.markdown_safe(label),
+        icon=":material/arrow_forward:",
+        query_params=view,
+    )
+
+
+def small_print(results: Mapping[str, Recommendation]) -> list[str]:
+    """What was chosen from, which strategies use a shortlist, and what qualifies any list."""
+    count = len(next(iter(results.values())).ballot.candidates)
+    notes = [f"Chosen from {text.counted(count, 'candidate')}."]
+    if some := [k for k in results if k in STRATEGIES and "shortlist" in STRATEGIES[k].traits]:
+        verb = "searches" if len(some) == 1 else "search"
+        notes.append(f"{text.listed(list(map(short_label, some)))} {verb} a shortlist of them.")
+    return [*notes, *dict.fromkeys(note for result in results.values() for note in result.notes)]

@@ -8,12 +8,12 @@ import streamlit as st
 
 from dashboard.ui import charts, current, text
 from dashboard.ui.cache import light, progress_bar
-from dashboard.ui.compare import choosing, tables
+from dashboard.ui.compare import choosing, naming, tables
 from dashboard.ui.compare.choosing import USUAL
 from dashboard.ui.settings.compare import MAX_PICKS, MAX_ROUNDS
 from dashboard.ui.state import bind, settings
 from engine import groups
-from engine.groups import STRATEGIES
+from engine.groups import STRATEGIES, metrics
 from engine.groups.rounds import Season
 
 _DASHES = ("solid", "dash", "dot", "dashdot")
@@ -43,11 +43,13 @@ def draw() -> None:
     length.slider("Rounds", 2, MAX_ROUNDS, help="Nothing is picked twice.", **bind("rounds"))
     picks.slider(f"{ballot.data.noun.capitalize()}s a round", 1, MAX_PICKS, **bind("round_picks"))
 
+    worst = [metrics.percentages(ends[key], now.threshold).min() for key in (USUAL, chosen)]
+    before, after = (text.percent(ends[key].mean()) for key in (USUAL, chosen))
+    change = f"stays at {after}" if before == after else f"goes from {before} to {after}"
     st.html(
-        f"<p style='margin:0'>After {text.counted(len(seasons[USUAL].picks), 'round')}, the "
-        f"worst-off member averages <b>{text.percent(ends[USUAL].min())}</b> without memory and "
-        f"<b>{text.percent(ends[chosen].min())}</b> with it; the group averages "
-        f"{text.percent(ends[USUAL].mean())} and {text.percent(ends[chosen].mean())}.</p>"
+        f"<p class='aside'>After {text.counted(len(seasons[USUAL].picks), 'round')}, the "
+        f"worst-off member averages <b>{worst[0]}%</b> without memory and "
+        f"<b>{worst[1]}%</b> with it. The group's mean {change}.</p>"
     )
     both = np.r_[seasons[USUAL].cumulative, seasons[chosen].cumulative]
     span = min(both.min(), now.threshold) - 0.04, max(both.max(), now.threshold) + 0.04
@@ -59,6 +61,10 @@ def draw() -> None:
             charts.show(_chart(seasons[key], title, span), f"rounds_{side}", alt)
     rows = [tables.strategy_heading(key) for key in ends]
     tables.grid("Over all rounds", rows, np.array(list(ends.values())), now.threshold)
+    st.caption(
+        f"The dashed line is the threshold of {text.percent(now.threshold)}, and ▼ is under it. "
+        f"Each round is measured against the member's best {ballot.data.noun} that was left."
+    )
 
 
 def _chart(season: Season, title: str, span: tuple[float, float]) -> go.Figure:
@@ -67,11 +73,12 @@ def _chart(season: Season, title: str, span: tuple[float, float]) -> go.Figure:
         text.chart_safe(text.listed(list(data.labels[data.positions(items)]), 2), 70)
         for items in season.picks
     ]
+    labels = [text.chart_safe(person.name, 14) for person in people]
     traces = [
         {
             "type": "scatter",
             "mode": "lines+markers",
-            "name": text.chart_safe(person.name, 18),
+            "name": labels[place],
             "x": list(range(1, len(picked) + 1)),
             "y": values.tolist(),
             "text": picked,
@@ -79,14 +86,20 @@ def _chart(season: Season, title: str, span: tuple[float, float]) -> go.Figure:
             "marker": {"symbol": _SYMBOLS[place % len(_SYMBOLS)], "size": 7},
             "hovertemplate": "%{y:.0%} after round %{x}<br>%{text}",
         }
-        for place, (person, values) in enumerate(zip(people, season.cumulative.T, strict=True))
+        for place, values in enumerate(season.cumulative.T)
     ]
+    height = max(290, naming.height(labels))
+    across = 1 - 0.04 * len(picked), 1.06 * len(picked)
+    ends = [(len(picked), value) for value in season.cumulative[-1].tolist()]
+    colours = list(map(charts.colour, range(len(people))))
     return charts.figure(
         traces,
-        290,
+        height,
         title={"text": title, "font": {"size": 15}, "x": 0},
-        xaxis=charts.axis("Round", dtick=1 + len(picked) // 11),
+        xaxis=charts.axis("Round", dtick=1 + len(picked) // 11, range=across, zeroline=False),
         yaxis=charts.axis("Satisfaction so far", tickformat=".0%", range=span),
-        shapes=[charts.rule("y", settings().threshold, "Threshold")],
-        legend={"font": {"size": 12}},
+        shapes=[charts.rule("y", settings().threshold)],
+        annotations=naming.names(labels, ends, [across[1]] * len(ends), colours, span, height),
+        margin=naming.room(labels),
+        showlegend=False,
     )

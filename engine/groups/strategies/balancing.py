@@ -164,7 +164,7 @@ def sp_greedy(
     waiting, totals = weights.copy(), weighted_total(scores, weights)
     chosen: list[int] = []
     while len(chosen) < k and waiting.any():
-        chosen.append(top(weighted_total(likes, waiting).round(9), 1, then=totals)[0])
+        chosen.append(top(weighted_total(likes, waiting), 1, then=totals)[0])
         waiting[likes[:, chosen[-1]]] = 0
     totals[chosen] = -np.inf
     return np.r_[chosen, top(totals, k)][:k]

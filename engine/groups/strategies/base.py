@@ -55,11 +55,12 @@ def favourites(scores: np.ndarray, k: int) -> np.ndarray:
 
 
 def weighted_total(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Σ w·r by item. Unlike a BLAS product, it gives equal columns exactly equal totals."""
+    """Σ w·r by item. The last bits are dropped, so that rounding error does not break a tie."""
     total = np.zeros(scores.shape[1])
     for weight, row in zip(weights, scores, strict=True):
         total += weight * row
-    return total
+    grain = np.spacing(np.abs(total).max()) * 2**16
+    return np.rint(total / grain) * grain
 
 
 def greedy(

@@ -46,6 +46,8 @@ def by_mean(scores: np.ndarray, columns: np.ndarray) -> np.ndarray:
 def fairest(scores: np.ndarray, k: int) -> np.ndarray:
     """Never worse for the worst-off member than the average's list or least misery's."""
     shares = relative(scores)
+    if k == 1:
+        return top(worst_off(shares), 1)
     everyone = np.ones((1, len(shares)))
     weights, _ = balance(shares.take(shortlist(shares, k), axis=1), k, everyone)
     lists = [top(scores.sum(axis=0), k), top(scores.min(axis=0), k), lift(shares, k, weights[0])]
@@ -71,6 +73,8 @@ def fewest_unhappy(scores: np.ndarray, k: int, *, threshold: float) -> np.ndarra
         return satisfied.mean(axis=0) - 2 * unhappy(satisfied, threshold).sum(axis=0)
 
     shares = relative(scores)
+    if k == 1:
+        return top(goal(shares), 1)
     pool = shortlist(shares, k)
     near = shares.take(pool, axis=1)
     lists = [top(scores.sum(axis=0), k), top(shares.sum(axis=0), k)]

@@ -64,7 +64,7 @@ def siaa(
     label="Long-term shares (LTP)",
     summary="Keeps proportional shares, carrying each member's balance from round to round.",
     formula=r"\text{EP-FuzzDA with } a_u = \text{all awarded to } u \,/\, \text{earlier rounds}",
-    source="Dokoupil and Peska, Long-term fairness in sequential group recommendations",
+    source="Dokoupil and Peska, Long-term fairness in sequential group recommendations, 2026",
     family=FAMILY,
     traits=ITEM_BY_ITEM,
 )

@@ -65,7 +65,7 @@ def most_pleasure(scores: np.ndarray, k: int) -> np.ndarray:
 def multiplicative(scores: np.ndarray, k: int, *, weights: np.ndarray) -> np.ndarray:
     """Sums logarithms, which cannot underflow. Among products of zero, the fewest zeros win."""
     logarithms = np.log(np.maximum(scores, np.finfo(float).tiny))
-    return top(weighted_total(logarithms, weights).round(10), k)
+    return top(weighted_total(logarithms, weights), k)
 
 
 @STRATEGIES.register(

@@ -18,6 +18,7 @@ Objective = Callable[[np.ndarray], np.ndarray]
 _BY_MEAN = 250
 _REWEIGHTINGS = 30
 _SPARE = 70
+_PAIRS = 700
 _MOVABLE = 16
 _SWAPS = 60
 
@@ -60,11 +61,12 @@ def improve(
     """The best list by `goal` within one swap of a walk from `start` that follows `guide`.
 
     The walk takes its best swap even when that is downhill, and may not undo it for a few steps
-    (tabu search). It uses the items that are best under `weights`.
+    (tabu search). It uses the items that are best under `weights`, and more for a short list.
     """
     k, worth = len(start), weights @ shares
-    spare = top(worth, k + _SPARE)
-    spare = spare[~np.isin(spare, start)][:_SPARE]
+    count = max(_SPARE, _PAIRS // k)
+    spare = top(worth, k + count)
+    spare = spare[~np.isin(spare, start)][:count]
     if not len(spare):
         return start
     start = start[np.argsort(worth[start], kind="stable")]

@@ -41,7 +41,7 @@ def ranks(scores: np.ndarray) -> np.ndarray:
 def approval(scores: np.ndarray, k: int, *, weights: np.ndarray, threshold: float) -> np.ndarray:
     """Equal votes go to the higher mean."""
     votes = weighted_total(~unhappy(relative(scores), threshold), weights)
-    return top(votes.round(9), k, then=weighted_total(scores, weights))
+    return top(votes, k, then=weighted_total(scores, weights))
 
 
 @STRATEGIES.register(

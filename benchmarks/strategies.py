@@ -1,0 +1,81 @@
+"""The strategies' speed: beside grouprec, on 85,000 candidates, and all at once on the page."""
+
+from collections.abc import Iterator
+from functools import partial
+from statistics import median
+
+import numpy as np
+
+import engine
+from benchmarks.browser import chromium
+from benchmarks.harness import Row, timed
+from benchmarks.parity import PAIRS
+from benchmarks.repaint import dashboard, press, watched
+from engine.data.generate import generate_ratings
+from engine.groups import STRATEGIES, Ballot, aggregate, ballot, decide
+from engine.predictors import Model
+
+K = 10
+_PRESSES = 7
+
+
+def _ballot(model: Model, size: int) -> Ballot:
+    return ballot(model, engine.form_group(model.data, size), include_rated=True)
+
+
+def beside_grouprec(scores: np.ndarray) -> Iterator[Row]:
+    """The strategies that both have, in total, with the one where we lead by least."""
+    from grouprec import aggregators
+
+    names = {pair.ours: pair.theirs for pair in reversed(PAIRS.values())}
+    ours = np.array([timed(partial(aggregate, scores, key, K)) for key in names])
+    theirs = np.array(
+        [timed(partial(aggregators.get(name).aggregate, scores, K)) for name in names.values()]
+    )
+    closest = np.argmin(theirs / ours)
+    note = f"least lead: {list(names)[closest]}, {theirs[closest] / ours[closest]:.1f}x"
+    work = f"{len(names)} strategies, {len(scores)} members"
+    yield Row(work, "films", ours.sum(), "grouprec", theirs.sum(), 2, note=note)
+
+
+def at_scale(films: Model) -> Iterator[Row]:
+    """About nine times the candidates should cost no more than nine times the time."""
+    large = engine.fit(generate_ratings(1_000_000, 3_000, 85_000))
+    for size in 5, 20:
+        choices = _ballot(large, size), _ballot(films, size)
+        many, few = (
+            {key: timed(partial(decide, choice, key, K), 3) for key in STRATEGIES}
+            for choice in choices
+        )
+        slowest = max(many, key=many.__getitem__)
+        counts = [len(choice.candidates) for choice in choices]
+        yield Row(
+            f"Every strategy, {size} members",
+            f"generated, {counts[0]:,} candidates",
+            sum(many.values()),
+            f"films, {counts[1]:,} candidates",
+            sum(few.values()),
+            counts[1] / counts[0],
+            note=f"slowest: {slowest}, {many[slowest] * 1000:.0f} ms",
+        )
+
+
+def on_the_page() -> Iterator[Row]:
+    """From a control to the repaint, on all 9,724 films. Every press computes new lists."""
+    with chromium() as browser, dashboard() as server:
+        paths = "/compare?compare_all=1&size=20&rated=1", "/compare"
+        pages = [watched(browser, server.url + path) for path in paths]
+        for label, key in ("List length", "ArrowRight"), ("Reshuffle", "Enter"):
+            turns = [[press(page, label, key) for page in pages] for _ in range(_PRESSES)]
+            ours, usual = map(median, zip(*turns, strict=True))
+            work = f"Compare, every strategy and 20 members: {label.lower()}"
+            yield Row(work, "films", ours, "5 strategies and 5 members", usual)
+
+
+def run() -> Iterator[Row]:
+    """Timings only; `benchmarks.fairness` has the quality."""
+    films = engine.fit(engine.load("films"))
+    for size in 5, 20:
+        yield from beside_grouprec(_ballot(films, size).scores)
+    yield from at_scale(films)
+    yield from on_the_page()

@@ -1,0 +1,97 @@
+"""Advice, disagreements and rounds."""
+
+import numpy as np
+import pytest
+
+import engine
+from engine.groups import (
+    Disagreement,
+    advise,
+    ballot,
+    decide,
+    find_disagreement,
+    form_groups,
+    play_rounds,
+)
+
+
+@pytest.mark.parametrize(
+    ("scores", "other", "sentence"),
+    [
+        (
+            [[10, 8, 0], [10, 7, 0], [3, 7, 10]],
+            "fairest",
+            "Use Fairest rather than Average: it leaves nobody unhappy instead of 1, "
+            "Cy gains 40 points and Bo pays most (30 points).",
+        ),
+        (
+            [[10, 5, 0], [10, 4, 0], [2, 4, 10]],
+            "fairest",
+            "Stay with Average: Fairest would lift Cy by 20 points, "
+            "but take 60 points from Bo and leave 3 members unhappy instead of 1.",
+        ),
+        (
+            [[10, 8, 0], [10, 7, 0], [3, 7, 10]],
+            "borda",
+            "Stay with Average: nothing else shown does noticeably more for Cy, "
+            "who is worst off at 30%.",
+        ),
+    ],
+)
+def test_the_advice_says_who_gains_and_who_pays(ballot_of, scores, other, sentence):
+    usual, rival = (decide(ballot_of(scores), key, 1) for key in ("average", other))
+    advice = advise(usual, [rival])
+    assert advice.sentence == sentence
+    assert advice.choice is (rival if sentence.startswith("Use") else usual)
+
+
+def test_abandoning_one_member_is_never_advised(ballot_of):
+    choice = ballot_of([[59, 60, 100, 0, 0], [59, 60, 0, 100, 0], [59, 0, 0, 0, 100]])
+    usual, few = (decide(choice, key, 1) for key in ("average", "fewest-unhappy"))
+    assert (usual.unhappy.sum(), few.unhappy.sum(), few.worst_off) == (3, 1, 0)
+    assert advise(usual, [few]).choice is usual
+
+
+def test_a_disagreement_in_words(ballot_of):
+    choice = ballot_of([[10, 8, 0], [10, 7, 0], [3, 7, 10]])
+    average, borda, fairest = (decide(choice, key, 1) for key in ("average", "borda", "fairest"))
+    assert Disagreement(average, fairest).sentence == (
+        "Average and Fairest share none of 1 item. "
+        "It matters most to Cy, who gets 30% from the first and 70% from the second."
+    )
+    assert "choose the same items" in Disagreement(average, borda).sentence
+
+
+def test_the_group_found_divides_the_two_more_than_others_do(films, films_match):
+    keys = "average", "least-misery"
+    found = find_disagreement(films_match, *keys, size=4, k=5, tries=9)
+    assert found.second.items == engine.recommend(films_match, found.group, keys[1], 5).items
+    assert found.shared < 5 and len(found.group) == 4
+    for group in form_groups(films, 3, 4):
+        choice = ballot(films_match, group)
+        assert Disagreement(*(decide(choice, key, 5) for key in keys)).swing <= found.swing
+
+
+def test_strategies_that_never_differ_have_no_disagreement(classroom):
+    model = engine.fit(classroom)
+    assert find_disagreement(model, "average", "sdaa", size=3, k=2) is None
+    assert find_disagreement(model, "average", "fairest", size=15) is None  # no candidates
+
+
+@pytest.mark.parametrize("key", ["sdaa", "siaa", "ltp"])
+def test_memory_makes_it_up_to_the_member_who_is_outvoted(ballot_of, key):
+    two, one = [9, 9, 9, 9, 1, 1, 1, 1], [1, 1, 1, 1, 9, 9, 9, 9]
+    choice = ballot_of([two, two, one])
+    without, remembered = (play_rounds(choice, own, rounds=4) for own in ("average", key))
+    assert without.picks == [["A"], ["B"], ["C"], ["D"]]
+    assert without.cumulative[-1] == pytest.approx([1, 1, 1 / 9])
+    assert remembered.cumulative[-1].min() > 0.3
+
+
+def test_rounds_carry_on_from_earlier_ones_and_end_with_the_candidates(ballot_of):
+    choice = ballot_of([[6, 5, 4, 3, 2, 1], [1, 3, 6, 5, 2, 4]])
+    whole = play_rounds(choice, "siaa", rounds=9, k=2)
+    rest = play_rounds(choice, "siaa", rounds=9, k=2, earlier=whole.picks[:1])
+    assert sorted(np.ravel(whole.picks)) == list("ABCDEF")
+    assert rest.picks == whole.picks[1:]
+    assert whole.cumulative[1] == pytest.approx(whole.satisfaction[:2].mean(axis=0))

@@ -1,0 +1,28 @@
+"""The strategies that grouprec also has give its lists, as recorded from version 0.0.3."""
+
+import json
+
+import pytest
+
+from benchmarks.parity import PAIRS, RECORD, SHAPES, case, record
+from engine import aggregate
+
+
+@pytest.mark.parametrize("name", PAIRS)
+def test_the_same_lists_as_grouprec(name):
+    pair, recorded = PAIRS[name], json.loads(RECORD.read_text())[name]
+    for (members, items, k), theirs in zip(SHAPES, recorded, strict=True):
+        if (pair.theirs, members) == ("SIAA", 1):  # its one weight is zero: it lists columns 0, 1…
+            continue
+        scores, weights = case(pair, members, items)
+        ours = []
+        for _ in range(pair.rounds):
+            ours.append(aggregate(scores, pair.ours, k, weights=weights, earlier=ours).tolist())
+        if pair.theirs == "AVGNM":  # it stops where we go on to the nearest misses
+            ours = [ours[0][: (scores.min(axis=0) > 0.6).sum()]]
+        assert ours == theirs
+
+
+def test_the_record_is_what_grouprec_gives():
+    pytest.importorskip("grouprec", reason="needs the peers extra")
+    assert record() == RECORD.read_text()
