@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from engine.data.options import Question
 from engine.data.table import MISSING
+from engine.data.vocabulary import is_id
 from engine.errors import InputError
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
@@ -63,8 +64,8 @@ def tidy(texts: pd.Series) -> pd.Series:
 def read_ids(column: pa.ChunkedArray, name: str, exact: bool = True) -> Ids:
     """`1`, `"1"` and `1.0` are one id; `0120735` and `NA` stay as they are.
 
-    Unless `exact`, names that differ only in capitals or a last full stop become their most usual
-    spelling. Codes such as `aX3` are always exact.
+    Unless `exact`, names that differ only in capitals, apostrophes or a last full stop become
+    their most usual spelling. Ids, and codes such as `aX3`, are always exact.
     """
     codes, texts = distinct(column)
     rounded = texts[texts.str.fullmatch(r"\d(?:[.,]\d+)?[eE]\+\d\d")]
@@ -73,10 +74,17 @@ def read_ids(column: pa.ChunkedArray, name: str, exact: bool = True) -> Ids:
             f"The column {name!r} has ids such as {rounded.iloc[0]}, whose last digits a "
             "spreadsheet has rounded away. Export it again with that column formatted as text."
         )
-    texts = texts.str.replace(r"^(-?\d+)[.,]0{1,2}$", r"\1", regex=True)
+    whole = texts.str.replace(r"^(-?\d+)[.,]0{1,2}$", r"\1", regex=True)
+    is_numbered = is_id(name) or whole.str.isdigit().mean() > 0.25
+    texts = whole if is_numbered else texts.mask(whole.isin(texts), whole)  # "2.0" is a film
     respelt: dict[str, str] = {}
-    if not exact and texts.str.contains(r"[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]").mean() < 0.3:
+    if (
+        not exact
+        and not is_id(name)
+        and texts.str.contains(r"[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]").mean() < 0.3
+    ):
         keys = _normalised(texts, "NFKC").str.lower().str.replace(r"(.)\.$", r"\1", regex=True)
+        keys = keys.str.replace("’", "'")
         if keys.nunique() < texts.nunique():
             uses = pd.Series(np.bincount(codes)).groupby(texts).transform("sum")
             ranked = pd.DataFrame({"uses": -uses, "text": texts}).sort_values(["uses", "text"])

@@ -83,7 +83,7 @@ class Cleaner:
         if ids.respelt:
             spelling, usual = min(ids.respelt.items())
             self.notes.append(
-                f"Names in {name!r} that differ only in capitals or a full stop were read as one, "
+                f"Names in {name!r} that differ only in capitals or punctuation were read as one, "
                 f"such as {spelling!r} and {usual!r} ({len(ids.respelt):,} in all)."
             )
             self.options = replace(self.options, exact_names=False)

@@ -1,6 +1,7 @@
 """Which column of a table is the user, the item, the value and the time."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +16,7 @@ from engine.data.vocabulary import best, fit
 from engine.errors import InputError
 
 _TOTALS = ("total", "totals", "sum", "average", "avg", "mean", "median", "count", "grand total")
+_ONE_PERSONS = {"letterboxd uri", "your rating", "my rating"}
 
 
 def choose_columns(table: Table, options: Options) -> Options:
@@ -44,12 +46,20 @@ def is_total(name: str) -> bool:
 
 def value_columns(table: Table, options: Options) -> list[str]:
     """The columns of a wide sheet that hold ratings."""
-    taken = options.user, options.item, options.time
-    return [
-        name
-        for name in table.names
-        if name not in taken and not is_total(name) and not is_unnamed(name) and _rates(table, name)
-    ]
+    taken, asked = (options.user, options.item, options.time), form_items(table.names)
+    free = [n for n in table.names if n not in taken and not is_total(n) and not is_unnamed(n)]
+    return [name for name in free if name in asked or _rates(table, name)]
+
+
+def form_items(names: list[str]) -> dict[str, str]:
+    """The item that each of a form's columns asks about. Google Forms writes "Question [Item]".
+
+    >>> form_items(["Price [EUR]", "Rate [Up]", "Rate [Heat]"])
+    {'Rate [Up]': 'Up', 'Rate [Heat]': 'Heat'}
+    """
+    parts = {name: found for name in names if (found := re.fullmatch(r"(.*?) ?\[(.+)\]", name))}
+    asked = Counter(found[1] for found in parts.values())
+    return {name: found[2] for name, found in parts.items() if asked[found[1]] > 1}
 
 
 def _rates(table: Table, name: str) -> bool:
@@ -76,19 +86,19 @@ def _layout(table: Table, names: list[str], options: Options) -> str:
     has_item, has_user = (best(names, role) for role in ("item", "user"))
     if table.header is not True or options.rating or (options.user and options.item):
         return "long"
+    if form_items(names) and not has_item:
+        return "wide"
     # A sheet's column may be called "Time" or "The Score", so names count less as it widens.
     others = [name for name in names[:60] if not vocabulary.is_known(name) and not is_unnamed(name)]
     rated = [name for name in others if _rates(table, name)]
-    if any(re.search(r"\[.+\]$", name) for name in rated):
-        return "wide"
     has_value = best(names, "rating") or best(names, "count")
     is_about_items = names[0] in has_item and not has_user
-    if len(rated) < 2 or (
-        (has_value or (has_item and has_user)) and len(rated) < 0.6 * len(names[:60])
-    ):
+    is_named_long = has_item and (has_value or has_user)
+    if len(rated) < 2 or (is_named_long and len(rated) < 0.6 * len(names[:60])):
         return "long"
     label = next((name for name in names if name not in rated), names[0])
-    if not has_user and len(distinct(table.cells[label])[1]) < 0.6 * table.cells.num_rows:
+    repeats = len(distinct(table.cells[label])[1]) < 0.6 * table.cells.num_rows
+    if repeats and (has_value or not has_user):
         return "long"
     return "wide-items" if is_about_items else "wide"
 
@@ -98,6 +108,8 @@ def _wide(table: Table, names: list[str], options: Options, layout: str) -> Opti
     times = [name for name in best(names[:3], "time") if _is_dates(table, name)]
     time = options.time or (times[0] if times else NO_COLUMN)
     free = [name for name in names[:60] + names[-3:] if name != time]
+    asked = form_items(names)
+    free = [name for name in free if name not in asked]
     texts = [name for name in free if not _rates(table, name)]
     named = [
         name for name in free[:3] + texts if fit(name, role) or "name" in vocabulary.words(name)
@@ -135,12 +147,16 @@ def _long(table: Table, names: list[str], options: Options) -> Options:
     ]
     time = options.time or next(iter(times), None)
     free = [name for name in free if name != time and not fit(name, "money")]
+    if not user and _ONE_PERSONS & {name.lower() for name in names}:
+        raise InputError(
+            f"{table.name} is one person's history. Import it as a guest, on the Group page."
+        )
     by_position = not user and not item
     if by_position:
         if len(names) > 5 and not rating:
             question = f"Which column of {table.name} says who? Its columns have no usual names."
             raise Question(question, "user", _answers(names))
-        user, item = _first_two(table, free)
+        user, item = _first_two(table, _possible_labels(free))
     user = user or _only_label(table, free, "user", "says who")
     item = item or _only_label(table, [n for n in free if n != user], "item", "names the item")
     if NO_COLUMN in (user, item) or user == item:
@@ -170,26 +186,25 @@ def _first_two(table: Table, free: list[str]) -> tuple[str, str]:
     return first[0], first[1]
 
 
-def _only_label(table: Table, free: list[str], option: str, question: str) -> str:
-    """The one column left that could be the user or the item."""
-    possible = [
+def _possible_labels(names: list[str]) -> list[str]:
+    return [
         name
-        for name in free
-        if not re.search("uri|url|const|link", name.lower())
+        for name in names
+        if not {"uri", "url", "link"} & {*vocabulary.words(name)}
         and not (fit(name, "year") or fit(name, "genres") or fit(name, "time"))
     ]
+
+
+def _only_label(table: Table, free: list[str], option: str, question: str) -> str:
+    """The one column left that could be the user or the item."""
+    possible = _possible_labels(free)
     plain = [name for name in possible if name.lower() == "name"]
     if len(plain or possible) == 1 and not is_unnamed((plain or possible)[0]):
         chosen = (plain or possible)[0]
         if plain or not vocabulary.is_known(chosen) or chosen.lower() == "id":
             return chosen
-    if not possible or (
-        option == "user" and {"your rating", "my rating"} & {n.lower() for n in table.names}
-    ):
-        hint = " To add one person's history, import it as a guest." * (option == "user")
-        raise InputError(
-            f"No column of {table.name} {question}. It has: {_listed(table.names)}.{hint}"
-        )
+    if not possible:
+        raise InputError(f"No column of {table.name} {question}. It has: {_listed(table.names)}.")
     raise Question(f"Which column of {table.name} {question}?", option, _answers(possible))
 
 

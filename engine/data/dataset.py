@@ -157,9 +157,10 @@ class Dataset:
     def labels(self) -> np.ndarray:
         """What to call each item: its title and year, and never a bare number."""
         details = self.details
+        is_numbered = self.items.str.isdigit().mean() >= 0.5  # or else "1917" is a title
         return np.array(
             [
-                (title or _named(self.noun.capitalize(), item))
+                (title or _named(self.noun.capitalize(), item, is_numbered))
                 + ("" if np.isnan(year) else f" ({year:.0f})")
                 for item, title, year in zip(
                     self.items.tolist(), details["title"].tolist(), details["year"], strict=True
@@ -187,9 +188,10 @@ class Dataset:
     def person(self, user: str | int) -> Person:
         """A user's history."""
         user = str(user)
-        if user not in self.users:
-            raise InputError(f"There is no user {user!r} in {self.name}.")
-        row = self.users.get_loc(user)
+        try:
+            row = self.users.get_loc(user)
+        except KeyError:
+            raise InputError(f"There is no user {user!r} in {self.name}.") from None
         own = slice(*self.observed.indptr[row : row + 2])
         return Person(
             user,
@@ -229,7 +231,7 @@ class Dataset:
     def positions(self, items: Iterable[str | int]) -> np.ndarray:
         """The positions of item ids."""
         ids = [str(item) for item in items]
-        found = self.items.get_indexer(ids)
+        found = self.items.get_indexer(ids) if ids else np.empty(0)
         if (found < 0).any():
             raise InputError(f"There is no {self.noun} {ids[found.argmin()]!r} in {self.name}.")
         return found.astype(np.int32)
@@ -247,10 +249,10 @@ class Dataset:
         )
 
 
-def _named(noun: str, key: str) -> str:
+def _named(noun: str, key: str, is_numbered: bool = True) -> str:
     """An id as a name: numbers get a noun in front, and long hashes are cut short."""
     if key.isdigit():
-        return f"{noun} {key}"
+        return f"{noun} {key}" if is_numbered else key
     is_hash = len(key) >= 18 and " " not in key and any(map(str.isdigit, key))
     return f"{noun} {key[:8]}" if is_hash else key
 

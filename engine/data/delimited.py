@@ -1,9 +1,11 @@
 """CSV and its relatives."""
 
+import codecs
 import csv
 import io
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 
 import pyarrow as pa
@@ -15,7 +17,8 @@ from engine.errors import InputError
 from engine.progress import report
 
 # What spreadsheets save text as. Near relatives of Windows-1252 would only be mistaken for it.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp1251", "cp932", "gb18030")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+ENCODINGS = (*_UNICODE, "cp1252", "cp1251", "cp932", "gb18030")
 LARGE_BYTES = MEGABYTE // 4
 # MovieLens and the Million Song Dataset separate cells with several characters, and never quote.
 _LONG_DELIMITERS, _STAND_IN = ("::", "<SEP>"), "\x1f"
@@ -26,11 +29,13 @@ def encoding_of(file: File) -> str:
     """How a text file's bytes become characters."""
     import chardet
 
-    head = file.read(16 * MEGABYTE)
-    found = chardet.detect(head, max_bytes=len(head) or 1, include_encodings=ENCODINGS)["encoding"]
+    with file.open() as stream:  # an accent may first turn up on the last line
+        blocks = iter(partial(stream.read, MEGABYTE), b"")
+        telling = next((block for block in blocks if not block.isascii()), file.read(4096))
+    found = chardet.detect(telling, max_bytes=MEGABYTE, include_encodings=ENCODINGS)["encoding"]
     if not found:
         raise InputError(f"{file.name} is not a table. Save it as CSV or as an Excel workbook.")
-    return found.lower()
+    return "utf-8" if found == "ascii" else codecs.lookup(found).name
 
 
 def read_delimited(file: File, encoding: str, header: bool | None) -> Table:
@@ -101,7 +106,7 @@ def _read_regular(
 ) -> Table | None:
     """None unless every line is one row of the right length."""
     batches, count = [], 0
-    codec = "utf-8" if encoding in ("ascii", "utf-8-sig") else encoding
+    codec = "utf-8" if encoding == "utf-8-sig" else encoding
     with file.open() as stream:
         try:
             reader = arrow_csv.open_csv(

@@ -25,7 +25,7 @@ TERMS = (
 
 @dataclass(frozen=True)
 class Download:
-    """One published zip. `megabytes` is roughly its size."""
+    """One published zip. Its size, and the round numbers in its summary, are approximate."""
 
     key: str
     label: str
@@ -87,11 +87,11 @@ class Download:
 DOWNLOADS = {
     download.key: download
     for download in (
-        Download("ml-100k", "MovieLens 100K", "943 people and 1,682 films", 5),
-        Download("ml-1m", "MovieLens 1M", "6,040 people and about 3,900 films", 6),
-        Download("ml-10m", "MovieLens 10M", "About 70,000 people and 10,000 films", 65),
-        Download("ml-20m", "MovieLens 20M", "138,493 people and 27,278 films", 200),
-        Download("ml-32m", "MovieLens 32M", "200,948 people and 87,585 films", 240),
+        Download("ml-100k", "MovieLens 100K", "943 people, 1,682 films", 5),
+        Download("ml-1m", "MovieLens 1M", "6,040 people, 3,900 films", 6),
+        Download("ml-10m", "MovieLens 10M", "70,000 people, 10,000 films", 65),
+        Download("ml-20m", "MovieLens 20M", "138,493 people, 27,278 films", 200),
+        Download("ml-32m", "MovieLens 32M", "200,948 people, 87,585 films", 240),
     )
 }
 

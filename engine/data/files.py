@@ -21,7 +21,6 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls")
 JSON = (".jsonl", ".ndjson", ".json")
 PARQUET = (".parquet", ".pq")
 TABLES = (*TEXT, *WORKBOOKS, *JSON, *PARQUET)
-SUFFIXES = (*TABLES, ".zip", ".gz")
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ CHOICES = {
     "dates": {
         "day-first": "Day first (31/12/2024)",
         "month-first": "Month first (12/31/2024)",
+        "year-first": "Year first (2024-12-31)",
         "seconds": "Seconds since 1970",
         "milliseconds": "Milliseconds since 1970",
         "spreadsheet": "Spreadsheet day numbers",

@@ -95,7 +95,10 @@ def plays_to_ratings(
     """
     ratings = np.empty(observed.nnz, np.float32)
     if observed.nnz:
-        products = played_preferences(observed, fitted or fit_factors(observed))
+        # At full strength, it would leave a small data set one factor: popularity.
+        regularization = min(REGULARIZATION, observed.nnz**0.5 / 10)
+        fitted = fitted or fit_factors(observed, regularization=regularization)
+        products = played_preferences(observed, fitted)
         sizes = np.diff(observed.indptr)
         rows = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
         order = np.argsort(rows * 8.0 + products.clip(-3, 3))

@@ -15,7 +15,7 @@ from engine.data.columns import choose_columns, value_columns
 from engine.data.dataset import Dataset
 from engine.data.files import File, Upload, find_files
 from engine.data.ledger import Ledger
-from engine.data.options import EXTRAS, NO_COLUMN, NOUNS, Options
+from engine.data.options import EXTRAS, NOUNS, Options
 from engine.data.samples import SAMPLES
 from engine.data.table import OVERFLOWS, Table, is_unnamed, take
 from engine.data.tables import from_frame, read_tables
@@ -68,10 +68,12 @@ def open_bundle(source: Source, options: Options, extras: Mapping[str, Source]) 
 def interpret(bundle: Bundle, options: Options) -> Reading:
     """Turn opened tables into a data set."""
     table, notes = bundle.ratings, list(bundle.notes)
+    if options.encoding is None and table.encoding[:3] not in ("", "utf"):
+        notes.append(f"The text was read as {table.encoding}. Change that if accents look wrong.")
     guessed = options.user is None
     options = columns = choose_columns(table, options)
     if options.layout == "long":
-        if guessed and not any(vocabulary.is_known(str(n)) for n in (options.user, options.item)):
+        if guessed and not all(vocabulary.is_known(str(n)) for n in (options.user, options.item)):
             notes.append(f"{options.user!r} was read as the user and {options.item!r} as the item.")
     else:
         used = {*value_columns(table, options), options.user, options.item, options.time}
@@ -80,8 +82,7 @@ def interpret(bundle: Bundle, options: Options) -> Reading:
         if unseen is not None:
             notes.append(f"A 0 in the sheet was read as {'not seen' if unseen else 'a rating'}.")
         options = replace(options, zero_is_unseen=unseen)
-        time = NO_COLUMN if options.time == NO_COLUMN else "time"
-        columns = replace(options, user="user", item="item", rating="rating", time=time)
+        columns = replace(options, user="user", item="item", rating="rating")
 
     cleaner = Cleaner(table, columns)
     ratings, found = cleaner.ratings(), cleaner.options

@@ -18,7 +18,31 @@ from engine.progress import report
 
 HEAD_ROWS = 60
 MOST_COLUMNS = 50_000
-MISSING = frozenset(["", "-", "–", "—", "?", ".", "na", "n/a", "nan", "null", "none", "\\n"])
+MISSING = frozenset(
+    [
+        "",
+        "-",
+        "–",
+        "—",
+        "?",
+        ".",
+        "na",
+        "n/a",
+        "#n/a",
+        "nan",
+        "null",
+        "none",
+        "\\n",
+        "unseen",
+        "unrated",
+    ]
+    + [
+        f"{negative} {done}{it}"
+        for negative in ("not", "never", "haven't", "haven’t", "have not")
+        for done in ("seen", "watched", "read", "heard", "played", "tried", "rated")
+        for it in ("", " it")
+    ]
+)
 _NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d\s.,:/+\-TZeE]*")
 
 Row = tuple[int, Sequence[str]]

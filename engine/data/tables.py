@@ -56,10 +56,9 @@ def from_frame(frame: pd.DataFrame, name: str) -> Table:
     names = [str(column) if header else "" for column in frame.columns]
     columns = [frame.iloc[:, position] for position in range(len(names))]
     if not (numbered and (is_long or isinstance(frame.index, pd.RangeIndex))):
-        index = frame.index.to_frame(allow_duplicates=True)
         levels = [n for n, level in enumerate(frame.index.names) if level not in names]
         names = [str(frame.index.names[n] or "") for n in levels] + names
-        columns = [index.iloc[:, n] for n in levels] + columns
+        columns = [pd.Series(frame.index.get_level_values(n).array) for n in levels] + columns
     cells = pa.table([_plain(_from_series(column)) for column in columns], unique_names(names))
     return Table(name, cells, header)
 

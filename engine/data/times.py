@@ -8,13 +8,16 @@ import pandas as pd
 import pyarrow as pa
 
 from engine.data.cells import distinct
-from engine.data.options import CHOICES, Question
+from engine.data.options import CHOICES, NO_COLUMN, Question
 from engine.data.table import MISSING
+from engine.data.vocabulary import words
 
 _NAT = np.datetime64("NaT", "ms")
 _EARLIEST, _LATEST = np.array(["1900", "2200"], "datetime64[ms]")
+_YEAR_FIRST = CHOICES["dates"]["year-first"]
 _SPREADSHEET_1970 = 25_569
 _DAY_AND_MONTH = r"^(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})\b,?"
+_ORDERS = {"day-first": r"\3-\2-\1", "month-first": r"\3-\1-\2", "year-first": r"\1-\2-\3"}
 
 
 class Times(NamedTuple):
@@ -41,7 +44,7 @@ def read_times(column: pa.ChunkedArray, name: str, dates: str | None = None) -> 
         with suppress(pa.ArrowException):
             column[:100].cast(pa.timestamp("ms", zone))
             values = column.cast(pa.timestamp("ms", zone)).to_numpy()
-            return Times(_plausible(values), np.isnat(values), "Year, month, day")
+            return Times(_plausible(values), np.isnat(values), _YEAR_FIRST)
     codes, texts = distinct(column)
     blank = texts.str.lower().isin([*MISSING, "nat", "0"])
     values, form = _from_texts(texts.mask(blank, ""), name, dates)
@@ -53,25 +56,29 @@ def _from_numbers(numbers: np.ndarray, name: str, dates: str | None) -> tuple[np
     sample = sample[sample > 0]
     typical = float(np.median(sample)) if len(sample) else 1e9
     if dates not in ("seconds", "milliseconds", "spreadsheet"):
+        is_stamp = words(name) in (("timestamp",), ("ts",))
         for digits, pattern in (4, "%Y"), (6, "%Y%m"), (8, "%Y%m%d"), (14, "%Y%m%d%H%M%S"):
-            if 1900 <= typical / 10 ** (digits - 4) < 2100:
+            if 1900 <= typical / 10 ** (digits - 4) < 2100 and not (is_stamp and digits < 8):
                 codes, texts = distinct(pa.chunked_array([numbers]))
-                return _parsed(texts, pattern)[codes], "Year, month, day"
+                return _parsed(texts, pattern)[codes], _YEAR_FIRST
         if typical >= 1e8:
             # Each size of number is a plausible time in only one unit, so units may be mixed.
-            steps = np.searchsorted([1e11, 1e14, 1e17], numbers)
+            steps = np.searchsorted([1e11, 1e14, 1e17], numbers).astype(np.int8)
             unit = "seconds" if typical < 1e11 else "milliseconds"
             milliseconds = numbers * np.array([1e3, 1, 1e-3, 1e-6])[steps]
             milliseconds[numbers < 1e6] = np.nan
             return _instants(milliseconds), CHOICES["dates"][unit]
-        if not 20_000 < typical < 80_000:
+        if 20_000 < typical < 80_000:
+            dates = "spreadsheet"
+        elif is_stamp:
+            dates = "seconds"
+        else:
             raise Question(
                 f"The column {name!r} has numbers such as {typical:g}, which are not plainly "
-                "times. Leave it out, or say what they count under dates.",
+                "times. Leave it out, or say what they count with the option dates.",
                 "time",
-                {"Leave the times out": "none"},
+                {"Leave the times out": NO_COLUMN},
             )
-        dates = "spreadsheet"
     if dates == "spreadsheet":
         days = np.where(numbers > 0, numbers - _SPREADSHEET_1970, np.nan)
         return _instants(np.round(days * 86_400) * 1000), CHOICES["dates"][dates]
@@ -79,7 +86,7 @@ def _from_numbers(numbers: np.ndarray, name: str, dates: str | None) -> tuple[np
 
 
 def _from_texts(texts: pd.Series, name: str, dates: str | None) -> tuple[np.ndarray, str]:
-    values, form = np.full(len(texts), _NAT), "Year, month, day"
+    values, form = np.full(len(texts), _NAT), _YEAR_FIRST
     numeric = texts.str.fullmatch(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d+)?").to_numpy()
     if numeric.sum() * 2 >= (texts != "").sum() > 0:
         numbers = texts[numeric].str.replace(",", ".").to_numpy(float)
@@ -92,7 +99,7 @@ def _from_texts(texts: pd.Series, name: str, dates: str | None) -> tuple[np.ndar
     )
     unordered = texts.str.match(_DAY_AND_MONTH)
     if unordered.any():
-        order = dates if dates in ("day-first", "month-first") else _order(texts[unordered], name)
+        order = dates if dates in _ORDERS else _order(texts[unordered], name)
         texts, form = texts.mask(unordered, _year_first(texts, order)), CHOICES["dates"][order]
     # A cell with no year would be given today's.
     texts = texts.where(texts.str.contains(r"\d{4}|\d[- ][A-Za-z]{3}[- ]\d\d"), "")
@@ -105,6 +112,9 @@ def _from_texts(texts: pd.Series, name: str, dates: str | None) -> tuple[np.ndar
 
 
 def _order(texts: pd.Series, name: str) -> str:
+    if texts.str.match(r"\d\d-(?:0\d|1[0-2])-(?:[0-2]\d|3[01])\b").all():
+        question = f"The column {name!r} has dates such as {texts.iloc[0]}. Which part comes first?"
+        raise Question(question, "dates", {CHOICES["dates"][key]: key for key in _ORDERS})
     first, second = (
         texts.str.replace(_DAY_AND_MONTH + ".*", part, regex=True).astype(int)
         for part in (r"\1", r"\2")
@@ -122,9 +132,8 @@ def _order(texts: pd.Series, name: str) -> str:
 
 
 def _year_first(texts: pd.Series, order: str) -> pd.Series:
-    ordered = r"\3-\2-\1" if order == "day-first" else r"\3-\1-\2"
     return (
-        texts.str.replace(_DAY_AND_MONTH, ordered, regex=True)
+        texts.str.replace(_DAY_AND_MONTH, _ORDERS[order], regex=True)
         .str.replace(r"^([0-6]\d-)", r"20\1", regex=True)
         .str.replace(r"^([7-9]\d-)", r"19\1", regex=True)
     )

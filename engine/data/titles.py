@@ -14,8 +14,8 @@ def has_filed_titles(titles: pd.Series) -> bool:
 def natural_titles(filed: pd.Series) -> pd.DataFrame:
     """Split filed titles into title, year and `aka`, the other titles joined by " / ".
 
-    >>> natural_titles(pd.Series(["Wave, The (Welle, Die) (2008)"])).iloc[0].tolist()
-    ['The Wave', 2008.0, 'Die Welle']
+    >>> natural_titles(pd.Series(["Wave, The (Welle, Die) (2008)"])).values.tolist()
+    [['The Wave', 2008.0, 'Die Welle']]
     """
     dated = filed.str.contains(_YEAR.replace(r"(\d", r"(?:\d", 1))
     year = filed.where(dated).str.replace(f"^.*{_YEAR}", r"\1", regex=True).astype(float)

@@ -20,7 +20,7 @@ USUAL_SCALES = [
 def choose_kind(values: np.ndarray, name: str, hashed_ids: bool = False) -> Kind:
     """By the column's name if it has a telling one, and else by the shape of its values.
 
-    Counts are whole, mostly small and long-tailed. `hashed_ids` are a sign of play logs.
+    Counts are whole, positive, mostly small and long-tailed. `hashed_ids` are a sign of play logs.
     """
     if fit(name, "count"):
         return "plays"
@@ -31,9 +31,8 @@ def choose_kind(values: np.ndarray, name: str, hashed_ids: bool = False) -> Kind
         return "ratings"
     sample = values[:: 1 + len(values) // 100_000]
     typical, whole = np.median(sample), not (sample % 1).any()
-    if whole and (
-        high > 100 or (high > 10 and typical <= high / 5) or (hashed_ids and typical < 3)
-    ):
+    is_skewed = (high > 10 and typical <= high / 5) or (hashed_ids and typical < 3)
+    if whole and (high > 100 or (is_skewed and low > 0)):
         return "plays"
     mostly_once = typical == low == 1 and len(sample) > 10
     if (high <= 10 and not mostly_once) or (whole and typical >= high / 3):

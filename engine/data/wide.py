@@ -1,6 +1,5 @@
 """A sheet of people by items, or of items by people, as a long table."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,14 +7,14 @@ import pandas as pd
 import pyarrow as pa
 
 from engine.data.cells import read_numbers, tidy
-from engine.data.columns import is_total, value_columns
+from engine.data.columns import form_items, is_total, value_columns
 from engine.data.options import NO_COLUMN, Options
 from engine.data.table import MISSING, Skipped, Table
 from engine.errors import InputError
 
 
 def lengthen(table: Table, options: Options) -> tuple[Table, bool | None]:
-    """One row for each filled cell, under user, item, rating and perhaps time.
+    """One row for each filled cell, under user, item, rating and perhaps the column of times.
 
     Also says whether 0 was read as unseen, or None if the sheet has no zeros. It is by default
     when no cell is blank and none is negative, since the sheet then has no other way to say so.
@@ -62,14 +61,13 @@ def lengthen(table: Table, options: Options) -> tuple[Table, bool | None]:
     columns = dict(zip(["user", "item"], sides if by_person else sides[::-1], strict=True))
     columns["rating"] = values.take(order)
     if options.time != NO_COLUMN:
-        columns["time"] = table.cells[options.time].take(row)
+        columns[str(options.time)] = table.cells[options.time].take(row)
     long = replace(table, cells=pa.table(columns), lines=table.line(row))
     return replace(long, skipped=table.skipped + skipped), unseen
 
 
 def _item_names(names: list[str]) -> list[str]:
-    """Google Forms writes "Question [Item]"."""
-    inner = [re.sub(r"^.+? \[(.+)\]$", r"\1", name) for name in names]
-    questions = [name.partition(" [")[0] for name in names if name.endswith("]")]
-    is_form = len(questions) == len(names) == 1 or len(set(questions)) < len(questions)
-    return inner if is_form and len(set(inner)) == len(inner) else names
+    """A form's items go by their own names, unless two questions ask about the same one."""
+    asked = form_items(names)
+    items = [asked.get(name, name) for name in names]
+    return items if len(set(items)) == len(items) else names
