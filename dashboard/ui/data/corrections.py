@@ -26,7 +26,7 @@ _ENCODINGS = {
     "gb18030": "Chinese",
 }
 _KINDS = "Counts and picks are turned into ratings by implicit ALS, which learns from who has what."
-_EXACT = "Otherwise, names that differ only in capitals or a last full stop are read as one."
+_EXACT = "Otherwise, names that differ only in capitals or punctuation are read as one."
 
 
 def main_corrections(attempt: Attempt) -> None:
@@ -46,7 +46,10 @@ def main_corrections(attempt: Attempt) -> None:
             _scale(attempt, options.scale)
         if options.time not in (None, NO_COLUMN):
             form = attempt.reading.time_form if attempt.reading else ""
-            _menu(attempt, "dates", "Dates are", CHOICES["dates"], placeholder=form or "Choose")
+            found = {label: key for key, label in CHOICES["dates"].items()}.get(form)
+            _menu(
+                attempt, "dates", "Dates are", CHOICES["dates"], found, placeholder=form or "Choose"
+            )
     if options.zero_is_unseen is not None:
         st.toggle("0 means not seen", **_bound(attempt, "zero_is_unseen", options.zero_is_unseen))
 

@@ -12,7 +12,7 @@ from dashboard.ui.text import chart_safe, counted, finding, markdown_safe, notes
 from engine.data import SAMPLES, Dataset
 from engine.data.profile import Profile, profile
 
-_HEIGHT = 250
+_HEIGHT = 280
 
 
 def show_profile() -> None:
@@ -27,7 +27,7 @@ def show_profile() -> None:
             draw(data, found)
     if data.groups:
         _ready_made(data)
-    _gaps(found)
+    _gaps(wording.unsupported(data, found))
     if data.notes:
         st.subheader("How it was read")
         bullets(data.notes)
@@ -41,17 +41,16 @@ def bullets(sentences: tuple[str, ...]) -> None:
 
 
 def _figures(data: Dataset, found: Profile) -> None:
-    entries = f"{wording.ENTRY[data.kind]}s"
     figures = {
         "Sparsity": (
             wording.fine_percent(found.sparsity),
             f"Of all pairs of a user and a {data.noun}, the share with no entry.",
         ),
-        f"Typical user's {entries}": (
+        f"{data.noun.capitalize()}s per user": (
             f"{found.median_per_user:,g}",
             "The median: half of the users have more, and half fewer.",
         ),
-        f"Typical {data.noun}'s {entries}": (
+        f"Users per {data.noun}": (
             f"{found.median_per_item:,g}",
             f"The median: half of the {data.noun}s have more, and half fewer.",
         ),
@@ -67,7 +66,7 @@ def _figures(data: Dataset, found: Profile) -> None:
 def _distribution(data: Dataset, found: Profile) -> None:
     title, x, y = {
         "ratings": ("How people rate", "Rating", "Ratings"),
-        "plays": ("How often people come back", f"Count for one user and {data.noun}", "Pairs"),
+        "plays": ("How often people come back", f"Count for one user and {data.noun}", "Entries"),
         "picks": ("How much people pick", "Picks", "Users"),
     }[data.kind]
     st.subheader(title)
@@ -81,7 +80,7 @@ def _distribution(data: Dataset, found: Profile) -> None:
 
 
 def _tail(data: Dataset, found: Profile) -> None:
-    tail, entries = found.tail, f"{wording.ENTRY[data.kind]}s"
+    tail, entries = found.tail, wording.entries(data)
     meaning = f"A few {data.noun}s get most of the attention, and most get very little."
     st.subheader("The long tail", help=markdown_safe(meaning))
     line = {
@@ -110,7 +109,7 @@ def _tail(data: Dataset, found: Profile) -> None:
 
 def _activity(data: Dataset, found: Profile) -> None:
     st.subheader("Activity over time")
-    activity, entries = found.activity, f"{wording.ENTRY[data.kind].capitalize()}s"
+    activity, entries = found.activity, wording.entries(data).capitalize()
     chart = charts.figure(
         [_bars([start.isoformat() for start in activity.index], activity.tolist())],
         _HEIGHT,
@@ -155,13 +154,12 @@ def _ready_made(data: Dataset) -> None:
         )
 
 
-def _gaps(found: Profile) -> None:
-    if not found.unsupported:
+def _gaps(unsupported: dict[str, str]) -> None:
+    if not unsupported:
         st.markdown(":material/check_circle: This data supports every feature.")
         return
     st.subheader("What this data cannot support")
     cards = (
-        f"<li><b>{feature}</b><p>{escape(why)}</p></li>"
-        for feature, why in found.unsupported.items()
+        f"<li><b>{feature}</b><p>{escape(why)}</p></li>" for feature, why in unsupported.items()
     )
     st.html(f'<ul class="voices">{"".join(cards)}</ul>')

@@ -6,20 +6,27 @@ from engine.data import Dataset
 from engine.data.options import CHOICES, NO_COLUMN
 from engine.data.profile import Profile
 from engine.groups.wording import counted
+from engine.predictors.sparse_cf import MOST_CELLS
 
 if TYPE_CHECKING:
     from engine.data.reading import Reading
 
-ENTRY = {"ratings": "rating", "plays": "count", "picks": "pick"}
+_COUNTS = dict.fromkeys(("song", "artist", "album"), "play count") | {"product": "purchase count"}
 ROLE_LABELS = {"user": "Who", "item": "What", "rating": "Rating or count", "time": "When"}
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces", "|": "bars"}
 
 
+def entries(data: Dataset) -> str:
+    """What the filled cells of the table are called."""
+    return {"ratings": "ratings", "plays": "entries", "picks": "picks"}[data.kind]
+
+
 def size(data: Dataset) -> str:
     """'100,004 ratings of 9,066 films by 671 users'."""
-    entries = counted(data.observed.nnz, "generated " * data.generated + ENTRY[data.kind])
+    one = _COUNTS.get(data.noun, "count") if data.kind == "plays" else entries(data)[:-1]
+    filled = counted(data.observed.nnz, "generated " * data.generated + one)
     return (
-        f"{entries} of {counted(len(data.items), data.noun)} by {counted(len(data.users), 'user')}"
+        f"{filled} of {counted(len(data.items), data.noun)} by {counted(len(data.users), 'user')}"
     )
 
 
@@ -42,7 +49,15 @@ def headline(data: Dataset, found: Profile) -> tuple[str, ...]:
         return f"{sentence}.", empty
     head = counted(found.head, data.noun)
     verb = "holds" if found.head == 1 else "hold"
-    return f"{sentence}, and just {head} {verb} half of the {ENTRY[data.kind]}s.", empty, head
+    return f"{sentence}, and just {head} {verb} half of the {entries(data)}.", empty, head
+
+
+def unsupported(data: Dataset, found: Profile) -> dict[str, str]:
+    """The profile's gaps, and what the data is too large for."""
+    if found.users * found.items <= MOST_CELLS:
+        return found.unsupported
+    why = f"It scores every user and {data.noun}, and this table has over {MOST_CELLS:,} cells."
+    return found.unsupported | {"The sparsity paper's method": why}
 
 
 def how_read(reading: "Reading") -> dict[str, str]:

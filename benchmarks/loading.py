@@ -1,0 +1,80 @@
+"""Reading generated ratings from CSV and Parquet: time and peak memory, and how both grow.
+
+TASTEMATES_BENCHMARK_RATINGS sets the larger size, such as 32000000.
+"""
+
+import os
+import resource
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv, parquet
+from scipy import sparse
+
+from benchmarks.harness import Row, timed
+from engine.data.generate import generate_ratings
+from engine.data.reading import read
+
+_FORMATS = {"CSV": csv.write_csv, "Parquet": parquet.write_table}
+_MOST_GIB = 8
+
+
+def run() -> Iterator[Row]:
+    """Each reading has a process of its own, so that its peak is its own."""
+    large = int(os.environ.get("TASTEMATES_BENCHMARK_RATINGS", 10_000_000))
+    with TemporaryDirectory() as scratch:
+        tenth, whole = (_apart(_write, Path(scratch), size) for size in (large // 10, large))
+        for kind in _FORMATS:
+            name = f"{large:,} generated ratings, {kind}"
+            seconds, peak = _apart(_measure, read, whole[kind])
+            small_seconds, small_peak = _apart(_measure, read, tenth[kind])
+            plain_seconds, _ = _apart(_measure, _with_pandas, whole[kind])
+            note = "pandas is told the layout and checks no cell"
+            yield Row("Load", name, seconds, "pandas to a sparse matrix", plain_seconds, note=note)
+            yield Row("Load", name, seconds, "10 × a tenth of it", 10 * small_seconds)
+            yield Row(
+                "Peak memory to load", name, peak, "10 × a tenth of it", 10 * small_peak, 1, "GiB"
+            )
+            yield Row("Peak memory to load", name, peak, "the budget", _MOST_GIB, 1, "GiB")
+
+
+def _apart(function: Callable[..., Any], *args: object) -> Any:
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *args).result()
+
+
+def _write(folder: Path, size: int) -> dict[str, Path]:
+    data = generate_ratings(size, size // 160, int(85_000 * (size / 32e6) ** 0.4))
+    columns = {
+        "userId": data.rows + 1,
+        "movieId": data.observed.indices + 1,
+        "rating": data.observed.data,
+        "timestamp": np.asarray(data.times).view(np.int64) // 1000,
+    }
+    paths = {kind: folder / f"{size}.{kind.lower()}" for kind in _FORMATS}
+    for kind, write in _FORMATS.items():
+        write(pa.table(columns), paths[kind])
+    return paths
+
+
+def _measure(reader: Callable[[Path], object], path: Path) -> tuple[float, float]:
+    seconds = timed(lambda: reader(path), repeats=1)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return seconds, peak / (2**30 if sys.platform == "darwin" else 2**20)
+
+
+def _with_pandas(path: Path) -> sparse.csr_array:
+    """What an analyst would write for a file that they know to be clean."""
+    table = pd.read_csv(path) if path.suffix == ".csv" else pd.read_parquet(path)
+    table["timestamp"] = pd.to_datetime(table["timestamp"], unit="s")
+    table = table.sort_values("timestamp").drop_duplicates(["userId", "movieId"], keep="last")
+    users, items = (pd.factorize(table[name])[0] for name in ("userId", "movieId"))
+    return sparse.csr_array((table["rating"], (users, items)))

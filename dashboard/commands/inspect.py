@@ -1,0 +1,91 @@
+"""`tastemates inspect`: how a data set is read, and what is in it."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from dashboard.commands import Output
+from dashboard.sources import read_options
+from dashboard.ui.data import wording
+from engine import InputError, load
+from engine.data import SAMPLES, Dataset, safe_csv
+from engine.data.profile import Profile, profile
+from engine.data.reading import Reading, read
+
+_SHOWN_ROWS = 5
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Reading is corrected with --read, which every command has."""
+    about = "write every row that was dropped or merged, with its reason, to a new CSV file"
+    parser.add_argument("--dropped", type=Path, metavar="FILE", help=about)
+
+
+def run(args: Namespace) -> Output:
+    """Read the data afresh, and lay out the reading and the profile."""
+    reading = None if args.data in SAMPLES else read(args.data, **read_options())
+    data = reading.data if reading else load(args.data, **read_options())
+    if args.dropped:
+        _write_dropped(reading, args.dropped)
+    found, first = profile(data), data.preview(_SHOWN_ROWS)
+    gaps = wording.unsupported(data, found)
+    text = [
+        f"{data.name}: {wording.headline(data, found)[0]}",
+        _aligned((wording.how_read(reading) if reading else {}) | _measures(data, found)),
+        "\n".join(data.notes),
+        first.to_string(index=False),
+        "Cannot support:\n" * bool(gaps) + _aligned(gaps),
+    ]
+    printed: dict[str, Any] = {
+        "name": data.name,
+        "kind": data.kind,
+        "scale": data.scale,
+        "generated": data.generated,
+        "ratings": found.entries,
+        "users": found.users,
+        "items": found.items,
+        "groups": len(data.groups),
+        "sparsity": found.sparsity,
+        "median_per_user": found.median_per_user,
+        "median_per_item": found.median_per_item,
+        "items_with_half": found.head,
+        "distribution": found.distribution.to_dict(),
+        "period": found.period or None,
+        "activity": {start.isoformat(): count for start, count in found.activity.items()},
+        "unsupported": gaps,
+        "notes": data.notes,
+        "first_rows": first,
+        "options": vars(reading.options) if reading else {},
+        "rows_changed": reading.ledger.summary() if reading else [],
+    }
+    return Output("\n\n".join(filter(None, text)), printed)
+
+
+def _measures(data: Dataset, found: Profile) -> dict[str, str]:
+    shares = found.distribution / found.distribution.sum()
+    spread = "Picks a user" if data.kind == "picks" else "Distribution"
+    measures = {
+        spread: ", ".join(f"{band}: {share:.0%}" for band, share in shares.items()),
+        "Median": f"{found.median_per_user:g} a user, {found.median_per_item:g} a {data.noun}",
+    }
+    if data.times is not None and found.period:
+        times = pd.Series(data.times)
+        measures["Times"] = f"{times.min():%Y-%m-%d} to {times.max():%Y-%m-%d}"
+    return measures
+
+
+def _aligned(facts: dict[str, str]) -> str:
+    width = max(map(len, facts), default=0)
+    return "\n".join(f"{name:{width}}  {fact}" for name, fact in facts.items())
+
+
+def _write_dropped(reading: Reading | None, path: Path) -> None:
+    if reading is None:
+        raise InputError("A sample has no dropped rows to write.")
+    try:
+        with path.open("xb") as file:
+            file.write(safe_csv(reading.ledger.rows()))
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
