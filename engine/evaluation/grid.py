@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import product
-from math import ceil
+from math import ceil, prod
 
 import numpy as np
 import pandas as pd
 
+from engine import progress
 from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.evaluation import parallel
@@ -15,13 +16,14 @@ from engine.evaluation.choices import Choice, Named, choose, several
 from engine.evaluation.lineups import Lineup, draw
 from engine.evaluation.lists import Lists, Plan, ballots, make_lists, satisfaction
 from engine.evaluation.ranking import ranking
-from engine.evaluation.splits import HeldOut, holdout, thin
+from engine.evaluation.splits import HeldOut, check_share, holdout, thin
 from engine.groups import STRATEGIES, THRESHOLD, metrics
 from engine.groups.aggregation import check_options
 from engine.methods import Parameter
 from engine.predictors import PREDICTORS
 
 GROUPS = Parameter("Groups", "How many groups of each kind are tested.", 1, 100_000, whole=True)
+MOST_LISTS = 2_000_000
 _WORST = ("ndcg", "recall", "hit_rate", "own_satisfaction", "common_satisfaction")
 
 Columns = dict[str, np.ndarray]
@@ -60,22 +62,28 @@ def evaluate(
     sizes, ks = several(size, "group size"), several(k, "list length")
     cohesions, shares = several(cohesion, "cohesion"), several(kept, "share of the training data")
     GROUPS.check("groups", groups)
+    for share in shares:
+        check_share(share, whole=True)
     for length in ks:
         check_options(length, threshold)
     if by not in ("group", "member"):
         raise InputError(f"by must be group or member, not {by!r}.")
+    count = groups * prod(map(len, (models, rules, sizes, ks, cohesions, shares)))
+    if count > MOST_LISTS:
+        raise InputError(f"That is {count:,} lists, and the limit is {MOST_LISTS:,} at a time.")
 
     train, test = holdout(data, hidden, seed)
-    with parallel.step(0, 20, "Forming groups"):
+    progress.report(0, "Forming groups")
+    with progress.listening(None):
         lineups, notes = draw(train, groups, sizes, cohesions, seed, min_ratings)
     plan = Plan(lineups, rules, ks, threshold)
-    with parallel.running_on(jobs):
+    with parallel.running_on(jobs), parallel.step(0, 1.1 if judge else 1):
         made, said = _lists(plan, models, train, shares, seed)
 
     lengths = np.tile(ks, len(shares) * len(models) * len(rules))
     judged = [_judge(*pair, test, lengths) for pair in zip(lineups, made, strict=True)]
     if judge:
-        with parallel.step(19, 20, f"Judging with {judge.label}"):
+        with parallel.step(10, 11, f"Judging with {judge.label}"):
             for place, ballot in ballots(judge(train), lineups):
                 judged[place]["common_satisfaction"] = satisfaction(ballot, made[place].items)
     columns = {name: np.hstack([group[name] for group in judged]) for name in judged[0]}

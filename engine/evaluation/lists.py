@@ -47,9 +47,9 @@ def make_lists(
         if key not in STRATEGIES or STRATEGIES[key].implementation is not work:
             about = {"label": method.label, "summary": method.summary, "family": method.family}
             STRATEGIES.register(key, traits=method.traits, **about)(work)
-    with step(0, 2, ""):
+    with step(0, 2):
         model = predictor.method(train, **predictor.parameters)
-    with step(1, 2, ""):
+    with step(1, 2):
         made = {place: _lists(plan, held) for place, held in ballots(model, plan.lineups, share)}
     return made, model.notes
 

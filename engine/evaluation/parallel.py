@@ -2,37 +2,36 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from contextvars import copy_context
-from typing import Any, TypeVar
+from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar, copy_context
+from functools import partial
+from threading import Lock
+from typing import TypeVar
 
 from engine import progress
 from engine.errors import InputError
+from engine.evaluation.cluster import Cluster, connected
 
 Result = TypeVar("Result")
 Task = tuple[str, Callable[[], Result]]
 """What to tell the user while it runs, and the work."""
 
-CONNECT_SECONDS = 10.0
+_cluster: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
 
 
 def run(tasks: Iterable[Task[Result]], count: int) -> list[Result]:
-    """The results of `count` tasks in order, on whatever `joblib.parallel_config` has chosen.
-
-    A task carries its own inputs. Dask would store large separate arguments on one worker only,
-    and could not run the task again if that worker died.
-    """
+    """The results of `count` tasks in order, wherever `running_on` has chosen."""
     results = []
-    if workers() == 1:
+    cluster = _cluster.get()
+    if not cluster and workers() == 1:
         for done, (doing, task) in enumerate(tasks):
             with step(done, count, doing):
-                results.append(task())
+                results.append(_on_one_thread(task))
         return results
-    import joblib
-
     progress.report(0, "Starting the workers")
-    pool = joblib.Parallel(return_as="generator", batch_size=1, pre_dispatch="2*n_jobs")
-    for result in pool(joblib.delayed(task)() for _, task in tasks):
+    spread = cluster.map if cluster else _on_local_cores
+    for result in spread(partial(_on_one_thread, task) for _, task in tasks):
         results.append(result)
         progress.report(len(results) / count, f"Finished {len(results)} of {count} parts")
     return results
@@ -40,6 +39,8 @@ def run(tasks: Iterable[Task[Result]], count: int) -> list[Result]:
 
 def workers() -> int:
     """How many tasks can run at once."""
+    if cluster := _cluster.get():
+        return max(cluster.threads, 1)
     if "joblib" not in sys.modules:  # it is slow to import, and nobody can have configured it
         return 1
     import joblib
@@ -48,17 +49,21 @@ def workers() -> int:
 
 
 @contextmanager
-def step(done: int, count: int, doing: str) -> Iterator[None]:
-    """Count the progress of the enclosed work as one of `count` equal steps of the current job."""
+def step(done: int, count: float, doing: str = "") -> Iterator[None]:
+    """Count the progress of the enclosed work as one of `count` equal steps of the current job.
+
+    `doing` replaces what the enclosed work says of itself.
+    """
     outer = copy_context()
     reached = 0.0
 
-    def forward(fraction: float, _: str) -> None:
+    def forward(fraction: float, inner: str) -> None:
         nonlocal reached
         reached = max(reached, fraction)
-        outer.run(progress.report, (done + reached) / count, doing)
+        outer.run(progress.report, (done + reached) / count, doing or inner)
 
-    forward(0, doing)
+    if doing:
+        forward(0, doing)
     with progress.listening(forward):
         yield
 
@@ -67,38 +72,51 @@ def step(done: int, count: int, doing: str) -> Iterator[None]:
 def running_on(jobs: int | None = None, scheduler: str | None = None) -> Iterator[None]:
     """Run the enclosed experiments on `jobs` local cores (-1 for all), or on a Dask scheduler.
 
-    With neither, any `joblib.parallel_config` around this stays in force.
+    With neither, any `running_on` or `joblib.parallel_config` around this stays in force.
     """
-    if jobs is None and scheduler is None:
+    with ExitStack() as stack:
+        if scheduler is not None:
+            stack.callback(_cluster.reset, _cluster.set(stack.enter_context(connected(scheduler))))
+        elif jobs is not None:
+            if not (isinstance(jobs, int) and (jobs >= 1 or jobs == -1)):
+                raise InputError(f"jobs must be 1 or more, or -1 for all cores, not {jobs!r}.")
+            import joblib
+
+            stack.callback(_cluster.reset, _cluster.set(None))
+            most = max(joblib.cpu_count(), 2)
+            stack.enter_context(joblib.parallel_config(n_jobs=min(jobs, most)))
         yield
-        return
+
+
+def _on_local_cores(tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
     import joblib
 
-    if scheduler is not None:
-        with _client(scheduler) as client, joblib.parallel_config("dask", client=client, n_jobs=-1):
-            yield
-    elif isinstance(jobs, int) and (jobs >= 1 or jobs == -1):
-        with joblib.parallel_config(n_jobs=jobs):
-            yield
-    else:
-        raise InputError(f"The number of jobs must be 1 or more, or -1 for all, not {jobs!r}.")
+    pool = joblib.Parallel(return_as="generator", batch_size=1, pre_dispatch="2*n_jobs")
+    try:
+        yield from pool(joblib.delayed(task)() for task in tasks)
+    except BrokenExecutor as error:
+        raise InputError("A worker died, perhaps for lack of memory. Use fewer jobs.") from error
 
 
-@contextmanager
-def _client(scheduler: str) -> Iterator[Any]:
+_lock, _limit, _limited = Lock(), ExitStack(), list[object]()
+
+
+def _on_one_thread(task: Callable[[], Result]) -> Result:
+    """Matrix products round differently on more threads, and a result must not depend on that.
+
+    The limit is the whole process's, so the last task to finish is the one to lift it.
+    """
+    import scipy.linalg  # noqa: F401  (only a library that is loaded can be limited)
+    from threadpoolctl import threadpool_limits
+
+    with _lock:
+        if not _limited:
+            _limit.enter_context(threadpool_limits(1, "blas"))
+        _limited.append(task)
     try:
-        from distributed import Client
-    except ImportError:
-        raise InputError("A scheduler needs Dask: install tastemates[cluster].") from None
-    try:
-        client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"No Dask scheduler answers at {scheduler!r}.") from error
-    with client:
-        # Given a single thread, joblib would quietly do all the work in this process.
-        if sum(client.nthreads().values()) < 2:
-            try:
-                client.wait_for_workers(2, timeout=CONNECT_SECONDS)
-            except TimeoutError:
-                raise InputError(f"The cluster at {scheduler} needs two worker threads.") from None
-        yield client
+        return task()
+    finally:
+        with _lock:
+            _limited.pop()
+            if not _limited:
+                _limit.close()

@@ -56,7 +56,7 @@ class Split(NamedTuple):
 
 def holdout(data: Dataset, share: float = 0.2, seed: int = 0) -> Split:
     """Hide a random `share` of each user's ratings. Everyone keeps at least one."""
-    _check_share(share)
+    check_share(share)
     random = _random(seed)
     counts = data.user_counts
     # Rounding at random keeps the overall share right when histories are short.
@@ -81,7 +81,7 @@ def chronological(data: Dataset, share: float = 0.1) -> Split:
 
     Ratings of unknown time are on neither side, since they may belong to either.
     """
-    _check_share(share)
+    check_share(share)
     if data.times is None or np.isnat(data.times).all():
         raise InputError(f"{data.name} has no times, so it cannot be split by date.")
     known = data.times[~np.isnat(data.times)]
@@ -94,9 +94,9 @@ def chronological(data: Dataset, share: float = 0.1) -> Split:
 
 def thin(data: Dataset, share: float, seed: int = 0) -> Dataset:
     """Keep a random `share` of the ratings. With one seed, a smaller share is part of a larger."""
+    check_share(share, whole=True)
     if share == 1:
         return data
-    _check_share(share)
     count = data.observed.nnz
     # A stream of its own, so that what is kept has nothing to do with what a split hid.
     order = _random(seed, 1).permutation(count)
@@ -114,6 +114,7 @@ def _random(seed: int, *stream: int) -> np.random.Generator:
     return np.random.default_rng([seed, *stream])
 
 
-def _check_share(share: float) -> None:
-    if not (isinstance(share, float) and 0 < share < 1):
+def check_share(share: float, whole: bool = False) -> None:
+    """Refuse what is not a part of the ratings, or else the `whole` where that is allowed."""
+    if not ((isinstance(share, float) and 0 < share < 1) or (whole and share == 1)):
         raise InputError(f"A share of the ratings must lie between 0 and 1, not {share!r}.")

@@ -21,7 +21,7 @@ PRINTED = pd.DataFrame(
 _AS_PRINTED: dict[str, dict[str, object]] = {
     PLAIN: {"form": "literal"},
     STATIC: {"form": "literal", "outside": 0},
-    TEMPORAL: {"form": "literal", "outside": 0},
+    TEMPORAL: {"form": "literal", "outside": 0, "memory": 0, "all_time": 0},
 }
 _CLAIMS = (
     ("Static communities have a lower error than item-based CF.", "all", "rmse", STATIC, PLAIN),

@@ -1,0 +1,171 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import ndcg_score
+
+import engine
+from engine import progress
+from engine.evaluation import evaluate, evaluate_ratings, grid, holdout, lists, validation
+from engine.evaluation.splits import HeldOut, Split
+from engine.groups import ballot
+
+METHOD = ["predictor", "strategy", "k", "kept"]
+
+
+def test_every_row_matches_one_recommendation_judged_by_hand(small):
+    runs = evaluate(
+        small, ["match", "stars"], ["average", "fairest"], k=[3, 8], groups=3, common="popular"
+    )
+    train, test = holdout(small)
+    models = {key: engine.fit(train, key) for key in ("match", "stars", "popular")}
+    assert len(runs) == 24
+    for run in runs.itertuples():
+        arguments = models[run.predictor], run.members, run.strategy, run.k
+        result = engine.recommend(*arguments)
+        common = engine.recommend(*arguments, judge=models["popular"])
+        assert run.own_satisfaction == pytest.approx(result.group_satisfaction, abs=1e-5)
+        assert run.worst_own_satisfaction == pytest.approx(result.worst_off, abs=1e-5)
+        assert run.own_dissatisfaction == pytest.approx(result.dissatisfaction)
+        assert run.common_satisfaction == pytest.approx(common.group_satisfaction)
+
+        candidates = ballot(*arguments[:2]).candidates
+        liked = test.liked[small.users.get_indexer(run.members)].toarray()[:, candidates]
+        liked = liked[liked.any(axis=1)]
+        order = np.zeros(len(candidates))
+        order[result.columns] = np.arange(run.k, 0, -1)
+        ndcg = [ndcg_score([own], [order], k=run.k) for own in liked]
+        hits = liked[:, result.columns].sum(axis=1)
+        assert (run.ndcg, run.worst_ndcg) == pytest.approx((np.mean(ndcg), min(ndcg)))
+        assert run.recall == pytest.approx((hits / liked.sum(axis=1)).mean())
+        assert (run.hit_rate, run.worst_hit_rate) == ((hits > 0).mean(), hits.all())
+    assert runs["ndcg"].nunique() > 5
+
+
+def test_all_methods_meet_the_same_groups(small):
+    shared = {"size": [2, 4], "cohesion": ["similar", "random"], "groups": 4}
+    runs = evaluate(small, ["match", "popular"], ["average", "borda"], kept=[1.0, 0.5], **shared)
+    met = runs.groupby(METHOD)["members"].agg(tuple)
+    assert len(met) == 8
+    assert set(met) == {tuple(evaluate(small, "popular", **shared)["members"])}
+    assert (runs["members"].map(len) == runs["size"]).all()
+    assert set(evaluate(small, "popular", seed=1, **shared)["members"]) != set(runs["members"])
+
+
+def test_member_rows_average_to_group_rows(small):
+    groups, members = (evaluate(small, groups=5, by=by) for by in ("group", "member"))
+    columns = ["ndcg", "own_satisfaction"]
+    assert np.allclose(members.groupby("group")[columns].mean(), groups[columns], equal_nan=True)
+
+
+def test_scoring_in_small_batches_changes_nothing(small, monkeypatch):
+    whole = evaluate(small, groups=8)
+    monkeypatch.setattr(lists, "_CELLS_HELD", 12 * len(small.items))
+    monkeypatch.setattr(lists, "_CELLS_AT_ONCE", 5 * len(small.items))
+    pd.testing.assert_frame_equal(evaluate(small, groups=8), whole)
+
+
+@pytest.mark.parametrize("labels", ["given", "co-rating"])
+def test_nothing_hidden_reaches_a_model_or_the_groups(small_music, labels, monkeypatch):
+    """Through ALS, similarity labels or tastes: a world where it never happened gives the same."""
+    data = small_music if labels == "given" else replace(small_music, similar_pairs=None)
+    seen = ["members", "own_satisfaction", "common_satisfaction", "coverage"]
+
+    def run(data):
+        kinds, predictors = ["similar", "above-half"], ["sparse-cf", "als", "temporal-community"]
+        return evaluate(data, predictors, size=2, cohesion=kinds, groups=4, common="match")[seen]
+
+    assert data.matrix.nnz  # ratings derived from all the plays are at hand, ready to leak
+    honest = run(data)
+    kept = np.ones(data.observed.nnz, bool)
+    kept[holdout(data).test.cells] = False
+    rest = data.observed.copy()
+    rest.data[~kept] = 0
+    rest.eliminate_zeros()
+    blind = replace(data, observed=rest, times=data.times[kept])
+    monkeypatch.setattr(grid, "holdout", lambda *_: Split(blind, HeldOut(blind, np.arange(9))))
+    pd.testing.assert_frame_equal(run(blind), honest, check_exact=True)
+
+    monkeypatch.setattr(grid, "holdout", lambda *_: Split(data, HeldOut(data, np.arange(9))))
+    assert not run(data).equals(honest)
+
+
+def test_hidden_ratings_do_not_change_what_is_predicted_for_them(small, monkeypatch):
+    predicted, predict = [], validation.predict_hidden
+
+    def spy(model, test):
+        predicted.append(predict(model, test))
+        return predicted[-1]
+
+    monkeypatch.setattr(validation, "predict_hidden", spy)
+    other, cells = replace(small, observed=small.observed.copy()), holdout(small).test.cells
+    other.observed.data[cells] = small.observed.data[cells[::-1]]
+    errors = [evaluate_ratings(d, "item-cf", "holdout")["rmse"].mean() for d in (small, other)]
+    assert np.array_equal(predicted[0].values, predicted[1].values)
+    assert errors[0] != errors[1]
+
+
+def test_folds_count_every_rating_and_cold_items_apart(small):
+    runs = evaluate_ratings(small, "item-cf")
+    counts = runs.groupby("items")["ratings"].sum()
+    cold = sum(
+        (train.item_counts[test.items] < 5).sum() for train, test in validation.k_fold(small)
+    )
+    assert (counts["all"], counts["cold"]) == (small.observed.nnz, cold)
+    assert cold > 0
+
+
+def test_the_papers_half_rule_is_obeyed_or_said_to_be_impossible(classroom):
+    kinds = ["above-half", "below-half"]
+    runs = evaluate(classroom, "popular", size=[3, 10], cohesion=kinds, groups=3)
+    train = holdout(classroom).train
+    model = engine.fit(train, "sparse-cf")
+    for run in runs.itertuples():
+        alike = model.similarities(train.people(run.members))[:, train.users.isin(run.members)]
+        others = np.not_equal.outer(
+            run.members, train.users[train.users.isin(run.members)].tolist()
+        )
+        assert ((alike[others] > 0.5) == (run.cohesion == "above-half")).all()
+    assert runs["cohesion"].nunique() == 2
+    assert any("No group of 10" in note and "below 0.5" in note for note in runs.attrs["notes"])
+
+
+def test_progress_only_rises_and_a_listener_can_stop_the_run(small):
+    heard = []
+    with progress.listening(lambda fraction, doing: heard.append((fraction, doing))):
+        evaluate(small, ["match", "popular"], groups=5, cohesion="similar", common="match")
+    fractions, doings = zip(*heard, strict=True)
+    assert list(fractions) == sorted(fractions)
+    assert fractions[-1] > 0.9
+    assert all(doings)
+
+    def stop(fraction, _):
+        if fraction > 0.3:
+            raise KeyboardInterrupt
+
+    with progress.listening(stop), pytest.raises(KeyboardInterrupt):
+        evaluate(small, groups=5)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"predictors": []}, "at least one predictor"),
+        ({"predictors": [("match", {"nope": 1})]}, "no parameter 'nope'"),
+        ({"strategies": [len]}, "Register"),
+        ({"strategies": "nope"}, "Unknown strategy"),
+        ({"groups": 0}, "groups must be"),
+        ({"groups": 100_000, "k": range(1, 50)}, "limit"),
+        ({"size": 101}, "more users"),
+        ({"size": "five"}, "whole number"),
+        ({"k": 0}, "k must be"),
+        ({"kept": 2}, "between 0 and 1"),
+        ({"cohesion": "cosy"}, "Cohesion must be"),
+        ({"seed": -1}, "seed must be"),
+        ({"jobs": 0}, "jobs must be"),
+    ],
+)
+def test_bad_options_say_why(small, options, cause):
+    with pytest.raises(engine.InputError, match=cause):
+        evaluate(small, **options)
