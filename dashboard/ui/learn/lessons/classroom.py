@@ -29,11 +29,10 @@ SPOTS = {
 }
 
 
-def snapshot(data: Dataset | None = None, minimum: int = 1, alike: str = "equal") -> Snapshot:
+def snapshot(data: Dataset | None = None, minimum: int = 1) -> Snapshot:
     """The paper's literal rule on its table, or on an edited one."""
     data = engine.load("classroom") if data is None else data
-    rule = {"minimum": minimum, "same_rating": alike, "links": 0}
-    return engine.timeline(data, static=True, **rule)[0]
+    return engine.timeline(data, static=True, minimum=minimum, same_rating="equal", links=0)[0]
 
 
 def films(network: Snapshot) -> list[str]:

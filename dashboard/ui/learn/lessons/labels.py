@@ -141,6 +141,6 @@ STEP = Step(
         {MOMENT.name: MOMENT.high},
         ENDINGS,
         outcome("ending"),
-        "Labels win where links are dense, and stall at the thin bridges. Now try less inflation.",
+        "Labels win where links are dense, and stall at the thin bridges in between.",
     ),
 )

@@ -135,7 +135,7 @@ def _worked(model: Model, viewer: Person, film: str, score: float) -> str:
         if term
     ]
     worked = f"{latex.total(products, 4)} = " if products else r"\text{a fallback of }"
-    return rf"\hat r_{latex.name(film)} = {worked}{score:.1f}"
+    return rf"\hat r_{latex.name(film)} = {worked}{score:.2f}"
 
 
 LESSON = Lesson(

@@ -25,7 +25,7 @@ ALPHA = Dial("alpha", "Trust in plays α", plays.ALPHA, 0, 20, 0.5, tip=tip("con
 FACTORS = Dial("factors", "Factors", 2, 1, 4, 1, tip=tip("factors"))
 GROWTH = ("More than doubles", "Doubles", "Less than doubles")
 RANKS = ("Still first", "In the middle", "Last")
-_MORE = 10
+_MORE, _USUAL_REACH = 10, 40
 
 
 def _plays(inputs: Inputs) -> tuple[pd.DataFrame, str, str]:
@@ -50,7 +50,7 @@ def confidence(inputs: Inputs) -> Scene:
     weights = pd.Series(plays.confidence(mine.to_numpy(), alpha), mine.index)
     top = str(mine.idxmax())
     rows = [Bar(song, c, f"{c:.1f}", strong=song == top) for song, c in weights.items()]
-    most = max(plays.confidence(np.array(PLAYS.max(axis=None)), 2 * ALPHA.default), weights.max())
+    most = max(weights.max(), _USUAL_REACH)
     finding = (
         f"{me}'s {mine[top]:,g} plays of {top} weigh *{weights[top]:.1f} times* as much as a song "
         "that was never played."

@@ -40,7 +40,11 @@ def _example() -> tuple[LabelledPairs, pd.DataFrame, dict[str, str]]:
 
 def alike(inputs: Inputs) -> Scene:
     """Two songs' features, and the weight that the kernel gives to pairs of known similarity."""
-    kind, sigma, omega = inputs.choice("pair", KINDS), inputs.number(SIGMA), inputs.number(OMEGA)
+    kind, sigma, omega = (
+        inputs.choice("pair", KINDS, "artist"),
+        inputs.number(SIGMA),
+        inputs.number(OMEGA),
+    )
     known, features, titles = _example()
     pair = features.loc[[kind]]
     kernel = partial(puk_kernel, sigma=sigma, omega=omega)

@@ -140,7 +140,7 @@ LESSON = Lesson(
     Link(
         "See the price of fairness for a real group",
         "compare",
-        {"preset": "dissimilar", "compare_tab": "trade-off"},
+        {"compare_tab": "trade-off"},
     ),
     ("satisfaction", "threshold", "dissatisfaction", "worst-off", "price-of-fairness"),
 )
