@@ -124,19 +124,21 @@ def _strongest(
     found, total = [np.empty((3, 0), dtype=np.int64)], 0
     for first in range(0, size, step):
         block = present[first : first + step] @ transposed
-        often = np.flatnonzero(block.data >= minimum)
-        rows = np.repeat(np.arange(block.shape[0]), np.diff(np.searchsorted(often, block.indptr)))
-        pairs = np.array([rows + first, block.indices[often], block.data[often]])
-        pairs = pairs.compress(pairs[0] != pairs[1], axis=1)
+        own = np.repeat(
+            np.arange(first, first + block.shape[0], dtype=np.int32), np.diff(block.indptr)
+        )
+        often = np.flatnonzero((block.data >= minimum) & (block.indices != own))
+        rows, others, counts = own[often], block.indices[often], block.data[often]
+        kept = np.arange(len(often))
         if links:
-            rows, others, counts = pairs
+            strength = counts * scale[rows] * scale[others]
+            kept = _contenders(rows, strength, links)
             # Ties go by a scramble of the pair. Going by position would turn low ids into hubs.
-            luck = scramble(hashes[rows] ^ hashes[others])
-            order = np.argsort(rows - 0.5 * counts * scale[rows] * scale[others] + 1e-7 * luck)
-            ranks = np.arange(len(rows)) - np.searchsorted(rows, np.arange(size))[rows]
-            pairs = pairs[:, order[ranks < links]]
-        found.append(pairs)
-        if (total := total + pairs.shape[1]) > 2 * MOST_LINKS:
+            luck = scramble(hashes[rows[kept]] ^ hashes[others[kept]])
+            kept = kept[np.argsort(rows[kept] - 0.5 * strength[kept] + 1e-7 * luck)]
+            kept = kept[np.arange(len(kept)) - np.searchsorted(rows[kept], rows[kept]) < links]
+        found.append(np.array([rows[kept], others[kept], counts[kept]]))
+        if (total := total + len(kept)) > 2 * MOST_LINKS:
             raise InputError(
                 f"These settings give a snapshot over {MOST_LINKS:,} links. "
                 "Keep fewer links per item, or raise the minimum."
@@ -146,3 +148,15 @@ def _strongest(
     keys, once = np.unique(keys, return_index=True)
     ends = np.column_stack(np.divmod(keys, size))
     return Links.between(items[ends], counts[once] * scale[ends].prod(axis=1), counts[once])
+
+
+def _contenders(rows: np.ndarray, strength: np.ndarray, links: int) -> np.ndarray:
+    """The entries that could be among their row's strongest, so that few need sorting.
+
+    Cut a row into `links` parts: what is weaker than the best of every part cannot be.
+    """
+    starts = np.flatnonzero(np.diff(rows, prepend=-1))
+    sizes = np.diff(starts, append=len(rows))
+    parts = starts[:, None] + sizes[:, None] * np.arange(links) // links
+    least = np.maximum.reduceat(strength, parts.ravel()).reshape(-1, links).min(axis=1)
+    return np.flatnonzero(strength >= np.repeat(least, sizes) - 1e-6)

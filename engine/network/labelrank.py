@@ -69,6 +69,26 @@ def top_labels(labels: sparse.csr_array) -> np.ndarray:
     return np.minimum.reduceat(candidates, labels.indptr[:-1])
 
 
+def winners(adjacency: sparse.csr_array, labels: sparse.csr_array) -> np.ndarray:
+    """Each node's top label, or what most of the neighbours who hold it on top chose instead.
+
+    In a clique most nodes end with a tie between all of its labels, and one with an outside link
+    ends with its own. Breaking the tie alone would cut that node off.
+    """
+    top, tops = top_labels(labels), _only(labels, _is_top(labels))
+    own, width = np.arange(len(top)), np.int64(labels.shape[1])
+    node, other = np.r_[own, entry_rows(adjacency)], np.r_[own, adjacency.indices]
+    holds = top[node] == top[other]
+    tied = np.flatnonzero(~holds & (np.diff(tops.indptr)[other] > 1))
+    if not len(tied):
+        return top
+    holds[tied] = np.isin(
+        other[tied] * width + top[node[tied]], entry_rows(tops) * width + tops.indices
+    )
+    votes = np.ones(holds.sum()), (node[holds], top[other[holds]])
+    return top_labels(sparse.csr_array(votes, shape=labels.shape))
+
+
 def rounds(
     adjacency: sparse.csr_array,
     inflation: float,

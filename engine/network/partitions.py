@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy import sparse
 from engine.errors import InputError
 from engine.network.detectors import DETECTORS, Known
 from engine.network.joining import join
-from engine.network.labelrank import top_labels
+from engine.network.labelrank import winners
 from engine.network.links import OUTSIDE, Links, components
 
 if TYPE_CHECKING:
@@ -27,8 +28,8 @@ class Partition:
 
     def carried_to(self, links: Links) -> Known:
         """The nodes of a later graph whose links are as they were here, with their shares."""
-        keys = [graph.items[graph.edges] @ np.array([2**31, 1]) for graph in (self.links, links)]
-        changed = np.concatenate(np.divmod(np.setxor1d(*keys, assume_unique=True), 2**31))
+        old, new = (g.items[g.edges] @ np.array([2**31, 1]) for g in (self.links, links))
+        changed = np.concatenate(np.divmod(np.setxor1d(old, new, assume_unique=True), 2**31))
         nodes = np.flatnonzero(~np.isin(links.items, changed))
         kept = self.distributions[np.searchsorted(self.links.items, links.items[nodes])]
         used, columns = np.unique(kept.indices, return_inverse=True)
@@ -61,11 +62,12 @@ def detect_communities(
     if not isinstance(graph, nx.Graph) or graph.is_directed():
         raise InputError("Communities are found in an undirected NetworkX graph.")
     nodes = sorted(graph, key=lambda node: (len(str(node)), str(node)))
+    weights = (w for *_, w in graph.edges(data=weight, default=1))
+    if weight and not all(isinstance(w, Real) and 0 <= float(w) < np.inf for w in weights):
+        raise InputError(f"Every link's {weight!r} must be a number that is not negative.")
     adjacency = sparse.csr_array((0, 0))
     if nodes:
         adjacency = nx.to_scipy_sparse_array(graph, nodes, dtype=float, weight=weight)
-    if not (np.isfinite(adjacency.data) & (adjacency.data >= 0)).all():
-        raise InputError(f"Every link's {weight!r} must be a number that is not negative.")
     upper = sparse.triu(adjacency, 1, format="csr")
     _, labels = _detect(upper + upper.T, np.column_stack(upper.nonzero()), key, params)
     by_size = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))
@@ -91,7 +93,7 @@ def _detect(
     if not isinstance(found, sparse.csr_array):
         used, columns = np.unique(found, return_inverse=True)
         found = sparse.csr_array((np.ones(size), columns, np.arange(size + 1)), (size, len(used)))
-    labels = components(edges, top_labels(found))
+    labels = components(edges, winners(adjacency, found))
     if "joined" in DETECTORS[key].traits:
         labels = components(edges, join(edges, labels, past))
     return found, labels

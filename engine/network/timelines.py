@@ -121,7 +121,7 @@ def follow(
     for window, (links, popularity, rated, *_) in counted:
         progress.report(done + (1 - done) * len(snapshots) / len(counted), "Finding communities")
         partition = options.detect(links, partition)
-        before, sizes = np.full(len(links.items), OUTSIDE), np.empty(0)
+        before, sizes = np.full(len(links.items), OUTSIDE), np.empty(0, dtype=int)
         if snapshots:
             before = snapshots[-1].community_of(links.items)
             sizes = np.bincount(snapshots[-1].community)

@@ -112,7 +112,8 @@ def history(data: Dataset) -> History | None:
     times = times[(times >= low - reach) & (times <= high + reach)]
     if low == high:
         return None
-    grain = float(np.median(np.diff(np.unique(some)))) / _DAY
+    gaps = np.diff(np.sort(some))
+    grain = float(np.median(gaps[gaps > 0])) / _DAY
     return History(int(times.min()), int(times.max()), len(data.times) - len(times), grain)
 
 
