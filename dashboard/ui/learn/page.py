@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from dashboard.ui.glossary import GLOSSARY
-from dashboard.ui.learn import reference
+from dashboard.ui.learn import latex, reference
 from dashboard.ui.learn.board import board
 from dashboard.ui.learn.lesson import Lesson
 from dashboard.ui.learn.lessons import LESSONS
@@ -40,8 +40,14 @@ def show_lesson(lesson: Lesson) -> None:
         scene = step.draw(inputs)
         finding(scene.finding.replace("*", ""), *scene.finding.split("*")[1::2])
         board(step, scene, inputs)
-        if scene.formula:
-            st.latex(scene.formula)
+        with st.container(
+            horizontal=True,
+            horizontal_alignment="center",
+            vertical_alignment="center",
+            key="lesson_sums",
+        ):
+            for formula in filter(None, scene.formula.split(latex.APART)):
+                st.latex(formula, width="content")
     closing, words = st.columns([3, 2])
     with words.expander("Words used here"):
         st.markdown(reference.definitions(GLOSSARY[key] for key in lesson.terms))

@@ -205,6 +205,7 @@ def test_one_rating_makes_a_link_moves_a_film_and_changes_the_pick():
     assert len(STEPS["A new rating"].question.change) == 1
     assert before["pairs"] < after["pairs"]
     assert (before["mates"], after["mates"]) == (["Alien", "Dune"], ["Up", "Coco", "Shrek"])
+    assert before["groups"] | {"Wall-E": before["groups"]["Up"]} == after["groups"]
     assert (before["pick"], after["pick"]) == ("Wall-E", "Amélie")
     assert after["scores"]["Wall-E"] <= 2  # Zoe's best rating of a cartoon
 

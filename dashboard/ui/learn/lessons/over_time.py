@@ -160,7 +160,8 @@ LESSON = Lesson(
         Step(
             "Time passes",
             "Old ratings leave the window as new ones enter. LabelRankT starts afresh only for "
-            "the films whose links changed, and the others keep their labels.",
+            "the films whose links changed, and the others keep their labels. A film with no "
+            "link borrows the community of the film most like it.",
             partial(story, moving=True),
             Question(
                 "A week goes by, and nobody rates Wall-E. What happens to it?",
