@@ -9,14 +9,9 @@ from dashboard.ui.glossary import tip
 from dashboard.ui.state import bind, settings, update
 from dashboard.ui.text import markdown_safe
 from dashboard.ui.timeline.view import SETTING_OF
-from engine.network import DETECTORS, OPTIONS, SAME_RATING, SAME_TIME, Timeline
+from engine.network import DETECTORS, OPTIONS, ROUND_DAYS, SAME_RATING, SAME_TIME, Timeline
 
 _YEAR = 365.25
-_ROUND_DAYS = (
-    *(minutes / 1440 for minutes in (1, 5, 15, 60, 180, 360, 720)),
-    *(1, 2, 4, 7, 14, 21, 30, 61, 91, 122, 183, 274),
-    *(years * _YEAR for years in (1, 1.5, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100)),
-)
 _DERIVED = dict.fromkeys(SETTING_OF.values())
 
 
@@ -57,7 +52,7 @@ def _option(timeline: Timeline, name: str) -> dict[str, Any]:
 
 def _days(timeline: Timeline, name: str) -> None:
     low, high = timeline.ranges[name]
-    lengths = [days for days in _ROUND_DAYS if low <= days <= high]
+    lengths = [days for days in ROUND_DAYS if low <= days <= high]
     by_label = {duration(d): float(d) for d in (*lengths, getattr(timeline.options, name))}
     st.select_slider(
         options=sorted(by_label.values()), format_func=duration, **_option(timeline, name)

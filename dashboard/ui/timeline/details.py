@@ -104,8 +104,8 @@ def _community(timeline: Timeline, step: int, community: int) -> None:
         figure = charts.figure(
             [heat],
             height=120 + 21 * len(pairs),
-            xaxis=charts.axis(ticktext=[place + 1 for place in places], tickangle=0, **plain),
-            yaxis=charts.axis(ticktext=titles, autorange="reversed", **plain),
+            xaxis=charts.axis(ticktext=[place + 1 for place in places], tickangle=0) | plain,
+            yaxis=charts.axis(ticktext=titles, autorange="reversed") | plain,
             margin={"l": 8, "r": 8, "t": 0, "b": 8},
         )
         charts.show(

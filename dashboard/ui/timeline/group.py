@@ -67,21 +67,21 @@ def _mark(on: bool) -> None:
 
 def _satisfaction(timeline: Timeline, step: int, satisfaction: pd.DataFrame) -> None:
     people = current.people()
-    line = partial(dict, type="scatter", mode="lines+markers", text=[s.label for s in timeline])
     hover = "%{text}<br>%{fullData.name}: <b>%{y:.0%}</b><extra></extra>"
     mean = {"color": "rgba(138,148,160,0.55)", "width": 7}
-    traces = [line(y=satisfaction.mean(axis=1).to_numpy(), name="Group", line=mean)]
+    common = {"type": "scatter", "mode": "lines+markers", "text": [s.label for s in timeline]}
+    traces = [{"y": satisfaction.mean(axis=1).to_numpy(), "name": "Group", "line": mean}]
     traces += [
-        line(
-            y=satisfaction[person.id].to_numpy(),
-            name=text.chart_safe(person.name, 18),
-            line={"color": charts.colour(position), "width": 1.8},
-            marker={"size": 6, "symbol": position % 5},
-        )
+        {
+            "y": satisfaction[person.id].to_numpy(),
+            "name": text.chart_safe(person.name, 18),
+            "line": {"color": charts.colour(position), "width": 1.8},
+            "marker": {"size": 6, "symbol": position % 5},
+        }
         for position, person in enumerate(people)
     ]
     figure = charts.figure(
-        [trace | {"hovertemplate": hover} for trace in traces],
+        [common | trace | {"hovertemplate": hover} for trace in traces],
         height=360,
         xaxis=parts.time_axis(timeline),
         yaxis=charts.axis("Satisfaction", tickformat=".0%", range=[0, 1.03]),
@@ -136,7 +136,7 @@ def _ranks(timeline: Timeline, step: int, found: list[Moment]) -> None:
         [heat],
         height=70 + 21 * len(labels),
         xaxis=parts.time_axis(timeline, 7),
-        yaxis=charts.axis(autorange="reversed", showgrid=False, zeroline=False, **rows),
+        yaxis=charts.axis(autorange="reversed", showgrid=False, zeroline=False) | rows,
         shapes=[parts.playhead(step)],
         margin={"l": 8, "r": 8, "t": 0, "b": 8},
     )

@@ -31,7 +31,9 @@ def payload(timeline: Timeline) -> Payload:
     drawn = [np.argsort(-s.popularity, kind="stable")[:most_items] for s in timeline]
     items = np.unique(np.concatenate([s.items[n] for s, n in zip(timeline, drawn, strict=True)]))
     scene = {
-        "title": data.name + (" (generated data)" if data.generated else ""),
+        "title": data.name[:1].upper()
+        + data.name[1:]
+        + (" (generated data)" if data.generated else ""),
         "noun": data.noun,
         "voter": {"ratings": "rating", "plays": "listener", "picks": "pick"}[data.kind],
         "terms": {term: tip(term) for term in ("modularity", "baseline", "coverage")},

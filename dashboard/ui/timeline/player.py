@@ -49,12 +49,12 @@ def player(timeline: Timeline) -> None:
         _player(key="timeline_player", data=scene.content, on_view_change=reported)
         remote, progress = st.container(), st.container()
         with progress:
-            moments = current.moments(timeline) if view.marks == "group" else None
+            moments = current.moments(timeline) if view.marks == "group" else []
         message = view._asdict() | {
             "scene": scene.digest,
             "serial": state["_player_serial"],
             "pictures": state.get("_player_pictures", 0),
-            "group": moments and [_marks(moment, scene.items) for moment in moments],
+            "group": [_marks(moment, scene.items) for moment in moments],
         }
         with remote:
             _remote(key="timeline_remote", data=message)

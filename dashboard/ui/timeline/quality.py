@@ -6,13 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.ui import charts
-from dashboard.ui.cache import heavy
+from dashboard.ui.cache import light
 from dashboard.ui.glossary import GLOSSARY, tip
 from dashboard.ui.timeline import parts
 from dashboard.ui.timeline.view import View
-from engine import network
-from engine.data import Dataset
-from engine.network import DETECTORS, OPTIONS, Options, Timeline
+from engine.network import DETECTORS, Timeline
 
 _FORMATS = {
     "modularity": ".2f",
@@ -26,7 +24,8 @@ _SYMBOLS = "circle", "square", "diamond", "triangle-up", "x"
 
 def quality(timeline: Timeline, view: View) -> None:
     """A table of medians, then each measure over time."""
-    tables = {key: heavy(_measures, timeline.data, timeline.options, key) for key in DETECTORS}
+    with st.container(), st.spinner("Running each detector"):
+        tables = {key: light(_measures, timeline, key) for key in DETECTORS}
     st.caption("Every detector runs on the same links. The table has medians over the snapshots.")
     rows = [
         [_heading(position, key, key == timeline.options.detector), *_medians(table)]
@@ -42,9 +41,9 @@ def quality(timeline: Timeline, view: View) -> None:
                 _chart(timeline, view.step, tables, measure)
 
 
-def _measures(data: Dataset, options: Options, detector: str) -> pd.DataFrame:
-    same_links = {name: getattr(options, name) for name in OPTIONS}
-    return network.timeline(data, detector=detector, **same_links).table()
+def _measures(timeline: Timeline, detector: str) -> pd.DataFrame:
+    same = detector == timeline.options.detector
+    return (timeline if same else timeline.redetected(detector)).table()
 
 
 def _heading(position: int, key: str, shown: bool) -> str:

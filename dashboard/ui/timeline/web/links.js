@@ -48,6 +48,7 @@ class Links {
 
   paintWithin() {
     const { painter } = this;
+    const degree = painter.frame.links.length / painter.frame.items.length;
     const line = (path, a, b) => {
       path.moveTo(painter.x[a], painter.y[a]);
       path.lineTo(painter.x[b], painter.y[b]);
@@ -57,7 +58,7 @@ class Links {
       for (const [a, b] of layer.within) {
         if (painter.lit(layer.source, a) && painter.lit(layer.source, b)) line(this.path(paths, layer, a), a, b);
       }
-      this.stroke(paths, layer, 0.45);
+      this.stroke(paths, layer, painter.frame.few ? 0.45 : Math.min(0.45, 2 / degree));
     }
     const spokes = new Path2D();
     for (const item of painter.near) line(spokes, painter.chosen, item);
@@ -74,7 +75,7 @@ class Links {
   /** Lines no wider than a pixel of the canvas take a much faster way through the rasteriser. */
   stroke(paths, { strength, dash }, alpha) {
     const width = this.painter.frame.few ? 2 : 1 / Math.min(this.painter.density, 2);
-    const boost = Math.max(Math.sqrt(1 / width), 1);
+    const boost = Math.max(Math.sqrt(this.painter.textSize / 12 / width), 1);
     for (const [colour, path] of paths) this.painter.stroke(path, colour, alpha * strength * boost, width, dash);
   }
 }
