@@ -33,6 +33,6 @@ def _solve(
         constraints=[floors, LinearConstraint(places < count, k, k)],
         integrality=places < whole,
         bounds=(0, 1),
-        options={"mip_rel_gap": 1e-7, "presolve": False},  # its presolve prints to stdout
+        options={"mip_rel_gap": 1e-7},
     )
     return solution.x[:count].round()

@@ -11,6 +11,7 @@ from benchmarks.exact import best_worst_off, fewest_under
 from benchmarks.harness import Row
 from engine import groups
 from engine.evaluation import holdout
+from engine.evaluation.intervals import estimate
 from engine.evaluation.ranking import ranking
 from engine.groups import THRESHOLD, Ballot, aggregate, decide, metrics, top
 from engine.predictors import Model
@@ -54,7 +55,7 @@ def measure(model: Model, size: int, liked: np.ndarray | None = None) -> pd.Data
                 found = ranking(hidden[:, columns], hidden.sum(axis=1), K)
                 measured = {"ndcg": np.nanmean(found.ndcg), "hit": np.nanmean(found.hit_rate)}
             row |= {(key, name): value for key, value in measured.items()}
-        rows.append(pd.Series(row))
+        rows.append(pd.Series(row, name=" ".join(choice.members)))
     return pd.DataFrame(rows)
 
 
@@ -62,8 +63,8 @@ def _versus(table: pd.DataFrame, ours: str, work: str, target: float | None = No
     """One of ours beside grouprec's best, with a 95% interval for the paired difference."""
     lower, means = work.startswith("unhappy"), table.mean()
     best = means.drop(OURS).sort_values(ascending=lower).index[0]
-    gaps = table[ours] - table[best]
-    note = f"{gaps.mean():+.3f} ± {1.96 * gaps.sem():.3f}; average {means['average']:.3f}"
+    gap = estimate((table[ours] - table[best]).to_numpy(), table.index.str.split().tolist())
+    note = f"{gap.mean:+.3f} ± {gap.high - gap.mean:.3f}; average {means['average']:.3f}"
     more = {"target": target, "lower_is_better": lower, "note": note}
     return _row(f"{ours}: {work}", means[ours], f"grouprec {best}", means[best], **more)
 

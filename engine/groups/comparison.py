@@ -47,18 +47,27 @@ def advise(usual: Recommendation, others: Sequence[Recommendation]) -> Advice:
             effects.insert(0, f"it leaves {_unhappy(usual, best)}")
         return Advice(best, f"Use {best.label} rather than {usual.label}: {listing(effects)}.")
 
-    stay = f"Stay with {usual.label}:"
+    return Advice(usual, f"Stay with {usual.label}: {_why_stay(usual, others)}.")
+
+
+def _why_stay(usual: Recommendation, others: Sequence[Recommendation]) -> str:
+    """The price of the most tempting alternative."""
     fairer = max(others, key=lambda other: other.worst_off, default=usual)
-    if fairer.worst_off < usual.worst_off + _NOTICEABLE:
-        last = usual.ballot.people[usual.satisfied.argmin()].name
-        worst = f"{last}, who is worst off at {_points(usual).min()}%"
-        return Advice(usual, f"{stay} nothing else shown does noticeably more for {worst}.")
-    gainer, gain, payer, cost = _transfer(usual, fairer)
-    prices = [f"take {cost} from {payer}"] if payer else []
-    if fairer.unhappy.sum() > usual.unhappy.sum():
-        prices.append(f"leave {_unhappy(usual, fairer)}")
-    price = listing(prices) or "lower the mean"
-    return Advice(usual, f"{stay} {fairer.label} would lift {gainer} by {gain}, but {price}.")
+    if fairer.worst_off >= usual.worst_off + _NOTICEABLE:
+        gainer, gain, payer, cost = _transfer(usual, fairer)
+        prices = [f"take {cost} from {payer}"] if payer else []
+        if fairer.unhappy.sum() > usual.unhappy.sum():
+            prices.append(f"leave {_unhappy(usual, fairer)}")
+        price = listing(prices) or "lower the mean"
+        return f"{fairer.label} would lift {gainer} by {gain}, but {price}"
+    kinder = min([usual, *others], key=lambda other: (other.dissatisfaction, -other.worst_off))
+    if kinder.dissatisfaction < usual.dissatisfaction:
+        last = usual.ballot.people[kinder.satisfied.argmin()].name
+        price = f"push {last} down to {_points(kinder).min()}%"
+        return f"{kinder.label} would leave {_unhappy(usual, kinder)}, but {price}"
+    last = usual.ballot.people[usual.satisfied.argmin()].name
+    worst = f"{last}, who is worst off at {_points(usual).min()}%"
+    return f"nothing else shown does noticeably more for {worst}"
 
 
 def _points(result: Recommendation) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Naming points and lines on the chart itself, so that no meaning rests on a legend's colours."""
 
 from collections.abc import Sequence
+from html import unescape
 from typing import Any
 
 import numpy as np
@@ -47,4 +48,5 @@ def height(labels: Sequence[str]) -> int:
 
 def room(labels: Sequence[str] = ()) -> dict[str, float]:
     """Margins that leave space for any names on the right of the plot."""
-    return {"l": 64, "r": 12 + 6.5 * max(map(len, labels), default=0), "t": 28, "b": 8}
+    widest = max((len(unescape(label)) for label in labels), default=0)
+    return {"l": 64, "r": 12 + 6.5 * widest, "t": 28, "b": 60}

@@ -49,7 +49,11 @@ def test_abandoning_one_member_is_never_advised(ballot_of):
     choice = ballot_of([[59, 60, 100, 0, 0], [59, 60, 0, 100, 0], [59, 0, 0, 0, 100]])
     usual, few = (decide(choice, key, 1) for key in ("average", "fewest-unhappy"))
     assert (usual.unhappy.sum(), few.unhappy.sum(), few.worst_off) == (3, 1, 0)
-    assert advise(usual, [few]).choice is usual
+    assert advise(usual, [few]) == (
+        usual,
+        "Stay with Average: Fewest unhappy would leave 1 member unhappy instead of 3, "
+        "but push Cy down to 0%.",
+    )
 
 
 def test_a_disagreement_in_words(ballot_of):
