@@ -24,6 +24,8 @@ POOL = 5_000
 
 _DIMENSIONS = 24
 _PAIRED_USERS = 400
+_ASKED = 0.26
+"""Guests are all asked about the same items, so their low ratings must count against one."""
 _PERCENTILES = np.linspace(0, 1, 201)
 
 
@@ -39,8 +41,11 @@ class Tastes:
 
     def of(self, people: Sequence[Person]) -> np.ndarray:
         """People × dimensions, for any histories."""
+        warmths = (_warmth(p.ratings, self.scale) - _ASKED * (p.row is None) for p in people)
         return _unit(
-            np.array([_warmth(p.ratings, self.scale) @ self.item_axes[p.items] for p in people])
+            np.array(
+                [own @ self.item_axes[p.items] for p, own in zip(people, warmths, strict=True)]
+            )
         )
 
     def percentile(self, cosines: np.ndarray) -> np.ndarray:

@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 import pandas as pd
 import pytest
 
@@ -93,6 +96,7 @@ def test_goodreads_zero_is_unrated_and_authors_tell_namesakes_apart():
         ("Date,Name,Year,Letterboxd URI\n2020-01-01,Dune,1984,u\n", "no 'Rating' column"),
         ("user,item,rating\n1,2,3\n", "does not have the columns"),
         ("", "empty"),
+        (LETTERBOXD, "no titles"),
     ],
 )
 def test_other_files_are_refused_with_the_cause(text, cause):
@@ -131,3 +135,33 @@ def film_titles(films):
 
 def test_items_without_titles_are_found_by_id(classroom):
     assert Titles(classroom).search(classroom.labels[2])[0] == classroom.items[2]
+
+
+def test_a_resaved_export_reads_as_the_clean_one():
+    text = "My films\r\n\r\ndate;NAME;year;letterboxd_uri;rating\r\n"
+    text += "25/01/2020;Amélie;2001,0;u;4,5\r\n24/02/2019;Amélie;2001;u;1\r\n;;;;\r\n"
+    assert read(text, encoding="cp1252").ratings == {"amelie": 4.5}
+
+
+def test_a_repeat_that_no_date_settles_is_listed_not_guessed():
+    history = read(LETTERBOXD + "03/04/2021,Dune,1984,u,2\n04/03/2021,Dune,1984,u,5\n")
+    assert not history.ratings
+    assert history.misses["Why"].str.contains("Rated twice").tolist() == [True, True]
+
+
+def test_a_near_title_never_displaces_the_exact_one():
+    rows = "2020-01-01,Dune,2021,u,5\n2022-01-01,Dune: Behind the Scenes,2021,u,1\n"
+    assert read(LETTERBOXD + rows).ratings == {"new-dune": 5}
+
+
+def test_an_episode_is_not_the_film_that_it_is_named_after():
+    text = "Const,Your Rating,Title,Title Type,Year\ntt1,9,A Series: Seven,TV Episode,1995\n"
+    assert read(text).misses["Why"].tolist() == ["An episode of a series"]
+
+
+def test_letterboxds_zip_is_taken_whole():
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("diary.csv", LETTERBOXD + "2020-01-01,Dune,1984,u,1\n" * 9)
+        archive.writestr("ratings.csv", LETTERBOXD + "2020-01-01,Dune,1984,u,4\n")
+    assert read_history(content.getvalue(), "export.zip", shelf()).ratings == {"old-dune": 4}

@@ -4,6 +4,7 @@ import pytest
 
 import engine
 from engine.data.dataset import Dataset
+from engine.groups import cohesiveness
 from engine.guests import edited, known_ratings, telling_items
 
 
@@ -19,6 +20,15 @@ def test_a_users_ratings_as_a_guest_give_nearly_their_list(films, films_match):
         )
         own, theirs = (set(engine.recommend(films_match, [p]).items) for p in (person, guest))
         assert len(own & theirs) >= 8
+
+
+def test_guests_who_answer_the_same_questions_oppositely_are_not_alike(films):
+    asked = telling_items(films)[:10]
+    keen, same, opposite = (
+        films.guest(name, dict(zip(asked, stars * 5, strict=True)))
+        for name, stars in {"a": [5, 1], "b": [4, 2], "c": [1, 5]}.items()
+    )
+    assert cohesiveness(films, [keen, opposite]) < 0.2 < 0.8 < cohesiveness(films, [keen, same])
 
 
 def test_an_edit_changes_adds_and_removes(films):
