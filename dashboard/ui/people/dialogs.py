@@ -15,7 +15,7 @@ STYLE = Path(__file__).with_name("people.css")
 
 
 def open_dialog(name: str | None, guest: str = "") -> None:
-    """From a callback: choose the dialog to show, and the guest it is about. None shows none."""
+    """Choose the dialog to show, and the guest it is about. None shows none."""
     st.session_state["_dialog"] = name, guest
 
 

@@ -23,7 +23,7 @@ def join() -> None:
             way_back.remember(token, guest.id, "join")
             RatingForm(lambda: Invitation.open(token).workspace, data, guest.id).draw()
             return
-        st.title(markdown_safe(f"Join {invitation.name}"))
+        st.title(markdown_safe(f"Join “{invitation.name}”"))
         st.write(
             f"Rate about ten {markdown_safe(data.noun)}s, and the group's list will take your "
             "taste into account. Your host can see your ratings."

@@ -28,9 +28,12 @@ __all__ = [
 
 def guest_panel() -> None:
     """A few buttons for the row of group controls, and the dialogs behind them."""
-    st.button("Add a guest", icon=":material/person_add:", on_click=partial(open_dialog, "guest"))
-    st.button("Invite", icon=":material/qr_code_2:", on_click=store.action(start_inviting))
-    st.button("Saved", icon=":material/bookmark:", on_click=partial(open_dialog, "saved"))
+    if st.button("Add a guest", icon=":material/person_add:"):
+        open_dialog("guest")
+    if st.button("Invite", icon=":material/qr_code_2:"):
+        store.action(start_inviting)()
+    if st.button("Saved", icon=":material/bookmark:"):
+        open_dialog("saved")
     if not store.workspace():
         offer_workspaces()
     elif edits := members.edits(current.dataset(), current.people()):

@@ -158,7 +158,13 @@ class RatingForm:
 def name_form(label: str, on_name: Callable[[str], object]) -> None:
     """Ask for a guest's name. Enter submits it."""
     with st.form("guest_name_form", border=False):
-        st.text_input(label, key="guest_name", max_chars=LONGEST_NAME, autocomplete="given-name")
+        st.text_input(
+            label,
+            key="guest_name",
+            required=True,
+            max_chars=LONGEST_NAME,
+            autocomplete="given-name",
+        )
         submit = action(lambda: on_name(st.session_state["guest_name"]))
         st.form_submit_button("Start rating", type="primary", width="stretch", on_click=submit)
     st.html(_FOCUS_NAME, unsafe_allow_javascript=True)

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from dashboard.ui.glossary import tip
 from dashboard.ui.people import members, store
 from dashboard.ui.people.store import action
 from dashboard.ui.state import settings, update
@@ -52,15 +53,14 @@ def pick_panel(result: Recommendation) -> None:
         width=360,
         label_visibility="collapsed",
     )
-    st.button(
-        "We picked this",
-        icon=":material/check:",
-        type="primary",
-        help="Records a round, so that the next list favours whoever lost out.",
-        on_click=action(_pick, result, item),
-    )
-    veto = partial(update, veto=(*settings().veto, item))
-    st.button("Veto", icon=":material/block:", help="Rules it out.", on_click=veto)
+    # No callbacks: they would miss the first tap on a page that was left open over a restart.
+    about = "Records a round, so that the next list favours whoever lost out."
+    if st.button("We picked this", icon=":material/check:", type="primary", help=about):
+        action(_pick, result, item)()
+        st.rerun()
+    if st.button("Veto", icon=":material/block:", help=tip("veto")):
+        update(veto=(*settings().veto, item))
+        st.rerun()
 
 
 def history(result: Recommendation) -> None:

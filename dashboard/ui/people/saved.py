@@ -29,7 +29,9 @@ def _groups() -> None:
     form = st.form("group_name_form", border=False, clear_on_submit=True)
     with form.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         label, example = "Save the group on show as", "Friday night"
-        st.text_input(label, key="group_name", max_chars=LONGEST_NAME, placeholder=example)
+        st.text_input(
+            label, key="group_name", required=True, max_chars=LONGEST_NAME, placeholder=example
+        )
         st.form_submit_button("Save", type="primary", on_click=action(_save_group))
     for group in members.groups().values():
         names = [person.name for person in members.resolve(current.dataset(), group.members)]

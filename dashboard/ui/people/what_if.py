@@ -96,17 +96,17 @@ def _effect(result: Recommendation) -> None:
         st.caption("Nothing yet. Change a rating to see what it does to the list.")
         return
     real = {p.id: p for p in members.resolve(data, result.ballot.members, what_ifs=False)}
+    for edit in reversed(edits):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.caption(markdown_safe(described(data, real[edit.person], edit)))
+            undo = action(store.own_workspace().undo_edit, edit.number)
+            st.button("Undo", icon=":material/undo:", key=f"undo_{edit.number}", on_click=undo)
     with store.refusals():
         ballot = light(
             groups.ballot, result.ballot.model, tuple(real.values()), **current.filters()
         )
         before = light(groups.decide, ballot, now.strategy, now.k, **current.decision(now.strategy))
         st.markdown("\n".join(f"- {markdown_safe(line)}" for line in moves(before, result)))
-    for edit in reversed(edits):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.caption(markdown_safe(described(data, real[edit.person], edit)))
-            undo = action(store.own_workspace().undo_edit, edit.number)
-            st.button("Undo", icon=":material/undo:", key=f"undo_{edit.number}", on_click=undo)
 
 
 def described(data: Dataset, person: Person, edit: Edit) -> str:

@@ -39,4 +39,5 @@ def shop():
         user_names={"007": "James"},
         groups={"Home": ("007", "NA")},
         noun="film",
+        notes=("2 repeats were merged.",),
     )

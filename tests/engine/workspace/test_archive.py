@@ -93,3 +93,15 @@ def test_an_archive_may_not_unfold_past_the_limits(monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 50)
     with pytest.raises(InputError, match="unpacks to more than"):
         reopen(tampered({}))
+
+
+def test_a_download_that_was_unzipped_and_zipped_again_reopens(shop):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(HERE / "format_1.zip") as good, zipfile.ZipFile(buffer, "w") as again:
+        for name in good.namelist():
+            again.writestr(f"my workspace/{name}", good.read(name))
+        again.writestr("__MACOSX/my workspace/._workspace.json", "")
+    workspace = reopen(buffer.getvalue())[1]
+    assert_format_1_contents(workspace, shop)
+    (key,) = workspace.uploads()
+    assert workspace.latest() == (key, ("007", *workspace.guests(key)))

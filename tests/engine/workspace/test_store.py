@@ -37,6 +37,7 @@ def test_an_upload_comes_back_the_same(workspace, request, name):
     assert workspace.keep_upload(data) == key
     assert workspace.uploads() == {key: data.name}
     assert workspace.open_upload(key).fingerprint == data.fingerprint
+    assert workspace.open_upload(key).notes == data.notes
     with pytest.raises(InputError, match="not in this workspace"):
         Workspace.create()[1].open_upload(key)
 
@@ -106,6 +107,15 @@ def test_an_invitation_opens_one_group_until_it_is_ended():
     end_invitation(workspace, group)
     with pytest.raises(InputError, match="has ended"):
         Invitation.open(token)
+
+
+def test_a_full_group_turns_a_guest_away_and_keeps_nothing_of_them(workspace):
+    group = workspace.save_group("films", "Class", map(str, range(20)))
+    with pytest.raises(InputError, match="group is full"):
+        workspace.add_guest("films", "Late", invited_to=group)
+    assert workspace.guests("films") == {}
+    workspace.seat(group, ["3", "x"], only=True)
+    assert workspace.groups("films")[group].members == ("3", "x")
 
 
 def python(code, workspace):
