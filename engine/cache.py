@@ -14,13 +14,11 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
 import diskcache
-import numpy as np
-import pandas as pd
-import scipy
 
 from engine.data.dataset import Dataset
 from engine.folders import cache_folder
@@ -29,6 +27,7 @@ Result = TypeVar("Result")
 
 SIZE_LIMIT = 2 * 2**30
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+_LIBRARIES = "numpy", "pandas", "scipy", "networkx", "scikit-learn", "implicit", "jellyfish"
 _log = logging.getLogger(__name__)
 
 
@@ -46,14 +45,15 @@ def stored(function: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Res
         with _open() as entries:
             entry = memoryview(entries.get(key, b""))
         checksum, payload = entry[:_CHECKSUM_BYTES], entry[_CHECKSUM_BYTES:]
-        if hashlib.sha256(payload).digest() == checksum:
+        if _checksum(key, payload) == checksum:
             return _Reader(payload, datasets).load()
     result = function(*args, **kwargs)
     if key:
         with _optional(), _open() as entries:
             written = _dump(result, datasets)
             if len(written) < SIZE_LIMIT // 2:
-                entries.set(key, hashlib.sha256(written).digest() + written, tag=_tag(datasets))
+                entries.set(key, _checksum(key, written) + written, tag=_tag(datasets))
+                entries.cull()  # `set` evicts ten entries at most, however large the new one
     return result
 
 
@@ -73,7 +73,12 @@ def _optional() -> Iterator[None]:
 
 def _open() -> diskcache.Cache:
     folder = cache_folder() / "results"
-    options = {"size_limit": SIZE_LIMIT, "eviction_policy": "least-recently-used", "timeout": 5}
+    options = {
+        "size_limit": SIZE_LIMIT,
+        "eviction_policy": "least-recently-used",
+        "disk_min_file_size": 0,  # a file each, so that nothing forgotten lingers in the index
+        "timeout": 5,
+    }
     try:
         return diskcache.Cache(folder, **options)
     except sqlite3.DatabaseError as error:
@@ -83,16 +88,23 @@ def _open() -> diskcache.Cache:
         return diskcache.Cache(folder, **options)
 
 
+def _checksum(key: str, payload: bytes | memoryview) -> bytes:
+    """Covers the key too, so that a damaged index cannot hand over another call's result."""
+    digest = hashlib.sha256(key.encode())
+    digest.update(payload)
+    return digest.digest()
+
+
 def _tag(datasets: dict[str, Dataset]) -> str | None:
     return next(iter(datasets), None)
 
 
 @cache
 def _code_digest(package: str) -> str:
-    """Changes with the source of a package or module, and with the libraries that results hold."""
+    """Changes with the source of a package or module, and with the libraries under it."""
     source = Path(str(sys.modules[package].__file__))
     files = sorted(source.parent.rglob("*.py")) if source.stem == "__init__" else [source]
-    digest = hashlib.sha256(repr([sys.version, *(m.__version__ for m in (np, pd, scipy))]).encode())
+    digest = hashlib.sha256(repr([sys.version, *map(version, _LIBRARIES)]).encode())
     for file in files:
         digest.update(file.read_bytes())
     return digest.hexdigest()

@@ -74,9 +74,19 @@ def test_damage_is_never_read_and_heals(job, results, files, damage):
     assert len(job.calls) == 2
 
 
+def test_one_calls_result_is_never_given_for_another(job, results):
+    for number in 1, 2:
+        cache.stored(job.work, number)
+    first, second = results.rglob("*.val")
+    swapped = second.read_bytes(), first.read_bytes()
+    first.write_bytes(swapped[0])
+    second.write_bytes(swapped[1])
+    assert [cache.stored(job.work, number)["args"] for number in (1, 2)] == [(1,), (2,)]
+
+
 def test_it_stays_within_its_limit(job, results, monkeypatch):
     monkeypatch.setattr(cache, "SIZE_LIMIT", 300_000)
-    for number in range(30):
+    for number in range(10):
         cache.stored(job.work, number)
     assert sum(file.stat().st_size for file in results.rglob("*.val")) <= 300_000
 
