@@ -14,6 +14,7 @@ from engine.groups import form_groups
 from engine.predictors import Model
 
 K, SIZE, GROUPS, TIMED_GROUPS = 10, 5, 1000, 50
+PERSONAL = "match", "als", "stars", "sparse-cf", "pearson-cf"
 PEER = "grouprec EASE"
 
 Recommender = Callable[[list[str]], np.ndarray]
@@ -43,13 +44,16 @@ def grouprec_ease(data: Dataset) -> Recommender:
     return recommend
 
 
-def group_ndcg(recommend: Recommender, groups: list[list[str]], test: HeldOut) -> float:
-    """The mean over members with a hidden like, of their nDCG of their group's list."""
+def group_ndcg(recommend: Recommender, groups: list[list[str]], test: HeldOut) -> pd.Series:
+    """The mean nDCG of their list to members with a hidden like: all, and the lightest third."""
     members = np.array([test.data.users.get_indexer(group) for group in groups])
     lists = np.array([recommend(group) for group in groups])
     users, items = np.broadcast_arrays(members[:, :, None], lists[:, None])
     hits = test.liked[users.ravel(), items.ravel()].reshape(users.shape)
-    return float(np.nanmean(ranking(hits, np.diff(test.liked.indptr)[members], K).ndcg))
+    ndcg = ranking(hits, np.diff(test.liked.indptr)[members], K).ndcg
+    counts = test.data.user_counts
+    light = counts[members] <= np.quantile(counts, 1 / 3)
+    return pd.Series({"all": np.nanmean(ndcg), "light": np.nanmean(ndcg[light])})
 
 
 def held_out(name: str, data: Dataset) -> Iterator[Row]:
@@ -59,9 +63,15 @@ def held_out(name: str, data: Dataset) -> Iterator[Row]:
     groups = form_groups(train, GROUPS, SIZE, "random", seed=0)
     found, work = group_ndcg(ours(match), groups, test), "Held-out nDCG@10 of a group's list"
     for beside, other, target in (PEER, peer, 1.05), ("popular", ours(popular), None):
-        yield Row(work, name, found, beside, group_ndcg(other, groups, test), target, "", False)
-    alone, plain = (personal_ranking(model, test)["ndcg"].mean() for model in (match, popular))
-    yield Row("Held-out nDCG@10 of one's own list", name, alone, "popular", plain, None, "", False)
+        theirs = group_ndcg(other, groups, test)
+        note = f"lightest third of users: {found['light']:.3f} against {theirs['light']:.3f}"
+        yield Row(work, name, found["all"], beside, theirs["all"], target, "", False, note)
+
+    plain = personal_ranking(popular, test)["ndcg"].mean()
+    for key in PERSONAL:
+        alone = personal_ranking(engine.fit(train, key), test)["ndcg"].mean()
+        work = f"Held-out nDCG@10 of one's own list, {key}"
+        yield Row(work, name, alone, "popular", plain, None, "", False)
 
     def each(recommend: Recommender) -> float:
         return timed(lambda: list(map(recommend, groups[:TIMED_GROUPS]))) / TIMED_GROUPS
