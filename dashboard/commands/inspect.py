@@ -68,7 +68,7 @@ def _measures(data: Dataset, found: Profile) -> dict[str, str]:
     spread = "Picks a user" if data.kind == "picks" else "Distribution"
     measures = {
         spread: ", ".join(f"{band}: {share:.0%}" for band, share in shares.items()),
-        "Median": f"{found.median_per_user:g} a user, {found.median_per_item:g} a {data.noun}",
+        "Median": f"{found.median_per_user:g} per user, {found.median_per_item:g} per {data.noun}",
     }
     if data.times is not None and found.period:
         times = pd.Series(data.times)

@@ -64,11 +64,10 @@ def form_items(names: list[str]) -> dict[str, str]:
 
 def _rates(table: Table, name: str) -> bool:
     """Whether a column holds numbers or ticks, as opposed to comments or dates."""
-    if table.is_numeric(name):
+    if not table.sample(name) or table.is_numeric(name):
         return not _is_dates(table, name)
-    cells = pa.chunked_array([table.sample(name)], pa.string())
-    numbers = read_numbers(cells, name).values
-    return not len(numbers) or np.isfinite(numbers).mean() >= 0.5
+    numbers = read_numbers(pa.chunked_array([table.sample(name)]), name).values
+    return bool(np.isfinite(numbers).mean() >= 0.5)
 
 
 def _given(table: Table, name: str | None) -> str | None:

@@ -88,6 +88,15 @@ class File:
         with self.open() as stream:
             return stream.read(size)
 
+    def blocks(self) -> Iterator[bytes]:
+        """The bytes, a megabyte at a time."""
+        with self.open() as stream:
+            yield from iter(partial(stream.read, MEGABYTE), b"")
+
+    def check_lines(self) -> None:
+        """Refuse too many rows at once, where reading them would be slow."""
+        self.limits.check_rows(self.name, sum(block.count(b"\n") for block in self.blocks()) - 1)
+
 
 def find_files(source: Path | Upload) -> list[File]:
     """A file itself, or the tables in a folder or a zip."""
@@ -161,10 +170,9 @@ def _gunzipped(file: File) -> File:
     if file.suffix != ".gz":
         return file
     inner, size = replace(file, name=file.name[:-3], opener=partial(_open_gzip, file)), 0
-    with inner.open() as stream:
-        while block := stream.read(16 * MEGABYTE):
-            size += len(block)
-            file.limits.check_size(file.name, size)
+    for block in inner.blocks():
+        size += len(block)
+        file.limits.check_size(file.name, size)
     return replace(inner, size=size)
 
 

@@ -124,7 +124,7 @@ def _unsupported(data: Dataset, times: np.ndarray) -> dict[str, str]:
         "Forming groups": (len(data.users) < 2, "It has one user. Add guests to make a group."),
         "Learning who is alike": (
             data.item_counts.max() < 2,
-            f"No two people share a {noun}, so there is no shared taste to learn from.",
+            f"No two people share any {noun}, so there is no shared taste to learn from.",
         ),
         "Change over time": (
             not len(times) or times.min() == times.max(),

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -72,8 +73,9 @@ class Table:
     skipped: list[Skipped] = field(default_factory=list)
     encoding: str = ""
     delimiter: str = ""
+    _samples: dict[str, list[str]] = field(default_factory=dict, init=False)
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         """The names of the columns, all different."""
         return self.cells.column_names
@@ -92,8 +94,11 @@ class Table:
 
     def sample(self, name: str) -> list[str]:
         """The filled cells near the top of a column."""
-        cells = self.cells[name][:500].cast(pa.string()).to_pylist()
-        return [text for cell in cells if cell and (text := cell.strip()).lower() not in MISSING]
+        if name not in self._samples:
+            cells = self.cells[name][:500].cast(pa.string()).to_numpy()
+            texts = map(str.strip, filter(None, cells))
+            self._samples[name] = [text for text in texts if text.lower() not in MISSING]
+        return self._samples[name]
 
     def is_numeric(self, name: str) -> bool:
         """Whether most of a column's cells are numbers or dates."""
@@ -146,7 +151,7 @@ def find_heading(file: File, head: Sequence[Row], header: bool | None) -> Headin
     return Heading(names, header, first + bool(header), above)
 
 
-def from_rows(file: File, heading: Heading, rows: Iterable[Row], size: int) -> Table:
+def from_rows(file: File, heading: Heading, rows: Iterable[Row]) -> Table:
     """Gather the rows of data. Short ones are padded, and ones that overflow are set aside."""
     width, skipped = len(heading.names), list(heading.skipped)
     schema = pa.schema([(name, pa.string()) for name in heading.names])
@@ -163,7 +168,7 @@ def from_rows(file: File, heading: Heading, rows: Iterable[Row], size: int) -> T
             done + sum(len(cell) + 1 for cell in chunk[0][1]) * len(chunk),
         )
         file.limits.check_rows(file.name, max(count, count * width // 40))
-        report(done / size, f"Reading {file.name}")
+        report(done / file.size, f"Reading {file.name}")
         if kept:
             numbers, *columns = zip(*kept, strict=True)
             lines.append(np.array(numbers, np.int32))

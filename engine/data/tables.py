@@ -124,6 +124,7 @@ def _read_parquet(file: File) -> Table:
 
 def _read_json(file: File, encoding: str) -> Table:
     """Records, one a line or all in one list."""
+    file.check_lines()
     columns: dict[str, list[str]] = {}
     with file.text(encoding) as text:
         is_list = text.read(100).lstrip().startswith("[")
@@ -165,7 +166,7 @@ def _read_workbook(file: File, header: bool | None) -> list[Table]:
     for sheet in sheets:
         if rows := _sheet_rows(sheet):
             heading = find_heading(file, rows[:HEAD_ROWS], header)
-            table = from_rows(file, heading, rows[heading.start :], file.size)
+            table = from_rows(file, heading, rows[heading.start :])
             name = f"{file.name}: {sheet.name}" if len(sheets) > 1 else file.name
             tables.append(replace(table, name=name))
     if not tables:

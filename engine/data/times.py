@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+from pandas.tseries.api import guess_datetime_format
 
 from engine.data.cells import distinct
 from engine.data.options import CHOICES, NO_COLUMN, Question
@@ -15,6 +17,7 @@ from engine.data.vocabulary import words
 _NAT = np.datetime64("NaT", "ms")
 _EARLIEST, _LATEST = np.array(["1900", "2200"], "datetime64[ms]")
 _YEAR_FIRST = CHOICES["dates"]["year-first"]
+_GAPS = pa.array([*MISSING, *map(str.upper, MISSING)])
 _SPREADSHEET_1970 = 25_569
 _DAY_AND_MONTH = r"^(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})\b,?"
 _ORDERS = {"day-first": r"\3-\2-\1", "month-first": r"\3-\1-\2", "year-first": r"\1-\2-\3"}
@@ -34,6 +37,8 @@ def read_times(column: pa.ChunkedArray, name: str, dates: str | None = None) -> 
         with suppress(pa.ArrowException):
             values = column.cast(pa.timestamp("ms"), safe=False).to_numpy()
             return Times(_plausible(values), np.isnat(values), "Dates and times")
+    if pa.types.is_string(column.type) and pc.any(is_gap := pc.is_in(column, _GAPS)).as_py():
+        column = pc.if_else(is_gap, None, column)
     # Arrow's casts are quick on whole columns of clean cells, but slow to give up on a long one.
     with suppress(pa.ArrowException):
         column[:100].cast(pa.float64())
@@ -93,6 +98,8 @@ def _from_texts(texts: pd.Series, name: str, dates: str | None) -> tuple[np.ndar
         values[numeric], form = _from_numbers(numbers, name, dates)
     texts = (
         texts.mask(numeric, "")
+        .str.replace(r"^[A-Za-z]+\.?,? (\d\d?[-/.]\d)", r"\1", regex=True)  # a weekday
+        .str.replace(r"^(\d\d?:[\d:]+(?: [AP]M)?),? (.+)", r"\2 \1", regex=True)
         .str.replace(r" ?(?:GMT|UTC)([-+])(\d)\b", r"\g<1>0\2", regex=True)
         .str.replace(r" ?(?:GMT|UTC)([-+])| [A-Z]{2,4}T$| UTC$", r"\1", regex=True)
         .str.replace(r"^(\d{4})[/.](\d\d?)[/.](\d\d?)", r"\1-\2-\3", regex=True)
@@ -103,10 +110,12 @@ def _from_texts(texts: pd.Series, name: str, dates: str | None) -> tuple[np.ndar
         texts, form = texts.mask(unordered, _year_first(texts, order)), CHOICES["dates"][order]
     # A cell with no year would be given today's.
     texts = texts.where(texts.str.contains(r"\d{4}|\d[- ][A-Za-z]{3}[- ]\d\d"), "")
-    for pattern in "ISO8601", "%Y-%m-%d %I:%M:%S %p", "%Y-%m-%d %I:%M %p", "mixed":
+    texts = texts.mask(texts.str.match(r"\d{4}-(?:1[3-9]|[2-9]\d)"), "")  # month 25 is no day
+    # "mixed" would do alone, but goes cell by cell.
+    named = texts[texts.str.contains("[A-Za-z]{3}")].head(1)
+    guessed = filter(None, map(guess_datetime_format, named))
+    for pattern in "ISO8601", "%Y-%m-%d %I:%M:%S %p", "%Y-%m-%d %I:%M %p", *guessed, "mixed":
         unread = np.isnat(values) & (texts != "").to_numpy()
-        if pattern == "mixed":  # which would read month 25 as a day
-            unread &= ~texts.str.match(r"\d{4}-(?:1[3-9]|[2-9]\d)").to_numpy()
         values[unread] = _parsed(texts[unread], pattern)
     return values, form
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from engine.data.cells import read_numbers, tidy
+from engine.data.cells import distinct, read_numbers, tidy
 from engine.data.columns import form_items, is_total, value_columns
 from engine.data.options import NO_COLUMN, Options
 from engine.data.table import MISSING, Skipped, Table
@@ -34,19 +35,7 @@ def lengthen(table: Table, options: Options) -> tuple[Table, bool | None]:
         for line, text in zip(table.line(np.flatnonzero(totals)), labels[totals], strict=True)
     ]
 
-    rows, cells = [], []
-    for name in names:
-        column = table.cells[name]
-        filled = np.flatnonzero(~(column.is_null(nan_is_null=True).to_numpy() | totals))
-        texts = column.take(filled).cast(pa.string()).to_pandas()
-        kept = ~texts.str.strip().str.lower().isin(MISSING).to_numpy()
-        rows.append(filled[kept])
-        cells += (
-            pa.chunked_array(pa.table({"cells": texts[kept]})["cells"]).cast(pa.string()).chunks
-        )
-    row, values = np.concatenate(rows), pa.chunked_array(cells, pa.string())
-    heading = np.repeat(np.arange(len(names)), [len(part) for part in rows])
-
+    row, heading, values = _filled(table, names, ~totals)
     numbers = read_numbers(values, "ratings", options.decimal).values
     unseen = None
     if (numbers == 0).any():
@@ -64,6 +53,24 @@ def lengthen(table: Table, options: Options) -> tuple[Table, bool | None]:
         columns[str(options.time)] = table.cells[options.time].take(row)
     long = replace(table, cells=pa.table(columns), lines=table.line(row))
     return replace(long, skipped=table.skipped + skipped), unseen
+
+
+def _filled(
+    table: Table, names: list[str], wanted: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, pa.ChunkedArray]:
+    """The row, the position among `names` and the text of each cell that is not blank."""
+    parts = [part for name in names for part in table.cells[name].cast(pa.string()).chunks]
+    stacked = pa.chunked_array(parts, pa.string())
+    is_filled = pc.not_equal(stacked, "")
+    cells = pc.indices_nonzero(is_filled).to_numpy().astype(np.int64)
+    heading, row = np.divmod(cells, table.cells.num_rows)
+    codes, texts = distinct(stacked.filter(is_filled))
+    kept = ~texts.str.lower().isin(MISSING).to_numpy()[codes] & wanted[row]
+    return (
+        row[kept],
+        heading[kept],
+        pa.chunked_array([texts.tolist()], pa.string()).take(codes[kept]),
+    )
 
 
 def _item_names(names: list[str]) -> list[str]:

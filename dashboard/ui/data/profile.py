@@ -44,7 +44,7 @@ def _figures(data: Dataset, found: Profile) -> None:
     figures = {
         "Sparsity": (
             wording.fine_percent(found.sparsity),
-            f"Of all pairs of a user and a {data.noun}, the share with no entry.",
+            f"The share of the table of users by {data.noun}s that has no entry.",
         ),
         f"{data.noun.capitalize()}s per user": (
             f"{found.median_per_user:,g}",

@@ -64,13 +64,19 @@ def test_a_guessed_encoding_is_noted_and_can_be_set(reading):
     assert reading(polish, encoding="cp1250").data.users.tolist() == ["Łukasz"]
 
 
-@pytest.mark.parametrize("fault", ["", "\n", "a,b,4,extra\n", '"two\nlines",b,4\n'])
+@pytest.mark.parametrize("fault", ["", "\n", "a,b,4,extra\n", "short\n", '"two\nlines",b,4\n'])
 def test_large_files_keep_their_line_numbers(reading, fault):
     count = LARGE_BYTES // 50
     rows = "".join(f"{n:050},0{n % 7},{n % 5 + 1}\n" for n in range(count))
     read = reading(f"Title\n{HEADER}{rows}{fault}last,x,oops\n")
     assert read.data.observed.nnz == count + fault.startswith('"')
     assert read.ledger.rows()["line"].iloc[-1] == count + 3 + fault.count("\n")
+
+
+def test_a_short_row_of_a_large_file_keeps_its_place(reading, cells):
+    filler = "".join(f"{n:050},y,3,\n" for n in range(LARGE_BYTES // 50))
+    found = cells(reading(f"user,item,rating,comment\na,x,1\nb,x,1,\n{filler}a,x,2,\nb,x,2\n").data)
+    assert (found["a", "x"], found["b", "x"]) == (2, 2)
 
 
 def test_ids(reading, cells):
@@ -150,6 +156,8 @@ def test_equal_ratings_and_lone_ratings_give_finite_scores(reading, recwarn):
         ("2020-09-13T12:26:40", "2020-09-13 12:26:41"),
         ("2020-09-13T14:26:40+02:00", "2020-09-13T12:26:41Z"),
         ("13/09/2020 12:26:40", "13/09/2020 12:26:41"),
+        ("Sun 13/09/2020 12:26:40", "12:26:41 13/09/2020"),
+        ("Sep 13 2020 12:26:40", "13 September 2020 12:26:41"),
         ("9/13/2020 12:26:40 PM", "9/13/2020 12:26:41 PM"),
     ],
 )
@@ -169,6 +177,7 @@ def test_a_bad_time_costs_the_time_but_not_the_rating(reading):
     [
         ("user,item,rating,seen on\na,x,1,03/04/2021\n", "dates", "'seen on'"),
         ("user,item,rating,date\na,x,1,13/04/2021\na,y,1,04/13/2021\n", "dates", "04/13/2021"),
+        ("user,item,rating,date\na,x,2,Sat 03/04/2021\n", "dates", "03/04/2021"),
         ("user,item,rating,date\na,x,2,21-03-04\n", "dates", "21-03-04"),
         ("user,item,rating,day\na,x,2,7\n", "time", "'day'"),
         ("user;item;plays\na;x;1.500\n", "decimal", "1.500"),
