@@ -20,6 +20,7 @@ from engine.network import DEFAULT_DETECTOR, DETECTORS, OPTIONS, OUTSIDE, corati
 from engine.network.links import Links
 from engine.network.partitions import partition
 from engine.network.windows import Window
+from engine.predictors import community
 
 _LOUVAIN = "NetworkX Louvain on each snapshot"
 _VARIANTS: list[tuple[str, dict[str, float]]] = [
@@ -49,6 +50,7 @@ def run() -> Iterator[Row]:
             yield from _validation(name, sets[name])
     if "ml-1m-half" in sets:
         yield _sampling("ml-1m-half, forced", sets["ml-1m-half"], 75_000)
+        yield from _correlation_limits(sets["ml-1m-half"])
     yield from _scale()
 
 
@@ -109,6 +111,7 @@ def _planted() -> Row:
                 music.scene_at(s.start + (s.end - s.start) / 2)[s.items], s.community
             )
             for s in engine.timeline(music.data, detector=key)
+            if s.start and s.end
         ]
         for key in (DEFAULT_DETECTOR, "labelrankt")
     )
@@ -129,15 +132,14 @@ def _validation(name: str, data: Dataset) -> Iterator[Row]:
         yield Row(work, name, found["rmse"], "item-cf", plain, unit="RMSE", note=note)
 
 
-def _sampling(name: str, data: Dataset, most: int = corating.MOST_RATINGS) -> Row:
+def _sampling(name: str, data: Dataset, most: int, step: float | None = None) -> Row:
     """The snapshot with the most ratings, from a sample of its users and from all of them."""
     with patch.object(corating, "MOST_RATINGS", most):
-        sampled = engine.timeline(data)
+        sampled = engine.timeline(data, step=step, window=step)
     same = {option: getattr(sampled.options, option) for option in OPTIONS}
     with patch.multiple(corating, MOST_RATINGS=np.inf, MOST_PAIRS=np.inf):
         whole = engine.timeline(data, **same)
-    step = np.argmax([snapshot.popularity.sum() for snapshot in whole])
-    ours, theirs = sampled[step], whole[step]
+    ours, theirs = max(zip(sampled, whole, strict=True), key=lambda pair: pair[1].popularity.sum())
     truth = theirs.community_of(ours.items)
     alike = normalized_mutual_info_score(truth[truth != OUTSIDE], ours.community[truth != OUTSIDE])
     rated = data.observed.indices[Window(ours.start, ours.end).cells(data)]
@@ -149,6 +151,21 @@ def _sampling(name: str, data: Dataset, most: int = corating.MOST_RATINGS) -> Ro
     return Row(work, name, sizes[0], "from all users", sizes[1], None, "items", False, note)
 
 
+def _correlation_limits(data: Dataset) -> Iterator[Row]:
+    """The predictors' limits, forced down until they bite on real ratings."""
+    train, test = next(k_fold(data))
+
+    def error() -> float:
+        return accuracy(engine.fit(train, "temporal-community"), test)["rmse"]
+
+    whole = error()
+    for limit, most in ("MOST_ITEMS", 500), ("MOST_USERS", 500):
+        with patch.object(community, limit, most):
+            limited = error()
+        work = f"Error of temporal-community, {limit}={most}"
+        yield Row(work, "ml-1m-half", limited, "no limit", whole, unit="RMSE")
+
+
 def _scale() -> Iterator[Row]:
     """Both sets have a user who rated 10,000 items in a day."""
     small = generate_ratings(3_200_000, 20_000, 30_000)
@@ -157,7 +174,7 @@ def _scale() -> Iterator[Row]:
     name, beside = "generated, 32M", "ten times that of 3.2M"
     yield Row("A default timeline", name, seconds, beside, 10 * fewer, 1)
     yield Row("Its peak memory, over the data's", name, memory, beside, 10 * less, 1, "MiB")
-    yield _sampling(name, large)
+    yield _sampling(name, large, corating.MOST_RATINGS, step=730.5)
 
 
 def _cost(data: Dataset) -> tuple[float, float]:

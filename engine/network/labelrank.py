@@ -14,7 +14,7 @@ from engine.network.links import entry_rows
 _TIE = 1 - 1e-9
 _REPEATS = 5
 _MOST_ROUNDS = 100
-_CELLS_AT_ONCE = 2_000_000
+_BAND, _PAIRS_AT_ONCE = 1_024, 50_000
 
 
 def with_self_loops(adjacency: sparse.csr_array) -> sparse.csr_array:
@@ -107,7 +107,7 @@ def rounds(
         nodes, fixed = known
         shape = len(free), fixed.shape[1] + len(free)
         own = labels.data, labels.indices + fixed.shape[1], labels.indptr
-        labels, free[nodes] = replace_rows(sparse.csr_array(own, shape=shape), nodes, fixed), False
+        labels, free[nodes] = _replace_rows(sparse.csr_array(own, shape=shape), nodes, fixed), False
     seen: Counter[int] = Counter()
     yield labels
     for _ in range(_MOST_ROUNDS):
@@ -115,47 +115,42 @@ def rounds(
         if not len(nodes):
             return
         heard = propagate(neighbours[nodes], labels)
-        labels = replace_rows(labels, nodes, cut_off(inflate(heard, inflation), cutoff))
+        labels = _replace_rows(labels, nodes, cut_off(inflate(heard, inflation), cutoff))
         yield labels
         seen[len(nodes)] += 1
         if seen[len(nodes)] == _REPEATS:
             return
 
 
-def replace_rows(
+def _replace_rows(
     matrix: sparse.csr_array, rows: np.ndarray, new: sparse.csr_array
 ) -> sparse.csr_array:
     """A copy of `matrix` whose `rows` are those of `new`."""
     starts, sizes = matrix.indptr[:-1].copy(), np.diff(matrix.indptr)
     starts[rows], sizes[rows] = new.indptr[:-1] + matrix.nnz, np.diff(new.indptr)
-    entries, indptr = _ranges(starts, sizes)
+    indptr = np.concatenate([[0], sizes.cumsum()])
+    entries = np.repeat(starts - indptr[:-1], sizes) + np.arange(indptr[-1])
     data = np.concatenate([matrix.data, new.data])[entries]
     indices = np.concatenate([matrix.indices, new.indices])[entries]
     return sparse.csr_array((data, indices, indptr), shape=matrix.shape)
 
 
 def _contained(sets: sparse.csr_array, small: np.ndarray, large: np.ndarray) -> np.ndarray:
-    """For pairs of rows, whether every column of the first is in the second."""
-    width, sizes = np.int64(sets.shape[1]), np.diff(sets.indptr)
-    held = np.sort(entry_rows(sets) * width + sets.indices)
+    """For pairs of rows, whether every column of the first is in the second.
+
+    The rows are compared as bits, a band of columns and a batch of pairs at a time.
+    """
+    rows, (bands, columns) = entry_rows(sets), np.divmod(sets.indices, _BAND)
     answer = np.ones(len(small), dtype=bool)
-    pairs, done = np.arange(len(small)), 0
-    while len(pairs):  # Most pairs fail on an early column, so look at ever more for ever fewer.
-        more = min(3 * done + 2, _CELLS_AT_ONCE // len(pairs) + 1)
-        take = np.minimum(sizes[small[pairs]] - done, more)
-        entries, starts = _ranges(sets.indptr[small[pairs]] + done, take)
-        wanted = np.repeat(large[pairs], take) * width + sets.indices[entries]
-        found = held.take(np.searchsorted(held, wanted), mode="clip") == wanted
-        answer[pairs] = np.logical_and.reduceat(found, starts[:-1])
-        done += more
-        pairs = pairs[answer[pairs] & (sizes[small[pairs]] > done)]
+    for band in range(bands.max() + 1):
+        own = np.flatnonzero(bands == band)
+        words, places = np.divmod(columns[own], 64)
+        bits = np.zeros((sets.shape[0], words.max(initial=0) + 1), np.uint64)
+        np.add.at(bits, (rows[own], words), np.uint64(1) << places.astype(np.uint64))
+        pairs = np.flatnonzero(answer & bits.any(axis=1)[small])
+        for batch in np.array_split(pairs, len(pairs) // _PAIRS_AT_ONCE + 1):
+            answer[batch] = ~(bits[small[batch]] & ~bits[large[batch]]).any(axis=1)
     return answer
-
-
-def _ranges(starts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The ranges joined end to end, and where each begins among them."""
-    bounds = np.concatenate([[0], sizes.cumsum()])
-    return np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1]), bounds
 
 
 def _by_row(reduce: np.ufunc, matrix: sparse.csr_array, values: np.ndarray) -> np.ndarray:

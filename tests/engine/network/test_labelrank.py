@@ -72,11 +72,15 @@ def test_it_matches_the_literal_steps(seed, density, inflation, cutoff, q, known
 
 
 def test_checking_ties_in_small_batches_changes_nothing(monkeypatch):
-    graph = nx.ring_of_cliques(4, 12)
-    expected = detect_communities(graph)
-    monkeypatch.setattr(labelrank, "_CELLS_AT_ONCE", 10)
-    assert detect_communities(graph) == expected
-    assert len(set(expected.values())) == 4
+    adjacency = nx.to_scipy_sparse_array(
+        nx.relaxed_caveman_graph(10, 10, 0.02, seed=1), dtype=float
+    )
+    labels = labelrank.with_self_loops(adjacency)
+    expected = labelrank.unsettled(adjacency, labels, 0.6)
+    assert 0.1 < expected.mean() < 0.9
+    monkeypatch.setattr(labelrank, "_BAND", 7)
+    monkeypatch.setattr(labelrank, "_PAIRS_AT_ONCE", 10)
+    assert np.array_equal(labelrank.unsettled(adjacency, labels, 0.6), expected)
 
 
 @pytest.mark.parametrize(("inflation", "expected"), [(2, 0.3600), (4, 0.3715)])
