@@ -25,7 +25,6 @@ POOL = 5_000
 _DIMENSIONS = 24
 _PAIRED_USERS = 400
 _ASKED = 0.26
-"""Guests are all asked about the same items, so their low ratings must count against one."""
 _PERCENTILES = np.linspace(0, 1, 201)
 
 
@@ -41,12 +40,15 @@ class Tastes:
 
     def of(self, people: Sequence[Person]) -> np.ndarray:
         """People × dimensions, for any histories."""
-        warmths = (_warmth(p.ratings, self.scale) - _ASKED * (p.row is None) for p in people)
-        return _unit(
-            np.array(
-                [own @ self.item_axes[p.items] for p, own in zip(people, warmths, strict=True)]
-            )
-        )
+        return _unit(np.array([self._weights(p) @ self.item_axes[p.items] for p in people]))
+
+    def _weights(self, person: Person) -> np.ndarray:
+        """Guests are all asked about the same items, so their low ratings must count against one.
+
+        A long history was chosen and not asked for, and is read like any user's.
+        """
+        asked = np.interp(len(person.items), [20, 50], [_ASKED, 0]) if person.row is None else 0
+        return _warmth(person.ratings, self.scale) - np.float32(asked)
 
     def percentile(self, cosines: np.ndarray) -> np.ndarray:
         """Cosines as likeness."""
