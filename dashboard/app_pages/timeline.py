@@ -25,12 +25,12 @@ st.title("What belongs together, and when?", anchor=False)
 with st.container():
     timeline = view.timeline()
     text.finding(*light(words.finding, timeline))
+    text.notes(timeline.notes)
 controls.network_controls(timeline)
 player.player(timeline)
 
 shown = view.view(timeline)
 with st.container():
-    text.notes(timeline.notes)
     details.details(timeline, shown)
 
 tabs = {

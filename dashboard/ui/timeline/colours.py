@@ -8,7 +8,7 @@ from dashboard.ui.charts import PALETTE
 from engine.network import Timeline
 
 SMALL = "#9aa3ad"
-_LEAST_SHARE, _CHOICES = 0.03, 3
+_LEAST_SHARE, _CHOICES = 0.02, 3
 
 
 def _rgb(colour: str) -> bytes:
@@ -19,7 +19,7 @@ _HUES = [hue for hue in PALETTE if max(_rgb(hue)) - min(_rgb(hue)) > 32]  # grey
 
 
 def community_colours(timeline: Timeline) -> dict[int, str]:
-    """The colours of the communities that ever hold 3% of a snapshot, or are among its top five.
+    """The colours of the communities that ever hold 2% of a snapshot, or are among its top five.
 
     The largest choose first, from the first few hues that nobody holds in their lifetime or just
     either side of it, where they would seem to continue another. Each takes the hue least like

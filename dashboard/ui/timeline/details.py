@@ -3,6 +3,7 @@
 from html import escape
 from itertools import groupby
 
+import numpy as np
 import streamlit as st
 
 from dashboard.ui import charts
@@ -93,7 +94,8 @@ def _community(timeline: Timeline, step: int, community: int) -> None:
         places, names = list(range(len(pairs))), [chart_safe(label) for label in pairs.index]
         heat = {
             "type": "heatmap",
-            "z": pairs.to_numpy().round(2).tolist(),
+            "z": np.where(np.eye(len(pairs)), None, pairs.to_numpy().round(2)).tolist(),
+            "hoverongaps": False,
             "text": [[f"{row}<br>{column}" for column in names] for row in names],
             "hovertemplate": "%{text}<br><b>%{z:.2f}</b><extra></extra>",
             **{"zmin": -1, "zmax": 1, "colorscale": charts.DIVERGING, "xgap": 2, "ygap": 2},

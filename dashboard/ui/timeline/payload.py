@@ -12,7 +12,7 @@ from dashboard.ui.timeline.parts import end_of
 from dashboard.ui.timeline.words import hint, main_event
 from engine.network import Timeline
 
-MOST_ITEMS, MOST_LINKS = 2_000, 8_000
+MOST_ITEMS, MOST_LINKS = 4_000, 10_000
 _ITEMS_IN_ALL, _LINKS_IN_ALL = 60_000, 200_000
 
 

@@ -26,7 +26,8 @@ def quality(timeline: Timeline, view: View) -> None:
     """A table of medians, then each measure over time."""
     with st.container(), st.spinner("Running each detector"):
         tables = {key: light(_measures, timeline, key) for key in DETECTORS}
-    st.caption("Every detector runs on the same links. The table has medians over the snapshots.")
+    medians = " The table has medians over the snapshots." if len(timeline) > 1 else ""
+    st.caption(f"Every detector runs on the same links.{medians}")
     rows = [
         [_heading(position, key, key == timeline.options.detector), *_medians(table)]
         for position, (key, table) in enumerate(tables.items())
@@ -49,7 +50,7 @@ def _measures(timeline: Timeline, detector: str) -> pd.DataFrame:
 def _heading(position: int, key: str, shown: bool) -> str:
     symbol = f'<span style="color:{charts.colour(position)}">{"●■◆▲✖"[position % 5]}</span> '
     name = escape(DETECTORS[key].label)
-    return symbol + (f"<b>{name}</b> (shown above)" if shown else name)
+    return f'<span class="detector">{symbol}{name}</span>' + (" (shown above)" if shown else "")
 
 
 def _medians(table: pd.DataFrame) -> list[str]:

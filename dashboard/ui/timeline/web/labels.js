@@ -8,13 +8,12 @@ class Labels {
   constructor(painter) {
     this.painter = painter;
     this.context = painter.context;
+    this.taken = [];
   }
 
-  paint(frame, alpha) {
-    const { scene, camera, chosen, isolated, picks, textSize } = this.painter;
-    this.taken = [];
-    if (!alpha) return;
-    Object.assign(this.context, { globalAlpha: alpha, textBaseline: "middle", textAlign: "center" });
+  paint() {
+    const { scene, frame, camera, chosen, isolated, picks, textSize } = this.painter;
+    Object.assign(this.context, { textBaseline: "middle", textAlign: "center" });
     const shown = (item) => frame.has(item) && this.painter.lit(frame, item);
     if (chosen !== null && shown(chosen)) this.title(chosen, 700);
     const starred = picks?.recommended.filter(shown) ?? [];
@@ -62,14 +61,17 @@ class Labels {
       const nudged = right ? left : Math.min(Math.max(left, 0), camera.width - width);
       const box = [Math.abs(nudged - left) < width / 2 ? nudged : left, top, width, height];
       const covered = this.circles.reduce((sum, circle) => sum + intrusion(box, circle), 0);
-      return Object.assign(box, { cost: covered + rank, community: id });
+      return Object.assign(box, { cost: covered + rank, community: id, right, down });
     });
     const box = this.claim(boxes.filter(({ cost }) => cost <= tolerable).sort((a, b) => a.cost - b.cost));
     if (!box) return false;
     const inks = [`color-mix(in srgb, ${painter.colourOf(id)} 68%, ${theme.text})`, theme.text];
+    const lag = painter.reach(id) - radius; // a name rides on the rim while its disc grows or shrinks
+    const [centre, top] = [box[0] + width / 2 + box.right * lag, box[1] + 1 + box.down * lag];
+    context.globalAlpha = painter.from?.entry(id) ? 1 : painter.blend;
     lines.forEach((line, row) => {
       context.font = fonts[row];
-      this.write(line, box[0] + width / 2, box[1] + 1 + size * 1.12 * (row + 0.5), inks[row]);
+      this.write(line, centre, top + size * 1.12 * (row + 0.5), inks[row]);
     });
     return true;
   }
@@ -99,6 +101,7 @@ class Labels {
     ]) ?? (painter.frame.few && [x - width / 2, y - height / 2]);
     if (!box) return false;
     this.taken.push(this.around(item, 0.7 * painter.radius[item]));
+    context.globalAlpha = painter.blend ** 4;
     this.write(text, box[0] + width / 2, box[1] + height / 2, theme.text);
     return true;
   }

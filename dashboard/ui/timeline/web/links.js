@@ -3,6 +3,7 @@
 
 const BOW = 0.1;
 const BUNDLING = 0.8;
+const FADE = 0.15;
 
 class Links {
   constructor(painter) {
@@ -13,13 +14,17 @@ class Links {
       const kinds = Map.groupBy(links, ([a, b]) => source.communityOf(a) === source.communityOf(b));
       return { source, within: kinds.get(true) ?? [], between: kinds.get(false) ?? [], strength, dash };
     };
+    const { lostLinks, keptLinks, newLinks } = change ?? {};
     if (!change) this.layers = [layer(frame, frame.pairs.values(), 1)];
-    else if (blend < 1) {
-      const { lostLinks, keptLinks, newLinks } = change;
-      this.layers = [layer(from, lostLinks, 1 - blend), layer(frame, keptLinks, 1), layer(frame, newLinks, blend)];
-    } else {
-      const { lostLinks, keptLinks, newLinks } = change;
+    else if (blend === 1) {
       this.layers = [layer(before, lostLinks, 0.6, [2, 3]), layer(frame, keptLinks, 0.35), layer(frame, newLinks, 1.7)];
+    } else {
+      // Only links whose ends stay put show throughout, so that the eye can follow what moves.
+      const still = (link) => link.every((item) => from.communityOf(item) === frame.communityOf(item));
+      const [source, fading] = blend < 0.5 ? [from, lostLinks] : [frame, newLinks];
+      const strength = (Math.abs(blend - 0.5) - 0.5) / FADE + 1;
+      this.layers = [layer(frame, keptLinks.filter(still), 1)];
+      if (strength > 0) this.layers.push(layer(source, [...fading, ...keptLinks.filter((l) => !still(l))], strength));
     }
   }
 

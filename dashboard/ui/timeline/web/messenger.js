@@ -1,7 +1,7 @@
 // Tells the page what the player shows. A step alone goes straight into the link, and the server
 // hears of it only when the visitor turns to the rest of the page.
 
-const STILL_MS = 700;
+const STILL_MS = 1000;
 const IN_SIGHT_PIXELS = 150;
 
 class Messenger {

@@ -32,8 +32,7 @@ class Painter {
     this.paintItems();
     this.paintMarks();
     this.labels = new Labels(this);
-    if (this.blend < 1) this.labels.paint(this.from, Math.max(0, 1 - 2 * this.blend));
-    this.labels.paint(this.frame, this.blend);
+    this.labels.paint();
   }
 
   /** Where each item is on the stage, how large, and which are in the spotlight. */
@@ -73,16 +72,22 @@ class Painter {
     return this.scene.colour(community) ?? this.scene.small;
   }
 
+  /** The radius of a community's disc on the stage. */
+  reach(community) {
+    const { frame, from, blend } = this;
+    const [was, is] = [blend < 1 ? from : frame, frame].map((f) => f.entry(community)?.disc[2] ?? 0);
+    return (was + (is - was) * blend) * this.camera.scale;
+  }
+
   /** A disc behind each community, which swells, shrinks and fades with it. */
   paintTerritories() {
     const { camera, context, frame, from, blend } = this;
     const project = camera.projection;
     const leaving = blend < 1 ? from.communities.filter(({ id }) => !frame.entry(id)) : [];
     for (const { id, disc } of [...leaving, ...frame.communities]) {
-      const [was, is] = [blend < 1 ? from : frame, frame].map((f) => f.entry(id)?.disc[2] ?? 0);
       const dimmed = this.chosen !== null || (this.isolated !== null && id !== this.isolated);
       context.beginPath();
-      context.arc(...project(disc), (was + (is - was) * blend) * camera.scale, 0, TURN);
+      context.arc(...project(disc), this.reach(id), 0, TURN);
       for (const [colour, alpha] of [[this.theme.background, 0.8], [this.colourOf(id), dimmed ? 0.04 : 0.13]]) {
         Object.assign(context, { fillStyle: colour, globalAlpha: alpha });
         context.fill();

@@ -7,6 +7,8 @@ function element(tag, properties, ...children) {
 }
 
 class Panel {
+  unfolded = false;
+
   constructor(player) {
     this.player = player;
     this.parts = player.parts;
@@ -103,31 +105,34 @@ class Panel {
     return frame.has(item) ? scene.names[frame.communityOf(item)] : "Not drawn in this snapshot";
   }
 
+  /** A button for each community. The small ones are folded into one row until that is pressed. */
   fillLegend() {
     const { player } = this;
     const { scene, frame } = player;
-    const row = (tag, community, [name, title], size) =>
-      element(
-        tag,
-        { title: scene.names[community] ?? "" },
-        this.swatch(community),
-        element("span", { className: "name" }, element("span", {}, name), " ", element("small", {}, title)),
-        element("span", { className: "size" }, count(size)),
-      );
-    const listed = ({ id }) => scene.colour(id) || id === player.community;
-    const rows = frame.communities.filter(listed).map(({ id, size }) => {
-      const button = row("button", id, scene.lines(id), size);
+    const row = (id, [name, title], size, properties) => {
+      const lines = element("span", { className: "name" }, element("span", {}, name), " ", element("small", {}, title));
+      const button = element("button", properties, this.swatch(id), lines, element("span", { className: "size" }, count(size)));
       button.dataset.focus = id;
-      button.ariaPressed = id === player.community;
-      button.onclick = () => player.choose({ community: id });
-      return button;
-    });
-    const small = frame.communities.filter((entry) => !listed(entry));
+      return element("li", {}, button);
+    };
+    const entry = ({ id, size }) =>
+      row(id, scene.lines(id), size, {
+        title: scene.names[id],
+        ariaPressed: id === player.community,
+        onclick: () => player.choose({ community: id }),
+      });
+    const rows = frame.communities.filter(({ id }) => scene.colour(id)).map(entry);
+    const small = frame.communities.filter(({ id }) => !scene.colour(id));
     if (small.length) {
-      const name = `${count(small.length)} smaller ${small.length > 1 ? "communities" : "community"}`;
-      rows.push(row("span", null, [name, ""], small.reduce((sum, { size }) => sum + size, 0)));
+      const lines = [`${count(small.length)} smaller`, this.unfolded ? "Hide" : "Show"];
+      const onclick = () => {
+        this.unfolded = !this.unfolded;
+        this.refresh();
+      };
+      const total = small.reduce((sum, { size }) => sum + size, 0);
+      rows.push(row("small", lines, total, { ariaExpanded: this.unfolded, onclick }));
     }
-    this.parts.legend.replaceChildren(...rows.map((entry) => element("li", {}, entry)));
+    this.parts.legend.replaceChildren(...rows, ...(this.unfolded ? small.map(entry) : []));
   }
 
   /** The chosen item or community, with a strip that has a cell for each snapshot. */

@@ -27,17 +27,18 @@ function savePicture(player) {
   );
   write(`${scene.title} · ${frame.label}`, 24, 38, 26, 700);
   write([parts.counts.textContent, ...scores].join(" · "), 24, 64, 16);
-  const rows = [...parts.legend.querySelectorAll("li > *")];
-  const key = parts.key.textContent.split("\n").filter(Boolean);
+  const rows = frame.communities.filter(({ id }) => scene.colour(id));
+  const small = frame.communities.length - rows.length;
+  const key = [small && `In grey: ${count(small)} smaller`, ...parts.key.textContent.split("\n")].filter(Boolean);
   const pitch = Math.min(44, (height - 24 * (key.length + 1)) / rows.length);
   let y = caption + 24;
-  for (const { children: [swatch, name, size] } of rows) {
-    context.fillStyle = swatch.style.background;
+  for (const { id, size } of rows) {
+    context.fillStyle = scene.colour(id);
     context.beginPath();
     context.arc(width + 10, y - 5, 7, 0, TURN);
     context.fill();
-    const [trait, title] = [...name.children].map((line) => shortened(line.textContent, 34));
-    write(`${trait} (${size.textContent})`, width + 26, y, 15, 600);
+    const [trait, title] = scene.lines(id).map((line) => shortened(line, 34));
+    write(`${trait} (${count(size)})`, width + 26, y, 15, 600);
     write(title, width + 26, y + 16, 14);
     y += pitch;
   }

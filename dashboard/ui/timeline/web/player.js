@@ -1,8 +1,8 @@
 // The player: it holds every snapshot, so stepping, playing and selecting need no server.
 // `messenger.js` carries its view to the page, and `remote.js` carries the page's view to it.
 
-const TRANSITION_MS = 750;
-const PLAY_MS = 2200;
+const TRANSITION_MS = 900;
+const PLAY_MS = 2400;
 const ZOOM_STEP = 1.6;
 
 class Player {
