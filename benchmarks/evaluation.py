@@ -16,6 +16,7 @@ from benchmarks.repaint import dashboard, watched
 from benchmarks.session import session
 from engine.data import Dataset
 from engine.evaluation import holdout
+from engine.evaluation.ranking import ranking
 
 STRATEGIES = {"average": "AVG", "least-misery": "LMS", "borda": "BDC", "gfar": "GFAR"}
 GROUPS = 100
@@ -37,19 +38,21 @@ def _peer(data: Dataset, groups: list[tuple[str, ...]], refit: bool) -> tuple[fl
     if not refit:  # its evaluate fits for every strategy, which a careful user can prevent
         base.fit(split.train)
         base.fit = lambda _: base
-    reports = [
-        grouprec.evaluate(
-            grouprec.GroupRecommender(base, grouprec.aggregators.get(name)),
-            split.train,
-            parties,
-            split,
-            group_aggregations=("mean", "min"),
-        )
-        for name in STRATEGIES.values()
-    ]
+    for name in STRATEGIES.values():
+        method = grouprec.GroupRecommender(base, grouprec.aggregators.get(name))
+        grouprec.evaluate(method, split.train, parties, split, group_aggregations=("mean", "min"))
     seconds = perf_counter() - started
-    average = pd.DataFrame(reports[0].records).set_index(["metric", "aggregation"])
-    return seconds, average.at[("ndcg", "mean"), "value"]
+    rule, quality = grouprec.aggregators.get(STRATEGIES["average"]), []
+    average = grouprec.GroupRecommender.from_fitted(base, rule, split.train)
+    for group, party in zip(groups, parties, strict=True):  # judged as ours are
+        rows = data.users.get_indexer(group)
+        seen = train.observed[rows].indices
+        listed = average.recommend(party, 10, exclude=data.items[seen].astype(int))
+        liked = test.liked[rows].toarray()
+        liked[:, seen] = False
+        found = ranking(liked[:, data.positions(listed)], liked.sum(axis=1), 10)
+        quality.append(pd.Series(found.ndcg).mean())
+    return seconds, pd.Series(quality).mean()
 
 
 def beside_grouprec() -> Iterator[Row]:
@@ -61,7 +64,7 @@ def beside_grouprec() -> Iterator[Row]:
         work = f"Fit, and evaluate {GROUPS} groups under {len(STRATEGIES)} strategies"
         for refit, peer in (True, "grouprec.evaluate"), (False, "the same, made to fit once"):
             theirs, ndcg = _peer(data, runs["members"].tolist(), refit)
-            note = f"nDCG@10 {runs['ndcg'].mean():.3f} against {ndcg:.3f}, by each one's own count"
+            note = f"nDCG@10 {runs['ndcg'].mean():.3f} against {ndcg:.3f}"
             yield Row(work, name, seconds, peer, theirs, 5 if refit else None, note=note)
 
 
@@ -75,6 +78,7 @@ def on_the_page() -> Iterator[Row]:
         def opening(path: str) -> float:
             return timed(lambda: watched(browser, server.url + path).close(), 1)
 
+        opening("/")
         first, group = opening("/experiments"), opening("/")
         yield Row("Open Experiments, nothing cached", "films", first, "open Group, cached", group)
 

@@ -11,8 +11,8 @@ import streamlit as st
 from dashboard.ui import charts, current, text
 from dashboard.ui.experiments import parts, plots
 from dashboard.ui.experiments.controls import SWEEPS, among, common_menu
-from dashboard.ui.glossary import tip
-from dashboard.ui.state import bind, control, update
+from dashboard.ui.glossary import GLOSSARY, tip
+from dashboard.ui.state import bind
 from dashboard.ui.tabs import lazy_tabs
 from engine.evaluation.measures import (
     GROUP_MEASURES,
@@ -32,10 +32,11 @@ from engine.evaluation.studies import (
 )
 from engine.evaluation.validation import COLD
 
+_MENU_WIDTH = 290
 _FIGURES = {
-    "size": ("Figure 2", "Group size"),
-    "k": ("Figure 3", "List length"),
-    "cohesion": ("Figure 4", "Kind of group"),
+    "size": ("Figure 2", "Size"),
+    "k": ("Figure 3", "Length"),
+    "cohesion": ("Figure 4", "Kind"),
 }
 
 
@@ -96,10 +97,13 @@ def _group_figures(outcome: Outcome) -> pd.DataFrame | None:
     text.finding(outcome.finding)
     shown: list[pd.DataFrame] = []
     tabs: dict[str, tuple[str, Callable[[], None]]] = {
-        x: (f"{name} ({figure})", partial(_group_figure, outcome, x, shown.append))
+        x: (
+            f"{name} ({figure.replace('Figure', 'Fig.')})",
+            partial(_group_figure, outcome, x, shown.append),
+        )
         for x, (figure, name) in _FIGURES.items()
     }
-    lazy_tabs("figure", tabs | {"sparsity": ("Sparsity by group", partial(_sparsity, outcome))})
+    lazy_tabs("figure", tabs | {"sparsity": ("Sparsity", partial(_sparsity, outcome))})
     return next(iter(shown), None)
 
 
@@ -177,11 +181,7 @@ def _communities(outcome: Outcome) -> None:
     cells = [
         [
             measure.written(means[predictor, name])
-            + (
-                f"<small>◇ paper {paper[predictor, name]}</small>"
-                if (predictor, name) in paper
-                else ""
-            )
+            + (f"<small>◇ {paper[predictor, name]}</small>" if (predictor, name) in paper else "")
             for name, measure in measures.items()
         ]
         for predictor in rows["predictor"]
@@ -195,13 +195,13 @@ def _custom(outcome: Outcome) -> pd.DataFrame:
     opening, kind = st.container(), current.dataset().kind
     judge = among("judge", JUDGES)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.segmented_control(
-            "Judge",
+        st.selectbox(
+            GLOSSARY["judge"].label,
             list(JUDGES),
             format_func=lambda key: JUDGES[key].named(kind),
-            required=True,
             help=tip("judge"),
-            **control("judge", judge, lambda chosen: update(judge=chosen, measure="")),
+            width=_MENU_WIDTH,
+            **bind("judge", among=JUDGES, measure=""),
         )
         key = _measure_menu({key: m for key, m in GROUP_MEASURES.items() if m.judge == judge})
         if judge == "common":
@@ -225,7 +225,7 @@ def _measure_menu(measures: dict[str, Measure]) -> str:
         list(measures),
         format_func=lambda key: measures[key].label,
         help=measures[among("measure", measures)].summary,
-        width=290,
+        width=_MENU_WIDTH,
         **bind("measure", among=measures),
     )
 

@@ -20,7 +20,7 @@ BASELINE = "popular"
 MEASURES = ["hit_rate", "hits", "ndcg", "recall"]
 LIKED = {"ratings": "rated highly", "plays": "played", "picks": "chose"}
 GAIN = Measure(
-    "Gain in members served", "Their hit rate less the bestsellers' hit rate.", style="+.0%"
+    "Gain in members served", "Their hit rate less the bestsellers' hit rate.", style="+.1%"
 )
 KINDS_OF_MEMBER = (
     "Niche and mainstream are the thirds of people whose items are least and most widely chosen. "
@@ -37,7 +37,7 @@ _THIRDS = {
 @STUDIES.register(
     "bestsellers",
     label="Better than bestsellers?",
-    summary="Group lists against the most popular items, on hidden ratings, and who loses.",
+    summary="Lists for many groups against the most popular items, judged on hidden history.",
 )
 def bestsellers(
     data: Dataset,

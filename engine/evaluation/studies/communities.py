@@ -6,7 +6,7 @@ from engine.data.dataset import Dataset
 from engine.evaluation.choices import Choice
 from engine.evaluation.intervals import difference, summarise
 from engine.evaluation.measures import RATING_MEASURES
-from engine.evaluation.studies.outcome import STUDIES, Outcome, compared, judged_claim
+from engine.evaluation.studies.outcome import STUDIES, Outcome, compared, estimated, judged_claim
 from engine.evaluation.validation import COLD, validate
 from engine.predictors import PREDICTORS
 
@@ -58,7 +58,7 @@ def communities(
     finding = (
         f"Here temporal communities are {effect} plain item-based CF: they miss by "
         f"{errors[TEMPORAL]:.3f} (RMSE), static ones by {errors[STATIC]:.3f} and item-based CF by "
-        f"{errors[PLAIN]:.3f}. Our own predictor misses by {errors['stars']:.3f}."
+        f"{errors[PLAIN]:.3f}. Our own predictor misses by {errors['stars']:.3f}.{estimated(data)}"
     )
     summary = summarise(runs, ["items", "predictor"], MEASURES)
     remark = (

@@ -13,6 +13,7 @@ from engine.evaluation.intervals import Estimate, difference, mean_of, summarise
 from engine.evaluation.measures import GROUP_MEASURES, label
 from engine.evaluation.studies.bestsellers import BASELINE
 from engine.evaluation.studies.outcome import STUDIES, Claim, Outcome, tally, verdict
+from engine.groups.wording import listing
 
 METHOD, PLAIN = "sparse-cf", "pearson-cf"
 SIZES, KS = (3, 5, 10), (5, 10, 15, 20)
@@ -77,6 +78,10 @@ def group_figures(
         f"{_written('ndcg', plain.iloc[1])}; bestsellers score "
         f"{_written('ndcg', means.at[BASELINE, 'ndcg'])})."
     )
+    for kind in kinds[:2] * half_rule:
+        if missing := sorted({*sizes} - {*runs.loc[runs["cohesion"] == kind, "size"]}):
+            which = "similar" if kind == kinds[0] else "dissimilar"
+            finding += f" Its 0.5 rule finds no {which} groups of {listing([*map(str, missing)])}."
     summary = summarise(runs, ["predictor", *_SETTING], MEASURES)
     remark = (
         f"In a table of members × the {data.noun}s that any of them knows, sparsity is the share "
@@ -98,12 +103,13 @@ class _Contrast:
         others = [name for name in ("predictor", *_SETTING) if name != self.column]
         sides = self.column, self.first, self.second
         gaps = [difference(part, key, *sides) for _, part in runs.groupby(others, sort=False)]
-        means = runs.groupby(self.column)[key].mean()
+        pooled, means = difference(runs, key, *sides), runs.groupby(self.column)[key].mean()
         evidence = (
             f"{GROUP_MEASURES[key].label} {_written(key, means.get(self.first))} against "
-            f"{_written(key, means.get(self.second))}. {tally(gaps)}"
+            f"{_written(key, means.get(self.second))} ({GROUP_MEASURES[key].gap(pooled)}). "
+            f"{tally(gaps)}"
         )
-        return Claim(where, said, verdict(gaps, expected), evidence)
+        return Claim(where, said, verdict(gaps, expected, pooled), evidence)
 
 
 def _claims(runs: pd.DataFrame, kinds: tuple[str, ...]) -> Iterator[Claim]:

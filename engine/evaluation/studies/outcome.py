@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from engine.data.dataset import Dataset
 from engine.evaluation.intervals import Estimate, difference
 from engine.evaluation.measures import Measure, label
 from engine.groups.wording import counted, listing
@@ -58,11 +59,11 @@ class Outcome:
 STUDIES: Registry[Outcome] = Registry("preset")
 
 
-def verdict(gaps: Sequence[Estimate], expected: int = 1) -> str:
+def verdict(gaps: Sequence[Estimate], expected: int = 1, pooled: Estimate | None = None) -> str:
     """Whether differences have the `expected` sign, counting only those clear of their interval.
 
     Exact ties are set aside. A claim holds if most of the rest agree with it, and fails if most go
-    the other way.
+    the other way. Where they are only too noisy to tell, the `pooled` difference decides.
     """
     signs = [gap.sign for gap in gaps if not gap.tied]
     if gaps and not signs:
@@ -70,7 +71,9 @@ def verdict(gaps: Sequence[Estimate], expected: int = 1) -> str:
     agree, against = signs.count(expected), signs.count(-expected)
     if 2 * max(agree, against) > len(signs):
         return "holds" if agree > against else "fails"
-    return "mixed" if agree and against else "unclear"
+    if agree and against:
+        return "mixed"
+    return verdict([pooled], expected) if pooled and pooled.sign else "unclear"
 
 
 def tally(gaps: Sequence[Estimate]) -> str:
@@ -104,6 +107,11 @@ def judged_claim(
     )
     evidence = found if gap.runs else "There is nothing here to measure it on."
     return Claim(where, said, verdict([gap], by.better), evidence)
+
+
+def estimated(data: Dataset) -> str:
+    """What a finding on rating errors must add where the data has no real ratings."""
+    return f" The ratings here are only estimated from {data.kind}." * (data.kind != "ratings")
 
 
 def exported(table: pd.DataFrame) -> pd.DataFrame:

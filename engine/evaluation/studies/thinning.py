@@ -10,7 +10,7 @@ from engine.evaluation.choices import choose
 from engine.evaluation.intervals import difference, summarise
 from engine.evaluation.measures import OWN_MEAN, RATING_MEASURES, label
 from engine.evaluation.studies.group_figures import METHOD, PLAIN
-from engine.evaluation.studies.outcome import STUDIES, Outcome, judged_claim
+from engine.evaluation.studies.outcome import STUDIES, Outcome, estimated, judged_claim
 from engine.evaluation.validation import validate
 from engine.methods import Registry
 from engine.predictors import PREDICTORS, Model, Scores
@@ -60,7 +60,7 @@ def thinning(data: Dataset, *, seed: int = 0) -> Outcome:
     ]
     signs = {kept: difference(at[kept], "rmse", "predictor", METHOD, PLAIN).sign for kept in KEPT}
     summary = summarise(runs, ["predictor", "kept"], MEASURES)
-    return Outcome(_crossover(signs), summary, runs, claims)
+    return Outcome(_crossover(signs) + estimated(data), summary, runs, claims)
 
 
 def _crossover(signs: dict[float, int]) -> str:

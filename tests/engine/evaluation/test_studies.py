@@ -43,6 +43,11 @@ def test_verdicts(gaps, expected):
     assert verdict(gaps) == expected
 
 
+def test_the_pooled_difference_settles_noise_but_not_disagreement():
+    assert verdict([DOWN, UNSURE, UNSURE], pooled=DOWN) == "fails"
+    assert verdict([UP, DOWN, UNSURE], pooled=UP) == "mixed"
+
+
 def test_purchases_beat_bestsellers_only_where_tastes_exist():
     options = {"size": [2], "cohesion": ["similar"], "groups": 80}
     tastes = study(purchases(8), **options)
