@@ -24,7 +24,7 @@ def _ballot(model: Model, size: int) -> Ballot:
 
 
 def beside_grouprec(scores: np.ndarray) -> Iterator[Row]:
-    """The strategies that both have, in total, with the one where we lead by least."""
+    """The strategies that both have, in total, and the one where we do worst."""
     from grouprec import aggregators
 
     names = {pair.ours: pair.theirs for pair in reversed(PAIRS.values())}
@@ -33,7 +33,7 @@ def beside_grouprec(scores: np.ndarray) -> Iterator[Row]:
         [timed(partial(aggregators.get(name).aggregate, scores, K)) for name in names.values()]
     )
     closest = np.argmin(theirs / ours)
-    note = f"least lead: {list(names)[closest]}, {theirs[closest] / ours[closest]:.1f}x"
+    note = f"lowest ratio: {list(names)[closest]}, {theirs[closest] / ours[closest]:.1f}"
     work = f"{len(names)} strategies, {len(scores)} members"
     yield Row(work, "films", ours.sum(), "grouprec", theirs.sum(), 2, note=note)
 

@@ -24,7 +24,7 @@ STRATEGIES: Registry[np.ndarray] = Registry("strategy")
 ITEM_BY_ITEM = ("anonymous", "nested")
 MASTHOFF = "Masthoff, Group modeling, UMUAI 2004"
 
-_FEW_CELLS = 50_000
+_FEW_CELLS = 20_000
 _PROBES = 64
 
 Gain = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -73,13 +73,14 @@ def greedy(
     """
     free = np.ones(scores.shape[1], dtype=bool)
     awarded = np.zeros((len(scores), 1))
+    probes = top(ceiling(awarded), k + _PROBES)
     chosen = []
     for _ in range(k):
-        columns = np.flatnonzero(free)
+        hopeful = free
         if scores.size > _FEW_CELLS:
-            most = ceiling(awarded)[columns]
-            reached = gain(awarded, scores[:, columns[top(most, _PROBES)]]).max()
-            columns = columns[most >= reached - 1e-9 * abs(reached)]
+            reached = gain(awarded, scores.take(probes[free[probes]], axis=1)).max()
+            hopeful = free & (ceiling(awarded) >= reached - 1e-9 * abs(reached))
+        columns = np.flatnonzero(hopeful)
         best = columns[gain(awarded, scores.take(columns, axis=1)).argmax()]
         chosen.append(best)
         free[best] = False

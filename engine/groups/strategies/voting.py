@@ -81,16 +81,14 @@ def copeland(scores: np.ndarray, k: int, *, weights: np.ndarray) -> np.ndarray:
     )
     ranked = ranked.take(first, axis=1)
     seeding = np.argsort(-weighted_total(ranked, weights), kind="stable")
+    blocs = [(np.float32(weight), ranked[weights == weight]) for weight in np.unique(weights)]
     dropped = np.zeros(len(first))
 
     def play(players: np.ndarray, limit: float) -> None:
         met = 0
         while len(players) and met < len(seeding):
             opponents = seeding[met : met + max(1, _DUELS_AT_ONCE // len(players))]
-            margin = np.zeros((len(opponents), len(players)), dtype=np.float32)
-            for weight, row in zip(weights.astype(np.float32), ranked, strict=True):
-                theirs, ours = row[opponents, None], row[players]
-                margin += weight * ((theirs > ours).view(np.int8) - (theirs < ours).view(np.int8))
+            margin = sum(say * _net_votes(bloc, opponents, players) for say, bloc in blocs)
             points = (margin > 1e-4).view(np.int8) + (margin > -1e-4).view(np.int8)
             dropped[players] += copies[opponents].astype(np.float32) @ points
             players = players[dropped[players] <= limit]
@@ -99,6 +97,16 @@ def copeland(scores: np.ndarray, k: int, *, weights: np.ndarray) -> np.ndarray:
     play(seeding[:k], np.inf)
     play(seeding[k:], dropped[seeding[:k]].max())
     return top(-dropped[kind], k)
+
+
+def _net_votes(ranked: np.ndarray, opponents: np.ndarray, players: np.ndarray) -> np.ndarray:
+    """Opponents × players: how many more of these members prefer the opponent than the player."""
+    votes = np.zeros((len(opponents), len(players)), dtype=np.min_scalar_type(-len(ranked) - 1))
+    for row in ranked:
+        theirs, ours = row[opponents, None], row[players]
+        votes += (theirs > ours).view(np.int8)
+        votes -= (theirs < ours).view(np.int8)
+    return votes
 
 
 @STRATEGIES.register(
