@@ -75,9 +75,9 @@ def test_a_link_cannot_name_a_file(visit, tmp_path):
     assert "Secret" not in html(app)
 
 
-def test_the_next_step_leads_to_a_kinder_list_and_on_to_other_views(visit):
+def test_the_next_step_leads_to_a_fairer_list_and_on_to_other_views(visit):
     app = visit(preset="dissimilar", threshold=0.95)
     next(button for button in app.button if button.label.startswith("Try")).click().run()
-    assert app.selectbox(key="set_strategy").value == "fewest-unhappy"
+    assert app.selectbox(key="set_strategy").value == "fairest"
     assert "Compare the strategies" in [button.label for button in app.button]
     assert "Try a group that disagrees" in [button.label for button in visit(threshold=0).button]

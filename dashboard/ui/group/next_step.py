@@ -6,19 +6,20 @@ import streamlit as st
 
 from dashboard.ui.controls import DRAWN
 from dashboard.ui.state import link_params, settings, update
-from engine.groups import STRATEGIES, Recommendation
+from dashboard.ui.text import markdown_safe
+from engine.groups import Recommendation
 
-_KINDER = "fewest-unhappy"
 _ARROW = ":material/arrow_forward:"
 
 
 def next_step(result: Recommendation) -> None:
-    """A kinder strategy, then a harder group, then the other pages."""
-    now = settings()
+    """A fairer strategy, then a harder group, then the other pages."""
+    now, people = settings(), result.ballot.people
     offer = partial(st.button, icon=_ARROW, width="stretch")
-    if result.unhappy.any() and now.strategy != _KINDER:
-        kinder = partial(update, strategy=_KINDER, combine="predictions")
-        offer(f"Try the strategy “{STRATEGIES[_KINDER].label}”", on_click=kinder)
+    if result.unhappy.any() and now.strategy != "fairest" and len(people) > 1:
+        fairer = partial(update, strategy="fairest", combine="predictions")
+        last = markdown_safe(people[result.satisfied.argmin()].name)
+        offer(f"Try to be fairer to {last}", on_click=fairer)
     elif not result.unhappy.any() and not now.members and now.preset != "dissimilar":
         harder = partial(update, preset="dissimilar", cohesion=None, **DRAWN)
         offer("Try a group that disagrees", on_click=harder)
