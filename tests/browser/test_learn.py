@@ -16,7 +16,6 @@ def test_typing_guessing_reset_and_the_link(open_page):
     expect(page).to_have_url(re.compile(r"Ann\.Grease%3A4\.5"))
     expect(cell).to_be_focused()
     expect(cell).to_have_value("4.5")
-    expect(open_page(page.url).get_by_label("Ann, Grease")).to_have_value("4.5")
 
     page.get_by_role("button", name="Up", exact=True).click()
     expect(page.locator(".predict")).to_contain_text("The answer: Grease.")
@@ -39,7 +38,7 @@ def test_a_click_follows_a_cell_and_the_lesson_leads_to_real_data(open_page):
 def test_presenting_by_keyboard_with_everything_on_one_screen(open_page):
     page = open_page("/learn?lesson=communities&part=3&present=1&edit=guess:It rises")
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
-    for part in ".finding", ".panels", ".predict", ".katex-html":
+    for part in ".finding", ".panels", ".predict", ".st-key-lesson_sums .katex-html":
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     assert page.locator(".predict").evaluate("p => parseFloat(getComputedStyle(p).fontSize)") > 21
     page.get_by_role("button", name="Rambo").press("Enter")

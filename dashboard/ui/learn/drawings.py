@@ -78,5 +78,5 @@ def curve(x: np.ndarray, y: np.ndarray, dots: Iterable[Place], across: str, up: 
 
 
 def _svg(size: Place, label: str, body: str) -> str:
-    box = f'viewBox="0 0 {size[0]} {size[1]}" style="max-height:{size[1] / 18:.1f}rem"'
+    box = f'viewBox="0 0 {size[0]} {size[1]}" style="max-height:{size[1] / 18.7:.1f}rem"'
     return f'<svg {box} role="group" aria-label="{label}">{body}</svg>'

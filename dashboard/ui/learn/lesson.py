@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from dashboard.ui.learn.inputs import Inputs
+from engine.methods import Method
 
 Facts = Mapping[str, Any]
 Judge = Callable[[Facts, Facts], str]
@@ -69,7 +70,7 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True)
 class Lesson:
-    """`key` is its name in links, and `terms` are keys of the glossary."""
+    """`key` is its name in links, `terms` are keys of the glossary, and `methods` are explained."""
 
     key: str
     title: str
@@ -78,6 +79,7 @@ class Lesson:
     takeaway: str
     link: Link
     terms: Sequence[str]
+    methods: Sequence[Method[Any]]
 
 
 def outcome(name: str) -> Judge:

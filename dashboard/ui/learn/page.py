@@ -7,10 +7,10 @@ import streamlit as st
 from dashboard.ui.glossary import GLOSSARY
 from dashboard.ui.learn import latex, reference
 from dashboard.ui.learn.board import board
-from dashboard.ui.learn.lesson import Lesson
+from dashboard.ui.learn.lesson import Lesson, Link
 from dashboard.ui.learn.lessons import LESSONS
 from dashboard.ui.settings import Settings
-from dashboard.ui.state import bind, control, settings, update
+from dashboard.ui.state import bind, control, link_params, settings, update
 from dashboard.ui.text import finding
 
 CONTENTS = {
@@ -48,17 +48,24 @@ def show_lesson(lesson: Lesson) -> None:
         ):
             for formula in filter(None, scene.formula.split(latex.APART)):
                 st.latex(formula, width="content")
-    closing, words = st.columns([3, 2])
-    with words.expander("Words used here"):
-        st.markdown(reference.definitions(GLOSSARY[key] for key in lesson.terms))
-    with closing.container(border=True):
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Takeaway.** {lesson.takeaway}")
-        label, page, changes = lesson.link
-        view = Settings(present=settings().present, workspace=settings().workspace, data="films")
-        query = view.changed(**changes).to_query() or {"seed": ["0"]}
-        st.page_link(
-            f"app_pages/{page}.py", label=label, icon=":material/arrow_outward:", query_params=query
-        )
+        _real_data(lesson.link)
+    with st.expander("Words and formulas used here"):
+        st.markdown(reference.definitions(GLOSSARY[key] for key in lesson.terms))
+        st.markdown("\n\n".join(map(reference.in_brief, lesson.methods)))
+
+
+def _real_data(link: Link) -> None:
+    """Opens a view that owes nothing to earlier visits, and keeps the learner's place."""
+    kept = {name: getattr(settings(), name) for name in ("present", "workspace", "lesson", "part")}
+    view = Settings(data="films", **kept).changed(**link.changes)
+    st.page_link(
+        f"app_pages/{link.page}.py",
+        label=link.label,
+        icon=":material/arrow_outward:",
+        query_params=link_params(**vars(view)),
+    )
 
 
 def _steps(lesson: Lesson, part: int) -> None:

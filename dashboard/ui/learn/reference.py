@@ -46,6 +46,11 @@ def definitions(chosen: Iterable[Term]) -> str:
     return "\n".join(f"- **{term.label}.** {term.meaning}" for term in chosen)
 
 
+def in_brief(method: Method[Any]) -> str:
+    """A method's name, description and formula, as Markdown."""
+    return f"**{method.label}.** {method.summary}\n\n$$\n{method.formula}\n$$"
+
+
 def entry(method: Method[Any]) -> str:
     """A method as Markdown: what it does, its formula, its parameters and its source."""
     blocks = [f"### {method.label}", f"`{method.key}`: {method.summary}"]

@@ -13,7 +13,7 @@ from dashboard.ui.learn.lesson import TRENDS, Facts, Lesson, Link, Question, Sce
 from dashboard.ui.learn.lessons import classroom, labels
 from dashboard.ui.learn.parts import Bar, panel
 from dashboard.ui.text import counted
-from engine.network import OPTIONS
+from engine.network import DEFAULT_DETECTOR, DETECTORS, OPTIONS
 from engine.network.quality import modularity, rewired
 
 MINIMUM = Dial("minimum", "People needed (M)", 1, 1, 3, 1, tip=OPTIONS["minimum"].summary)
@@ -184,4 +184,5 @@ LESSON = Lesson(
     "Communities come from links alone. A modularity means little without a shuffled baseline.",
     Link("See the communities of real films", "timeline", {}),
     ("link", "communities", "label", "modularity", "baseline"),
+    [DETECTORS["labelrank"], DETECTORS[DEFAULT_DETECTOR]],
 )

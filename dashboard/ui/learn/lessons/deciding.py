@@ -161,4 +161,5 @@ LESSON = Lesson(
     "No strategy is neutral. Each picks its own winner, and most can be swayed by a lie.",
     Link("Compare strategies on a real group", "compare", {}),
     ("strategy", "score", "veto"),
+    [STRATEGIES[key] for key in RULES],
 )

@@ -13,6 +13,7 @@ from dashboard.ui.learn.lessons import songs
 from dashboard.ui.learn.parts import panel, signed
 from dashboard.ui.learn.tables import td
 from dashboard.ui.text import counted
+from engine.predictors import PREDICTORS
 from engine.predictors.neighbourhood import Working
 from engine.predictors.pair_features import pair_features
 from engine.predictors.pearson import PearsonCF
@@ -181,4 +182,5 @@ LESSON = Lesson(
     "Knowing which items are alike gives everyone a say, even with no item in common.",
     Link("Fill the gaps in real film ratings", "group", {"predictor": "sparse-cf"}),
     ("collaborative-filtering", "stand-in", "item-similarity", "kernel", "fallback"),
+    [PREDICTORS["sparse-cf"], PREDICTORS["pearson-cf"]],
 )

@@ -50,7 +50,7 @@ def operators(inputs: Inputs) -> Scene:
     degree = len(voices) - 1
 
     rounds = at // len(OPERATORS)
-    leading = labelrank.top_labels(states[rounds]) if rounds else np.arange(len(films))
+    leading = labelrank.winners(adjacency, states[rounds]) if rounds else np.arange(len(films))
     count = len(set(leading))
     sentence, formula = [
         (

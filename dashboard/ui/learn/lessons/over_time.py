@@ -15,8 +15,8 @@ from dashboard.ui.learn.lessons.classroom import pairs
 from dashboard.ui.learn.parts import Bar, panel
 from dashboard.ui.text import counted, listed
 from engine.data import Dataset, Person
-from engine.network import Snapshot
-from engine.predictors import Model
+from engine.network import DETECTORS, Snapshot
+from engine.predictors import PREDICTORS, Model
 
 SPOTS = {
     "Alien": Spot(40, 40, above=True),
@@ -177,4 +177,5 @@ LESSON = Lesson(
     "Communities follow what people lately rate alike, so a stranger can change your pick.",
     Link("Watch real communities change", "timeline", {"marks": "changes"}),
     ("snapshot", "link", "communities", "stability"),
+    [DETECTORS["labelrankt"], PREDICTORS["static-community"]],
 )

@@ -11,6 +11,7 @@ from dashboard.ui.learn.lesson import Facts, Lesson, Link, Question, Scene, Step
 from dashboard.ui.learn.parts import Bar, panel
 from dashboard.ui.learn.tables import td
 from engine.data import plays
+from engine.predictors import PREDICTORS
 
 PLAYS = table(
     ["Anthem", "Riff", "Solo", "Waltz", "Lullaby", "Sonata"],
@@ -157,4 +158,5 @@ LESSON = Lesson(
     "Plays say how sure we are, not how much someone likes a song. α sets how far to trust them.",
     Link("Recommend from generated play counts", "group", {"data": "music", "predictor": "als"}),
     ("confidence", "factors"),
+    [PREDICTORS["als"]],
 )

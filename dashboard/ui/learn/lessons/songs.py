@@ -21,7 +21,6 @@ SIGMA, OMEGA = (
     for known in [PREDICTORS["sparse-cf"].parameters[name]]
 )
 KINDS = {"release": "Same album", "artist": "Same artist", "other": "Another artist"}
-_DISTANCES = np.linspace(0, 2, 81)
 
 
 @cache
@@ -54,9 +53,10 @@ def alike(inputs: Inputs) -> Scene:
     shown = np.quantile(distances, [0, 0.1, 0.3, 0.5, 1], method="nearest")
     weights = puk(shown, sigma, omega)
     rows = [Bar(name.capitalize(), v, f"{v:.2f}") for name, v in pair.iloc[0].items()]
+    across = np.linspace(0, np.ceil(shown[-1]), 81)
     curve = drawings.curve(
-        _DISTANCES,
-        puk(_DISTANCES, sigma, omega),
+        across,
+        puk(across, sigma, omega),
         zip(shown, weights, strict=True),
         "Distance to a known pair (dots)",
         "Its weight",
@@ -64,7 +64,7 @@ def alike(inputs: Inputs) -> Scene:
     spread = rf"2 \times {shown[-1]:.3f} \sqrt{{2^{{1 / {omega:g}}} - 1}} \,/\, {sigma:g}"
     return Scene(
         f"{titles[kind]} get a *similarity of {similarity:.2f}*, learnt from "
-        f"{len(known.target)} pairs of generated songs whose similarity is known.",
+        f"{len(known.target)} known pairs of generated songs.",
         [
             panel(
                 "How alike their details are", parts.choices("pair", KINDS, kind), parts.bars(rows)

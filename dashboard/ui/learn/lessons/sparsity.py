@@ -14,6 +14,8 @@ from dashboard.ui.learn.lesson import Lesson, Link, Question, Scene, Step, outco
 from dashboard.ui.learn.parts import Bar, panel
 from dashboard.ui.text import counted, listed, percent
 from engine.data import Dataset
+from engine.evaluation import thin
+from engine.predictors import PREDICTORS
 from engine.predictors.pearson import PearsonCF
 
 KEPT = Dial("kept", "Ratings kept", 1, 0.05, 1, 0.05, ".0%")
@@ -76,8 +78,6 @@ def overlap(inputs: Inputs) -> Scene:
 
 def thinning(inputs: Inputs) -> Scene:
     """The temporal paper's table, with ratings removed at random."""
-    from engine.evaluation import thin
-
     whole, kept = engine.load("classroom"), inputs.number(KEPT)
     data = thin(whole, kept)
     all_pairs, pairs = _correlations(whole)[1], _correlations(data)[1]
@@ -144,4 +144,5 @@ LESSON = Lesson(
     "Comparing people needs films in common, and those run out much faster than ratings do.",
     Link("See how empty real ratings are", "data", {}),
     ("sparsity", "pearson", "collaborative-filtering"),
+    [PREDICTORS["pearson-cf"]],
 )

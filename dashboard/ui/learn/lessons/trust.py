@@ -163,4 +163,5 @@ LESSON = Lesson(
     "Never rank predictors by their own satisfaction, only by ratings that they never saw.",
     Link("Test hundreds of groups on hidden ratings", "experiments", {}),
     ("predictor", "satisfaction", "held-out"),
+    [PREDICTORS[key] for key in MODELS],
 )

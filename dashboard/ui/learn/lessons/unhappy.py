@@ -143,4 +143,5 @@ LESSON = Lesson(
         {"compare_tab": "trade-off"},
     ),
     ("satisfaction", "threshold", "dissatisfaction", "worst-off", "price-of-fairness"),
+    [STRATEGIES[key] for key in RULES],
 )
