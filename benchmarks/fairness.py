@@ -46,12 +46,12 @@ def measure(model: Model, size: int, liked: np.ndarray | None = None) -> pd.Data
     """Groups × (measure, strategy): by the model's scores, or by users × items of hidden likes."""
     rows = []
     for choice in ballots(model, GROUPS, size):
-        row = {}
+        row: dict[tuple[str, str], float] = {}
         for name, columns in lists(choice.scores).items():
             if liked is None:
                 measured = metrics.summarise(choice.scores, columns)
             else:
-                hidden = liked[[person.row for person in choice.people]][:, choice.candidates]
+                hidden = liked[model.data.users.get_indexer(choice.members)][:, choice.candidates]
                 found = ranking(hidden[:, columns], hidden.sum(axis=1), K)
                 measured = {"ndcg": np.nanmean(found.ndcg), "hit": np.nanmean(found.hit_rate)}
             row |= {(key, name): value for key, value in measured.items()}

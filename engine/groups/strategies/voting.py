@@ -1,5 +1,7 @@
 """Strategies that count votes or hand the choice to a member."""
 
+from functools import reduce
+
 import numpy as np
 
 from engine.groups.metrics import own_top, relative, unhappy
@@ -88,7 +90,7 @@ def copeland(scores: np.ndarray, k: int, *, weights: np.ndarray) -> np.ndarray:
         met = 0
         while len(players) and met < len(seeding):
             opponents = seeding[met : met + max(1, _DUELS_AT_ONCE // len(players))]
-            margin = sum(say * _net_votes(bloc, opponents, players) for say, bloc in blocs)
+            margin = reduce(np.add, (say * _net_votes(b, opponents, players) for say, b in blocs))
             points = (margin > 1e-4).view(np.int8) + (margin > -1e-4).view(np.int8)
             dropped[players] += copies[opponents].astype(np.float32) @ points
             players = players[dropped[players] <= limit]
