@@ -50,7 +50,9 @@ def operators(inputs: Inputs) -> Scene:
     degree = len(voices) - 1
 
     rounds = at // len(OPERATORS)
-    leading = labelrank.winners(adjacency, states[rounds]) if rounds else np.arange(len(films))
+    leading = labelrank.top_labels(states[rounds]) if rounds else np.arange(len(films))
+    if at == last:
+        leading = labelrank.winners(adjacency, states[-1])
     count = len(set(leading))
     sentence, formula = [
         (
