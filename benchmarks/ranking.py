@@ -7,7 +7,7 @@ import pandas as pd
 
 import engine
 from benchmarks.harness import Row, data_sets, timed
-from engine.data import Dataset
+from engine.data import Dataset, Person
 from engine.evaluation import HeldOut, holdout, personal_ranking
 from engine.evaluation.ranking import ranking
 from engine.groups import form_groups
@@ -72,11 +72,23 @@ def held_out(name: str, data: Dataset) -> Iterator[Row]:
         alone = personal_ranking(engine.fit(train, key), test)["ndcg"].mean()
         work = f"Held-out nDCG@10 of one's own list, {key}"
         yield Row(work, name, alone, "popular", plain, None, "", False)
+    yield from speed(name, match, peer, groups[:TIMED_GROUPS])
 
-    def each(recommend: Recommender) -> float:
-        return timed(lambda: list(map(recommend, groups[:TIMED_GROUPS]))) / TIMED_GROUPS
 
-    yield Row("Score and recommend for a new group", name, each(ours(match)), PEER, each(peer), 2)
+def speed(name: str, model: Model, peer: Recommender, groups: list[list[str]]) -> Iterator[Row]:
+    """For users, whom a small model scores as it is fitted, and for histories it has never seen."""
+
+    def each(recommend: Callable, asked: list) -> float:
+        return timed(lambda: list(map(recommend, asked))) / len(asked)
+
+    work, theirs = "Score and recommend for a new group", each(peer, groups)
+    yield Row(work, name, each(ours(model), groups), PEER, theirs, 2)
+    guests = [
+        [Person(p.id, p.name, p.items[1:], p.ratings[1:]) for p in model.data.people(group)]
+        for group in groups
+    ]
+    note = "the peer's members are users"
+    yield Row(f"{work} of guests", name, each(ours(model), guests), PEER, theirs, note=note)
 
 
 def dissatisfaction(name: str, data: Dataset) -> Row:

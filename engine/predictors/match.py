@@ -12,7 +12,7 @@ from engine.methods import Parameter
 from engine.predictors import ease
 from engine.predictors.content import devotees
 from engine.predictors.histories import cross_section, product, refill, spread, stack
-from engine.predictors.model import PREDICTORS
+from engine.predictors.model import PREDICTORS, Scores
 from engine.predictors.ranking_model import RankingModel, interest
 from engine.predictors.succession import stride, successions
 
@@ -72,6 +72,19 @@ class Match(RankingModel):
                 f"{stride(data)}."
             )
 
+        # Where the table is small, each user is scored once. Reading it beats reading the weights.
+        self._row_of: dict[bytes, int] = {}
+        if isinstance(self._ease, ease.ByItem) and max(cells.shape) <= ease.LARGEST_SIDE:
+            everyone = data.people(data.users)
+            self._ready = super().score(everyone)
+            self._row_of = {_history(person): row for row, person in enumerate(everyone)}
+
+    def score(self, people: Sequence[Person]) -> Scores:
+        rows = [self._row_of.get(_history(person), -1) for person in people]
+        if -1 in rows:
+            return super().score(people)
+        return Scores(self._ready.values[rows], self._ready.fallback[rows])
+
     def evidence(self, people: Sequence[Person], ratings: sparse.csr_array) -> np.ndarray:
         return self._ease.apply(self._inputs(ratings)) + self._prior
 
@@ -88,3 +101,7 @@ class Match(RankingModel):
         broad, close = map(np.linalg.norm, (self._ease.apply(inputs), product(inputs, links)))
         if close:
             self._ease.add(links * (_SUCCESSION_SHARE * broad / close))
+
+
+def _history(person: Person) -> bytes:
+    return person.items.tobytes() + person.ratings.tobytes()

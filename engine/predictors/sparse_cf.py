@@ -23,6 +23,16 @@ MOST_CELLS = 100_000_000
 _CELLS_AT_ONCE = 2_000_000
 
 
+def check_size(data: Dataset) -> None:
+    """Refuse a data set whose filled-in table would be too large."""
+    n_users, n_items = data.observed.shape
+    if n_users * n_items > MOST_CELLS:
+        raise InputError(
+            f"sparse-cf fills in every user and {data.noun}, and {n_users:,} × {n_items:,} is "
+            f"over its limit of {MOST_CELLS:,}. Use stars or match, which run at any size."
+        )
+
+
 @PREDICTORS.register(
     "sparse-cf",
     label="Gap-filling collaborative filtering",
@@ -48,12 +58,8 @@ class SparseCF(Neighbourhood):
         ] = 1.0,
         item_similarity: pd.DataFrame | None = None,
     ) -> None:
+        check_size(data)
         n_users, n_items = data.observed.shape
-        if n_users * n_items > MOST_CELLS:
-            raise InputError(
-                f"sparse-cf fills in every user and {data.noun}, and {n_users:,} × {n_items:,} is "
-                f"over its limit of {MOST_CELLS:,}. Use stars or match, which run at any size."
-            )
         super().__init__(data, neighbours)
         if item_similarity is None:
             similarity = learn_similarity(data, partial(puk_kernel, sigma=sigma, omega=omega))

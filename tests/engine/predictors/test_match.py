@@ -131,6 +131,15 @@ def test_contributions_add_up_to_the_score(two_camps, key, monkeypatch):
     np.testing.assert_allclose(NEUTRAL + np.array(sums), model.score([person]).values[0], atol=1e-4)
 
 
+def test_an_edited_rating_is_scored_afresh(two_camps):
+    model, person = fit(two_camps), two_camps.person("3")
+    edited = replace(person, ratings=6 - person.ratings)
+    usual, changed = model.score([person, edited]).values
+    np.testing.assert_allclose(model.score([person]).values[0], usual, atol=1e-6)
+    np.testing.assert_allclose(model.score([edited]).values[0], changed, atol=1e-6)
+    assert np.corrcoef(usual, changed)[0, 1] < 0
+
+
 def test_dislikes_alone_steer_away(two_camps):
     guest = two_camps.guest("Critic", {"0": 1, "1": 1, "2": 1})
     scores = fit(two_camps).score([guest]).values[0]
