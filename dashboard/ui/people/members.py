@@ -11,10 +11,10 @@ from engine.workspace import Edit, Guest, NamedGroup, Round, Workspace
 
 def resolve(data: Dataset, member_ids: Iterable[str], *, what_ifs: bool = True) -> list[Person]:
     """The people with these ids. An id that names nobody here is left out."""
-    known, people = guests(), []
+    known, people = guests(), list[Person]()
     for member in member_ids:
         if member in known:
-            people += store.read(_guest, data, known[member], otherwise=[])
+            people += store.read(_guest, data, known[member], otherwise=list[Person]())
         elif member in data.users:
             people.append(data.person(member))
     changes: dict[str, dict[str, float | None]] = {}

@@ -14,7 +14,6 @@ from dashboard.ui.state import control
 from dashboard.ui.text import counted, markdown_safe
 from engine.data import Dataset
 from engine.guests import STARS, Titles, convert, known_ratings, read_history, telling_items
-from engine.guests.histories import MOST_BYTES
 from engine.workspace import Answers, Workspace
 from engine.workspace.store import LONGEST_NAME
 
@@ -128,6 +127,8 @@ class RatingForm:
         self.workspace().rate(self.guest, answers)
 
     def _import(self) -> None:
+        from engine.guests.exports import MOST_BYTES
+
         st.file_uploader(
             "Your ratings from Letterboxd, IMDb or Goodreads",
             type=["csv", "zip", "xlsx"],

@@ -21,7 +21,7 @@ _MAKE_UP = "sdaa"
 def show_group(ids: tuple[str, ...]) -> None:
     """Make these people the group, and heed their earlier rounds if they have any."""
     update(members=ids, weights=())
-    if store.read(Workspace.rounds, store.data_key(), ids, otherwise=[]):
+    if store.read(Workspace.rounds, store.data_key(), ids, otherwise=list[Round]()):
         _heed_rounds()
 
 
@@ -54,11 +54,14 @@ def pick_panel(result: Recommendation) -> None:
         label_visibility="collapsed",
     )
     # No callbacks: they would miss the first tap on a page that was left open over a restart.
+    # The keys tie a tap to the item that was on show, so a double tap cannot take the next one.
     about = "Records a round, so that the next list favours whoever lost out."
-    if st.button("We picked this", icon=":material/check:", type="primary", help=about):
+    if st.button(
+        "We picked this", f"pick_{item}", icon=":material/check:", type="primary", help=about
+    ):
         action(_pick, result, item)()
         st.rerun()
-    if st.button("Veto", icon=":material/block:", help=tip("veto")):
+    if st.button("Veto", f"veto_{item}", icon=":material/block:", help=tip("veto")):
         update(veto=(*settings().veto, item))
         st.rerun()
 

@@ -42,7 +42,9 @@ def _editor(result: Recommendation) -> None:
         st.caption("Nothing matches. Search for another title.")
         return
     labels = dict(zip(items, data.labels[data.positions(items)], strict=True))
-    item = st.selectbox(markdown_safe(data.noun.capitalize()), items, format_func=labels.get)
+    item = st.selectbox(
+        markdown_safe(data.noun.capitalize()), items, format_func=labels.__getitem__
+    )
     now = _rating(data, person, item)
     options = _options(data, now)
     change = action(lambda label: _edit(who, item, options[label]))

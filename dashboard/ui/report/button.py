@@ -8,6 +8,10 @@ from engine.data import safe_csv
 from engine.groups import Recommendation
 
 _QUICK_TO_TEST = 1_000_000
+# A click straight after "Hide names" would otherwise fetch the files that still have them.
+_WAIT_FOR_THE_RUN = """<style>
+body:not(:has([data-test-script-state="notRunning"])) .st-key-report_files { pointer-events: none; }
+</style>"""
 
 
 def report_button(result: Recommendation) -> None:
@@ -33,7 +37,8 @@ def _menu(result: Recommendation) -> None:
         help="Fits the predictor again with some ratings hidden, so the report takes longer.",
     )
     report = gather(result, hidden=hidden, test=test)
-    with st.container(horizontal=True, gap="xsmall"):
+    st.html(_WAIT_FOR_THE_RUN)
+    with st.container(key="report_files", horizontal=True, gap="xsmall"):
         st.download_button(
             "Download report",
             report.html,

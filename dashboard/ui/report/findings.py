@@ -56,9 +56,9 @@ def against_bestsellers(result: Recommendation, predictor: Named, strategy: Name
         )
     except InputError as refusal:
         return Verdict(f"This could not be tested. {refusal}")
-    served = outcome.runs.groupby("predictor", sort=False)["hit_rate"].mean()
+    ours, theirs = outcome.runs.groupby("predictor", sort=False)["hit_rate"].mean()
     kinds = outcome.tables["members"][["kind", "hit_rate", "bestsellers"]]
-    shares = [("All members", *served), *kinds.itertuples(index=False, name=None)]
+    shares = [("All members", ours, theirs), *kinds.itertuples(index=False, name=None)]
     scope = "The groups were drawn at random, with no filters, weights, merging or earlier picks."
     small_print = " ".join([*outcome.notes, scope])
     return Verdict(outcome.finding, outcome.remarks["members"], small_print, tuple(shares))
