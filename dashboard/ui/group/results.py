@@ -78,7 +78,8 @@ def show_list(result: Recommendation) -> None:
         margin = f"by more than {result.gap * 100:.1f} points" if result.gap > 5e-4 else "at all"
         small_print.append(f"No other list can beat this one at its aim {margin}.")
     notes(small_print)
-    if len(people) > 1 and light(_sameness, ballot) > _SAME_RANKING:
+    all_known = all(len(person.items) for person in people)  # else it is not the predictor's doing
+    if len(people) > 1 and all_known and light(_sameness, ballot) > _SAME_RANKING:
         st.warning(
             f"This predictor ranks the {markdown_safe(data.noun)}s almost identically for all "
             "members, so their satisfaction says little about their own tastes.",
