@@ -22,7 +22,7 @@ class Choice(NamedTuple):
 
 def choose(registry: Registry[Any], named: str | Iterable[Named]) -> list[Choice]:
     """Look the methods up. One with parameters is named like `sparse-cf(neighbours=50)`."""
-    choices = {}
+    choices: dict[str, Choice] = {}
     for entry in several(named, registry.kind):
         try:
             key, parameters = (entry, {}) if isinstance(entry, str) else (entry[0], dict(entry[1]))

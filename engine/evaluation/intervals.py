@@ -55,7 +55,9 @@ def estimate(values: np.ndarray, members: Sequence[Sequence[str]] | None = None)
         return Estimate(np.nan, np.nan, np.nan, 0)
     mean, worth = float(values[known].mean()), float(len(known))
     if members is not None:
-        times = np.array([*Counter(chain.from_iterable(members[i] for i in known)).values()])
+        times = np.array(
+            [*Counter(chain.from_iterable(members[i] for i in known.tolist())).values()]
+        )
         worth *= times.sum() / (times @ times)
     if worth < 2:
         return Estimate(mean, np.nan, np.nan, len(known))

@@ -91,7 +91,7 @@ def lines(rows: pd.DataFrame, x: str, measure: Measure, judge: str, height: int 
         )
     wrapped = [tick.replace(" ", "<br>", 1) for tick in ticks]
     along = {"tickvals": list(range(len(values))), "ticktext": wrapped, "tickangle": 0}
-    nothing = {"range": [0, 0.1]} if not rows["mean"].fillna(0).any() else {}
+    nothing: dict[str, Any] = {"range": [0, 0.1]} if not rows["mean"].fillna(0).any() else {}
     return _figure(
         traces,
         measure,
