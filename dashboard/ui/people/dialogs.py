@@ -54,8 +54,10 @@ def row(name: str, detail: str = "") -> DeltaGenerator:
     return line
 
 
-def delete_button(name: str, key: str, warning: str, delete: Callable[[], None]) -> None:
+def delete_button(
+    name: str, key: str, warning: str, delete: Callable[[], None], label: str = "Delete"
+) -> None:
     """Deleting takes a second tap."""
-    with st.popover("Delete", key=f"confirm_{key}", type="tertiary"):
+    with st.popover(label, key=f"confirm_{key}", type="tertiary"):
         st.write(f"Delete {markdown_safe(name)}? {warning}")
         st.button("Delete for good", key=f"delete_{key}", type="primary", on_click=delete)

@@ -31,7 +31,7 @@ def offer_workspaces(most: int = 1) -> None:
 
 def workspace_panel() -> None:
     """What is kept, and the ways to take it along or be rid of it."""
-    with store.refusals():
+    with st.container(width=720), store.refusals():
         if workspace := store.workspace():
             _contents(workspace)
         else:
@@ -68,7 +68,8 @@ def _contents(workspace: Workspace) -> None:
             on_click="ignore",
         )
         warning = "Every upload, guest, group and pick goes, and all its links stop working."
-        delete_button("this workspace", "workspace", warning, action(_delete, workspace))
+        delete = action(_delete, workspace)
+        delete_button("this workspace", "workspace", warning, delete, "Delete workspace")
 
 
 def _reopen() -> None:

@@ -80,6 +80,17 @@ def test_a_deleted_workspace_is_gone_from_a_page_that_is_still_open(visit, words
     assert not linked(app, "workspace")
 
 
+def test_deleting_an_upload_and_then_the_workspace(visit, linked, mine, classroom):
+    key, workspace = mine
+    upload = workspace.keep_upload(classroom)
+    app = visit("data", data_tab="workspace", workspace=key, data=upload)
+    app.button(key=f"delete_{upload}").click().run()
+    assert (workspace.uploads(), linked(app, "data")) == ({}, [])
+    assert not app.button(key="delete_workspace").click().run().exception
+    assert not workspace.path.exists()
+    assert not linked(app, "workspace")
+
+
 def test_a_repaint_reads_the_database_only_after_a_change(visit, words, mine, monkeypatch):
     key, workspace = mine
     guest = workspace.add_guest("films", "Ana")
