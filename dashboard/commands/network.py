@@ -66,7 +66,8 @@ def _settings(found: Timeline) -> str:
     """The options used, as they would be typed."""
     used = [(name.replace("_", "-"), getattr(found.options, name)) for name in OPTIONS]
     flags = [f"--{n} {v if isinstance(v, str) else f'{v:g}'}" for n, v in used if v is not None]
-    return f"{found.data.name}, {DETECTORS[found.options.detector].label}: {' '.join(flags)}"
+    name = found.data.name + (" (generated)" if found.data.generated else "")
+    return f"{name}, {DETECTORS[found.options.detector].label}: {' '.join(flags)}"
 
 
 def _communities(found: Timeline, snapshot: Snapshot) -> str:
