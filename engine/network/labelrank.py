@@ -147,7 +147,7 @@ def _contained(sets: sparse.csr_array, small: np.ndarray, large: np.ndarray) -> 
         words, places = np.divmod(columns[own], 64)
         bits = np.zeros((sets.shape[0], words.max(initial=0) + 1), np.uint64)
         np.add.at(bits, (rows[own], words), np.uint64(1) << places.astype(np.uint64))
-        pairs = np.flatnonzero(answer & bits.any(axis=1)[small])
+        pairs = np.flatnonzero(answer & np.any(bits, axis=1)[small])
         for batch in np.array_split(pairs, len(pairs) // _PAIRS_AT_ONCE + 1):
             answer[batch] = ~(bits[small[batch]] & ~bits[large[batch]]).any(axis=1)
     return answer

@@ -63,10 +63,10 @@ def names(data: Dataset, snapshots: Sequence[Snapshot]) -> dict[int, str]:
         nodes, kind = members.indices[own], style if style.words else maker
         merit = standing[own] * 4.0 ** (era.held + kind.held) * (1 + whole[nodes])
         trait = f"{era.words} {kind.words}".strip()
-        best = map(_short, titles[nodes[np.argsort(-merit, kind="stable")[:3]]])
-        options = [f"{trait} · {title}" if trait else f"Around {title}" for title in best]
-        name = min(options, key=uses.__getitem__)
-        uses[name] += 1
+        best = map(_short, titles[nodes[np.argsort(-merit, kind="stable")[:5]]])
+        title = min(best, key=uses.__getitem__)
+        name = f"{trait} · {title}" if trait else f"Around {title}"
+        uses.update([title, name])
         found[number] = name if uses[name] == 1 else f"{name} ({uses[name]})"
     return found
 

@@ -80,6 +80,8 @@ def test_a_name_tells_what_sets_a_community_apart():
 def test_names_are_distinct(films_timeline):
     names = films_timeline.names
     assert len(set(names.values())) == len(names) == 1 + max(films_timeline[-1].sizes)
+    titles = [names[community].split(" · ")[-1] for community in films_timeline[0].sizes]
+    assert len(set(titles)) == len(titles)
 
 
 def test_the_planted_scenes_and_their_split_and_merge_are_recovered():
