@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dashboard.ui import current
 from dashboard.ui.experiments import controls, parts, running
 from dashboard.ui.experiments.views import VIEWS
 from engine.evaluation.studies import STUDIES
@@ -10,7 +11,8 @@ st.html(parts.STYLE)
 st.title("Does it hold when put to the test?")
 preset = controls.study_picker()
 about = STUDIES[preset]
-st.caption(f"{about.source}. {about.summary}" if about.source else about.summary)
+source = f"{about.source}. " if about.source else ""
+st.caption(source + about.summary + " The data is generated." * current.dataset().generated)
 
 if outcome := running.outcome(controls.request(preset)):
     parts.ending(outcome, preset, VIEWS[preset](outcome))

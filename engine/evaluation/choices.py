@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.methods import Method, Registry
+from engine.predictors import PREDICTORS, sparse_cf
 
 Named = str | tuple[str, Mapping[str, Any] | Iterable[tuple[str, Any]]]
 """A method's key, or its key and parameters: `("sparse-cf", {"neighbours": 50})`."""
@@ -38,6 +40,14 @@ def choose(registry: Registry[Any], named: str | Iterable[Named]) -> list[Choice
             name += f" #{len(choices) + 1}"
         choices[name] = Choice(name, registry[key], parameters)
     return list(choices.values())
+
+
+def choose_predictors(data: Dataset, named: str | Iterable[Named]) -> list[Choice]:
+    """`choose`, refusing before any work is done a predictor that the data is too large for."""
+    choices = choose(PREDICTORS, named)
+    if any(choice.method.implementation is sparse_cf.SparseCF for choice in choices):
+        sparse_cf.check_size(data)
+    return choices
 
 
 def several(values: Any, what: str) -> list[Any]:

@@ -12,7 +12,7 @@ from engine import progress
 from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.evaluation import parallel
-from engine.evaluation.choices import Choice, Named, choose, several
+from engine.evaluation.choices import Choice, Named, choose, choose_predictors, several
 from engine.evaluation.lineups import Lineup, draw
 from engine.evaluation.lists import Lists, Plan, ballots, make_lists, satisfaction
 from engine.evaluation.ranking import ranking
@@ -57,7 +57,7 @@ def evaluate(
     with the length of each `history` and how `mainstream` it is (its items' mean share of users).
     `.attrs["notes"]` holds sentences that qualify the result.
     """
-    models, rules = choose(PREDICTORS, predictors), choose(STRATEGIES, strategies)
+    models, rules = choose_predictors(data, predictors), choose(STRATEGIES, strategies)
     judge = None if common is None else PREDICTORS[common]
     sizes, ks = several(size, "group size"), several(k, "list length")
     cohesions, shares = several(cohesion, "cohesion"), several(kept, "share of the training data")

@@ -11,11 +11,11 @@ import pandas as pd
 from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.evaluation import parallel
-from engine.evaluation.choices import Choice, Named, choose, several
+from engine.evaluation.choices import Choice, Named, choose_predictors, several
 from engine.evaluation.ranking import personal_ranking
 from engine.evaluation.ratings import predict_hidden, rating_metrics
 from engine.evaluation.splits import HeldOut, Split, chronological, holdout, k_fold, thin
-from engine.predictors import PREDICTORS, Model, Scores
+from engine.predictors import Model, Scores
 
 PROTOCOLS = {
     "10-fold": "10 random folds",
@@ -45,7 +45,7 @@ def evaluate_ratings(
     stand in for folds. `ranked` adds the nDCG of users' own top tens. `.attrs["notes"]` tells of
     any sampling.
     """
-    return validate(data, choose(PREDICTORS, predictors), protocol, kept, ranked, seed, jobs)
+    return validate(data, choose_predictors(data, predictors), protocol, kept, ranked, seed, jobs)
 
 
 def validate(

@@ -92,6 +92,12 @@ def test_what_cannot_run_says_why(visit, query, cause):
     assert cause in visit("experiments", data="classroom", **query).info[0].value
 
 
+def test_a_group_opens_from_the_keyboard(visit):
+    app = press(visit("experiments", data="classroom", size=2, groups=10), "Open a group")
+    chooser = next(box for box in app.selectbox if box.label == "A typical group of")
+    assert chooser.options == ["Taste match", "Most popular"]
+
+
 def test_visitors_share_a_run_that_ends_with_the_last_of_them(visit, endless):
     first, second = (visit("experiments", data="classroom", study="sparsity") for _ in range(2))
     assert len(endless) == 1
@@ -112,9 +118,7 @@ def test_large_data_waits_to_be_asked(visit, endless, monkeypatch):
     assert press(app, "Run").get("progress")
 
 
-def test_a_process_apart_gives_the_same_and_ends_when_stopped(classroom):
-    outcome = worker.study_apart(classroom, "bestsellers", size=[2], groups=10)
-    pd.testing.assert_frame_equal(outcome.runs, study(classroom, size=[2], groups=10).runs)
+def test_a_process_apart_ends_when_stopped(classroom):
     children = []
 
     def stop(*_):

@@ -59,21 +59,20 @@ def group_chart(outcome: Outcome, chart: go.Figure, key: str, alt: str) -> None:
         st.switch_page(_GROUP_PAGE, query_params=_link(outcome, row))
 
 
-def group_opener(outcome: Outcome, rows: pd.DataFrame) -> None:
+@st.dialog("Open a group")
+def _group_opener(outcome: Outcome, rows: pd.DataFrame) -> None:
     """What a click on a chart does, for the keyboard."""
-    opener = st.popover("Open a group", icon=":material/groups:", key="opener", on_change="rerun")
-    if opener.open:
-        varied = [name for name in VARIABLES if name in rows and rows[name].nunique() > 1]
-        names = {
-            row: ", ".join(
-                [look.name, *(f"{VARIABLES[v].lower()}: {label(v, point[v])}" for v in varied)]
-            )
-            for (row, point), look in zip(rows.iterrows(), plots.looks(rows), strict=True)
-        }
-        row = opener.selectbox("A typical group of", list(names), format_func=names.__getitem__)
-        link = _link(outcome, row)
-        opener.page_link(_GROUP_PAGE, label="Open on the Group page", query_params=link)
-        opener.caption("There nothing is hidden from the model, so the list may differ.")
+    varied = [name for name in VARIABLES if name in rows and rows[name].nunique() > 1]
+    names = {
+        row: ", ".join(
+            [look.name, *(f"{VARIABLES[v].lower()}: {label(v, point[v])}" for v in varied)]
+        )
+        for (row, point), look in zip(rows.iterrows(), plots.looks(rows), strict=True)
+    }
+    row = st.selectbox("A typical group of", list(names), format_func=names.__getitem__)
+    st.caption("On the Group page nothing is hidden from the model, so the list may differ.")
+    if st.button("Open on the Group page", type="primary"):
+        st.switch_page(_GROUP_PAGE, query_params=_link(outcome, row))
 
 
 def ending(outcome: Outcome, preset: str, points: pd.DataFrame | None) -> None:
@@ -82,8 +81,8 @@ def ending(outcome: Outcome, preset: str, points: pd.DataFrame | None) -> None:
     names = {"summary": "Means and intervals", "runs": "Every run", "members": "Who loses"}
     names |= {"sparsity": "Sparsity by group", "printed": "The paper's values"}
     with st.container(horizontal=True, gap="xsmall"):
-        if points is not None:
-            group_opener(outcome, points)
+        if points is not None and st.button("Open a group", icon=":material/groups:"):
+            _group_opener(outcome, points)
         for name, frame in tables.items():
             st.download_button(
                 f"{names[name]} (CSV)",

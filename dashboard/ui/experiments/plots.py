@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.ui import charts
+from dashboard.ui.state import settings
 from dashboard.ui.text import chart_safe
 from engine.evaluation.measures import OWN_MEAN, VARIABLES, Measure, key_of, label
 
@@ -215,10 +216,11 @@ def _figure(
         "yanchor": "top",
         "pad": {"t": 18},
     }
-    margin = {"l": 2, "r": 12, "t": _HEADING, "b": 8}
+    room = 1.25 if settings().present else 1  # for the larger text
+    margin = {"l": 2, "r": 12, "t": round(_HEADING * room), "b": 8}
     return charts.figure(
         traces,
-        height,
+        round(height * room),
         title=title | corner,
         margin=margin,
         showlegend=False,

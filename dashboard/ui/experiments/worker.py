@@ -52,11 +52,14 @@ def _converse(request: bytes) -> Outcome:
 
 
 def _serve() -> None:
-    """The child's end. If the server goes away, the next beat fails and the child goes too."""
+    """The child's end. If the server goes away, the next read or beat fails and it goes too."""
     if hasattr(os, "nice"):
         os.nice(10)
     replies, sys.stdout = sys.stdout.buffer, sys.stderr
-    data, preset, options = pickle.load(sys.stdin.buffer)
+    try:
+        data, preset, options = pickle.load(sys.stdin.buffer)
+    except (EOFError, pickle.UnpicklingError):
+        return
     reached = [(0.0, "Starting")]
 
     def work() -> Outcome | InputError:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.data.dataset import Dataset
+from engine.errors import InputError
 from engine.evaluation import parallel
 from engine.evaluation.intervals import difference, summarise
 from engine.evaluation.measures import Measure
@@ -27,7 +28,10 @@ _SOURCES = {"given": "came with the data", "co-rating": "come from who rated bot
 )
 def kernels(data: Dataset, *, seed: int = 0) -> Outcome:
     """Each pair's error when its fold was left out."""
-    features, target, source = labelled_pairs(data, seed=seed)
+    try:
+        features, target, source = labelled_pairs(data, seed=seed)
+    except InputError as lack:
+        raise InputError(f"{lack} Try this preset on the films or music sample.") from lack
     tasks = (
         (f"Fitting {name}", partial(_errors, key, features.to_numpy(), target, seed))
         for key, (name, _) in REGRESSORS.items()

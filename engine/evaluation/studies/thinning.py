@@ -6,14 +6,14 @@ import numpy as np
 
 from engine.data.dataset import Dataset
 from engine.data.person import Person
-from engine.evaluation.choices import choose
+from engine.evaluation.choices import choose, choose_predictors
 from engine.evaluation.intervals import difference, summarise
 from engine.evaluation.measures import OWN_MEAN, RATING_MEASURES, label
 from engine.evaluation.studies.group_figures import METHOD, PLAIN
 from engine.evaluation.studies.outcome import STUDIES, Outcome, estimated, judged_claim
 from engine.evaluation.validation import validate
 from engine.methods import Registry
-from engine.predictors import PREDICTORS, Model, Scores
+from engine.predictors import Model, Scores
 
 KEPT = (1.0, 0.5, 0.25, 0.1, 0.05)
 MEASURES = ("rmse", "coverage", "ndcg")
@@ -48,7 +48,7 @@ class OwnMean(Model):
 )
 def thinning(data: Dataset, *, seed: int = 0) -> Outcome:
     """Rating error, coverage and each person's own top ten, at five densities."""
-    choices = choose(PREDICTORS, [METHOD, PLAIN, "stars"]) + choose(_FLOORS, OWN_MEAN)
+    choices = choose_predictors(data, [METHOD, PLAIN, "stars"]) + choose(_FLOORS, OWN_MEAN)
     runs = validate(data, choices, "holdout", KEPT, ranked=True, seed=seed)
     runs = runs[runs["items"] == "all"].drop(columns="items")
     runs.loc[runs["predictor"] == OWN_MEAN, "ndcg"] = np.nan  # it puts items in no order

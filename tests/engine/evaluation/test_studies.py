@@ -112,6 +112,16 @@ def test_the_crossover_on_movielens(outside_data):
     assert "cross" not in thinning._crossover(dict.fromkeys(thinning.KEPT, 0) | {1.0: -1, 0.1: 1})
 
 
+@pytest.mark.parametrize("preset", ["figures-2-4", "sparsity"])
+def test_data_too_large_for_the_papers_method_is_refused_before_any_work(
+    small, preset, monkeypatch
+):
+    monkeypatch.setattr("engine.predictors.sparse_cf.MOST_CELLS", 10)
+    monkeypatch.setattr(Dataset, "subset", lambda *_: pytest.fail("the data was split"))
+    with pytest.raises(engine.InputError, match="limit"):
+        study(small, preset)
+
+
 @pytest.mark.parametrize("preset", list(STUDIES))
 @pytest.mark.parametrize(("users", "items"), [(1, 1), (1, 12), (12, 1)])
 def test_tiny_data_gives_a_finding_or_a_refusal(preset, users, items):
