@@ -100,3 +100,12 @@ def test_a_link_restores_the_view_on_a_phone(open_page, link):
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
     part(page, "fullScreen").click()
     expect(page.locator(".player:fullscreen")).to_be_visible()
+
+
+def test_a_slider_keeps_its_value_when_its_range_grows(open_page, link):
+    page = open_page(link + "&timeline_tab=export")
+    minimum = page.get_by_role("slider", name="Minimum")
+    top = minimum.get_attribute("max")
+    minimum.press("End")
+    expect(minimum).not_to_have_attribute("max", top)
+    expect(minimum).to_have_value(top)

@@ -96,7 +96,6 @@ def _bars(
                 colours.get(c, SMALL) + ("" if chosen in (None, c) else "33") for c in communities
             ]
         },
-        "unselected": {"marker": {"opacity": 1}},
         "customdata": list(zip(steps, communities, strict=True)),
         "hovertext": hover,
         "hoverinfo": "text",

@@ -17,6 +17,12 @@ _DERIVED = dict.fromkeys(SETTING_OF.values())
 
 def network_controls(timeline: Timeline) -> None:
     """Four sliders in sight, and the rest folded away."""
+    # A slider whose bounds change falls to its minimum, unless it is handed its value afresh.
+    built = timeline.options, timeline.ranges
+    if st.session_state.get("_timeline_built") != built:
+        st.session_state["_timeline_built"] = built
+        for name in _DERIVED:
+            st.session_state.pop(f"set_{name}", None)
     with st.sidebar:
         if not timeline.static:
             _days(timeline, "window")

@@ -4,6 +4,7 @@ from html import escape
 from itertools import groupby
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from dashboard.ui import charts
@@ -90,26 +91,30 @@ def _community(timeline: Timeline, step: int, community: int) -> None:
         st.html(table("Its items", [data.noun.capitalize(), "People"], rows))
     with right:
         st.markdown("**How its most popular go together**", help=tip("correlation"))
-        pairs = light(community_correlations, data, snapshot, community, _MOST_COMPARED)
-        places, names = list(range(len(pairs))), [chart_safe(label) for label in pairs.index]
-        heat = {
-            "type": "heatmap",
-            "z": np.where(np.eye(len(pairs)), None, pairs.to_numpy().round(2)).tolist(),
-            "hoverongaps": False,
-            "text": [[f"{row}<br>{column}" for column in names] for row in names],
-            "hovertemplate": "%{text}<br><b>%{z:.2f}</b><extra></extra>",
-            **{"zmin": -1, "zmax": 1, "colorscale": charts.DIVERGING, "xgap": 2, "ygap": 2},
-            "colorbar": {"thickness": 10, "tickvals": [-1, 0, 1], "outlinewidth": 0, "xpad": 2},
-        }
-        titles = [f"{chart_safe(label, 20)}  {n}" for n, label in enumerate(pairs.index, 1)]
-        plain = {"tickvals": places, "showgrid": False, "zeroline": False, "tickfont": {"size": 12}}
-        figure = charts.figure(
-            [heat],
-            height=120 + 21 * len(pairs),
-            xaxis=charts.axis(ticktext=[place + 1 for place in places], tickangle=0) | plain,
-            yaxis=charts.axis(ticktext=titles, autorange="reversed") | plain,
-            margin={"l": 8, "r": 8, "t": 0, "b": 8},
-        )
-        charts.show(
-            figure, "correlations", "The correlation of each pair of the community's items."
-        )
+        _heat_map(light(community_correlations, data, snapshot, community, _MOST_COMPARED))
+
+
+def _heat_map(pairs: pd.DataFrame) -> None:
+    """Without the diagonal, whose ones would wash out the rest."""
+    places, names = list(range(len(pairs))), [chart_safe(label) for label in pairs.index]
+    diagonal, values = np.eye(len(pairs), dtype=bool), pairs.to_numpy().round(2)
+    reach = np.ceil(10 * np.abs(values[~diagonal]).max(initial=0.1)) / 10
+    heat = {
+        "type": "heatmap",
+        "z": np.where(diagonal, np.nan, values),
+        "text": [[f"{row}<br>{column}" for column in names] for row in names],
+        "hovertemplate": "%{text}<br><b>%{z:.2f}</b><extra></extra>",
+        **{"zmin": -reach, "zmax": reach, "colorscale": charts.DIVERGING},
+        **{"hoverongaps": False, "xgap": 2, "ygap": 2},
+        "colorbar": {"thickness": 10, "tickvals": [-reach, 0, reach], "outlinewidth": 0},
+    }
+    titles = [f"{chart_safe(label, 20)}  {n}" for n, label in enumerate(pairs.index, 1)]
+    plain = {"tickvals": places, "showgrid": False, "zeroline": False, "tickfont": {"size": 12}}
+    figure = charts.figure(
+        [heat],
+        height=90 + 21 * len(pairs),
+        xaxis=charts.axis(ticktext=[place + 1 for place in places], tickangle=0) | plain,
+        yaxis=charts.axis(ticktext=titles, autorange="reversed") | plain,
+        margin={"l": 8, "r": 8, "t": 0, "b": 8},
+    )
+    charts.show(figure, "correlations", "The correlation of each pair of the community's items.")

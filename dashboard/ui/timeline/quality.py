@@ -24,8 +24,10 @@ _SYMBOLS = "circle", "square", "diamond", "triangle-up", "x"
 
 def quality(timeline: Timeline, view: View) -> None:
     """A table of medians, then each measure over time."""
-    with st.container(), st.spinner("Running each detector"):
-        tables = {key: light(_measures, timeline, key) for key in DETECTORS}
+    tables = {}
+    for method in DETECTORS.methods():
+        with st.spinner(f"Running {method.label}", show_time=True):
+            tables[method.key] = light(_measures, timeline, method.key)
     medians = " The table has medians over the snapshots." if len(timeline) > 1 else ""
     st.caption(f"Every detector runs on the same links.{medians}")
     rows = [

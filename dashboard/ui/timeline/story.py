@@ -6,9 +6,8 @@ import streamlit as st
 
 from dashboard.ui import charts, text
 from dashboard.ui.cache import light
-from dashboard.ui.state import update
 from dashboard.ui.timeline import parts
-from dashboard.ui.timeline.alluvial import REST, alluvial
+from dashboard.ui.timeline.alluvial import alluvial
 from dashboard.ui.timeline.view import View
 from dashboard.ui.timeline.words import ranked
 from engine.network import Event, Timeline
@@ -46,7 +45,7 @@ def story(timeline: Timeline, view: View) -> None:
     )
     alt = "An alluvial chart of the communities. The events below it say the same in words."
     with st.container(key="wide_alluvial"):
-        charts.show(figure, "alluvial", alt, on_select=_jump, selection_mode="points")
+        charts.show(figure, "alluvial", alt)  # web/messenger.js listens for its clicks
 
     left, right = st.columns(2, gap="medium")
     with left:
@@ -61,12 +60,6 @@ def story(timeline: Timeline, view: View) -> None:
             st.markdown(f"**What became of** {text.markdown_safe(timeline.names[view.community])}")
             events = [e for e in timeline.events if view.community in (e.community, *e.others)]
         _events(timeline, events, dated=True)
-
-
-def _jump() -> None:
-    for point in st.session_state["alluvial"]["selection"]["points"]:
-        step, community = point["customdata"]
-        update(snapshot=step, item="", community=None if community == REST else community)
 
 
 def _events(timeline: Timeline, events: list[Event], dated: bool = False) -> None:

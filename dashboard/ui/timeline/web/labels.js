@@ -35,7 +35,8 @@ class Labels {
 
     // A disc gets as many titles as it has room for, so that none is buried in text.
     const per = PIXELS_PER_TITLE * (textSize / 12) ** 2 * (isolated === null ? (picks ? 3 : 1) : 0.25);
-    const room = new Map(this.circles.map(([, , radius, id]) => [id, few ? Infinity : (Math.PI * radius ** 2) / per]));
+    const least = few ? Infinity : isolated === null ? 0 : 6;
+    const room = new Map(this.circles.map(([, , radius, id]) => [id, least + (Math.PI * radius ** 2) / per]));
     let tries = 300;
     for (const item of chosen === null ? frame.items : this.painter.near) {
       if (item === chosen || starred.includes(item) || !shown(item)) continue;

@@ -53,7 +53,6 @@ class Links {
 
   paintWithin() {
     const { painter } = this;
-    const degree = painter.frame.links.length / painter.frame.items.length;
     const line = (path, a, b) => {
       path.moveTo(painter.x[a], painter.y[a]);
       path.lineTo(painter.x[b], painter.y[b]);
@@ -63,11 +62,19 @@ class Links {
       for (const [a, b] of layer.within) {
         if (painter.lit(layer.source, a) && painter.lit(layer.source, b)) line(this.path(paths, layer, a), a, b);
       }
-      this.stroke(paths, layer, painter.frame.few ? 0.45 : Math.min(0.45, 2 / degree));
+      this.stroke(paths, layer, 0.45 * Math.min(1, this.room ** 1.5));
     }
     const spokes = new Path2D();
     for (const item of painter.near) line(spokes, painter.chosen, item);
     painter.stroke(spokes, painter.theme.text, 0.6 * painter.blend, 1.3);
+  }
+
+  /** Roughly the discs' area for each pixel of link. Under 1, links would bury the items. */
+  get room() {
+    const { frame, camera } = this.painter;
+    const linksPerItem = frame.links.length / 2 / frame.items.length;
+    const sum = (term) => frame.communities.reduce((total, { size, disc }) => total + term(size, disc[2] * camera.scale), 0);
+    return sum((_, radius) => Math.PI * radius ** 2) / sum((size, radius) => 0.6 * size * linksPerItem * radius) || 1;
   }
 
   /** The path for links of an item's colour. Lost links, which are dashed, have no colour. */

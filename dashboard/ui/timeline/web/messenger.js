@@ -1,5 +1,5 @@
-// Tells the page what the player shows. A step alone goes straight into the link, and the server
-// hears of it only when the visitor turns to the rest of the page.
+// Ties the player to the page around it. A step alone goes straight into the link, and the
+// server hears of it only when the visitor turns to the rest of the page.
 
 const STILL_MS = 1000;
 const IN_SIGHT_PIXELS = 150;
@@ -13,7 +13,24 @@ class Messenger {
     player.root.addEventListener("mouseleave", settle, { signal });
     player.root.addEventListener("focusout", (event) => player.root.contains(event.relatedTarget) || settle(), { signal });
     document.addEventListener("scroll", () => this.followed && settle(), { signal, capture: true, passive: true });
+    document.addEventListener("pointerover", (event) => this.watchChart(event.target), { signal });
   }
+
+  /** Go to a bar of the alluvial chart when it is clicked. Streamlit's `on_select` drops some clicks. */
+  watchChart(target) {
+    const chart = target.closest?.(".st-key-alluvial .js-plotly-plot");
+    chart?.removeListener?.("plotly_click", this.jump);
+    chart?.on?.("plotly_click", this.jump);
+  }
+
+  jump = ({ points: [{ customdata: [step, community] }] }) => {
+    const { player } = this;
+    const again = step === player.step && community === player.community;
+    player.go(step);
+    player.select(null, again || !(community in player.scene.names) ? null : community);
+    player.refresh();
+    this.report();
+  };
 
   /** Whether enough of the page beneath the player is in sight for its charts to matter. */
   get followed() {
