@@ -38,8 +38,9 @@ class ALS(RankingModel):
             float, Parameter("Trust in plays α", "How far a play outweighs silence.", 0, 100)
         ] = plays.ALPHA,
         regularization: Annotated[
-            float, Parameter("Caution", "Higher leans on broad, popular patterns.", 0.01, 1000)
-        ] = plays.REGULARIZATION,
+            float | None,
+            Parameter("Caution", "Higher leans on broad, popular patterns.", 0.01, 1000),
+        ] = None,
     ) -> None:
         super().__init__(data)
         recorded = data.observed
