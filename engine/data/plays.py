@@ -52,7 +52,7 @@ def fit_factors(
     *,
     factors: int = FACTORS,
     alpha: float = ALPHA,
-    regularization: float = REGULARIZATION,
+    regularization: float | None = None,
     iterations: int = ITERATIONS,
     seed: int = 0,
 ) -> Factors:
@@ -60,6 +60,8 @@ def fit_factors(
     from implicit.cpu.als import AlternatingLeastSquares
     from threadpoolctl import threadpool_limits
 
+    if regularization is None:  # at full strength it leaves small data one factor: popularity
+        regularization = min(REGULARIZATION, max(counts.nnz, 1) ** 0.5 / 10)
     weights = confidence(counts.data, alpha)
     matrix = sparse.csr_matrix((weights, counts.indices, counts.indptr), shape=counts.shape)
     with threadpool_limits(1, "blas"):  # implicit runs its own threads
@@ -95,10 +97,7 @@ def plays_to_ratings(
     """
     ratings = np.empty(observed.nnz, np.float32)
     if observed.nnz:
-        # At full strength, it would leave a small data set one factor: popularity.
-        regularization = min(REGULARIZATION, observed.nnz**0.5 / 10)
-        fitted = fitted or fit_factors(observed, regularization=regularization)
-        products = played_preferences(observed, fitted)
+        products = played_preferences(observed, fitted or fit_factors(observed))
         sizes = np.diff(observed.indptr)
         rows = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
         order = np.argsort(rows * 8.0 + products.clip(-3, 3))

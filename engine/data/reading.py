@@ -58,7 +58,7 @@ def open_bundle(source: Source, options: Options, extras: Mapping[str, Source]) 
         bundle = Bundle(from_frame(source, "The DataFrame"))
     else:
         bundle = gather(_files(source), options)
-        bundle.name = _name(source, bundle.ratings)
+        bundle.name = _name(source, bundle)
     for role, extra in extras.items():
         bundle.companions[role] = _tables(extra, role)
         bundle.required.add(role)
@@ -169,10 +169,11 @@ def _noun(column: str) -> str:
     return word if word in NOUNS else _SYNONYMS.get(word, "item")
 
 
-def _name(source: Place | Sequence[Place], ratings: Table) -> str:
+def _name(source: Place | Sequence[Place], bundle: Bundle) -> str:
     """What to call a data set: its folder, zip or file of ratings, without endings."""
     if not isinstance(source, Upload | str | os.PathLike):
-        return _name(source[0] if len(source) == 1 else ratings.name, ratings)
+        table = bundle.ratings.name if bundle.ratings.name in bundle.choices else bundle.choices[-1]
+        return _name(source[0] if len(source) == 1 else table, bundle)
     name = source.name if isinstance(source, Upload) else Path(source).absolute().name
     return PurePosixPath(name.replace("\\", "/").removesuffix(".gz")).stem[:60] or "data"
 
@@ -189,7 +190,7 @@ def _files(source: Source) -> list[File]:
         return find_files(path)
     if not isinstance(source, list | tuple) or not source:
         raise InputError("Data must be a sample's name, a file, a folder or a DataFrame.")
-    files = [file for part in source for file in _files(part)]
+    files = sorted((file for part in source for file in _files(part)), key=lambda file: file.name)
     files[0].limits.check_size("The set of files", sum(file.size for file in files))
     return files
 

@@ -7,6 +7,7 @@ import streamlit as st
 from dashboard.ui import charts, current
 from dashboard.ui.cache import light
 from dashboard.ui.data import wording
+from dashboard.ui.glossary import GLOSSARY, tip
 from dashboard.ui.state import link_params, settings
 from dashboard.ui.text import chart_safe, counted, finding, markdown_safe, notes
 from engine.data import SAMPLES, Dataset
@@ -42,10 +43,7 @@ def bullets(sentences: tuple[str, ...]) -> None:
 
 def _figures(data: Dataset, found: Profile) -> None:
     figures = {
-        "Sparsity": (
-            wording.fine_percent(found.sparsity),
-            f"The share of the table of users by {data.noun}s that has no entry.",
-        ),
+        GLOSSARY["sparsity"].label: (wording.fine_percent(found.sparsity), tip("sparsity")),
         f"{data.noun.capitalize()}s per user": (
             f"{found.median_per_user:,g}",
             "The median: half of the users have more, and half fewer.",

@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+from engine import InputError
 from engine.data import Dataset
 from engine.data.options import CHOICES, NO_COLUMN
 from engine.data.profile import Profile
 from engine.groups.wording import counted
-from engine.predictors.sparse_cf import MOST_CELLS
+from engine.predictors.sparse_cf import check_size
 
 if TYPE_CHECKING:
     from engine.data.reading import Reading
@@ -54,10 +55,11 @@ def headline(data: Dataset, found: Profile) -> tuple[str, ...]:
 
 def unsupported(data: Dataset, found: Profile) -> dict[str, str]:
     """The profile's gaps, and what the data is too large for."""
-    if found.users * found.items <= MOST_CELLS:
-        return found.unsupported
-    why = f"It scores every user and {data.noun}, and this table has over {MOST_CELLS:,} cells."
-    return found.unsupported | {"The sparsity paper's method": why}
+    try:
+        check_size(data)
+    except InputError as refusal:
+        return found.unsupported | {"The sparsity paper's method": str(refusal)}
+    return found.unsupported
 
 
 def how_read(reading: "Reading") -> dict[str, str]:
