@@ -47,8 +47,9 @@ if page.url_path == "join":
 if state.settings().data not in controls.data_choices():
     state.update(data=Settings.data)
     st.toast("This link names data that is not here, so the usual data is shown.")
-with st.sidebar:
-    controls.data_menu()
+if page.url_path != "learn":  # lessons bring their own examples
+    with st.sidebar:
+        controls.data_menu()
 
 try:
     page.run()

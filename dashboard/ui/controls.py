@@ -158,7 +158,7 @@ def _filters() -> None:
             update(year_from=start, year_to=end)
 
         shown = tuple(min(max(year, low), high) for year in chosen)
-        st.slider("Years", low, high, **control("years", shown, store_years))
+        st.slider("Years", low, high, **control(f"years_{low}_{high}", shown, store_years))
     st.toggle(f"Allow {data.noun}s already rated", help=tip("candidate"), **bind("rated"))
     if vetoed := [item for item in now.veto if item in data.items]:
         labels = dict(zip(vetoed, data.labels[data.positions(vetoed)], strict=True))
