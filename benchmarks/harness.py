@@ -2,10 +2,13 @@
 
 import os
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 from time import perf_counter
+from typing import Any
 
 import engine
 from engine.data import SAMPLES
@@ -46,6 +49,12 @@ def timed(work: Callable[[], object], repeats: int = 5) -> float:
         work()
         seconds.append(perf_counter() - started)
     return median(seconds)
+
+
+def apart(function: Callable[..., Any], *args: object) -> Any:
+    """Call a function in a process of its own, whose memory is then given back."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *args).result()
 
 
 def source(name: str) -> str | None:

@@ -1,17 +1,10 @@
-"""Reading generated ratings from CSV and Parquet: time and peak memory, and how both grow.
+"""Reading generated ratings from CSV and Parquet: time and peak memory, and how both grow."""
 
-TASTEMATES_BENCHMARK_RATINGS sets the larger size, such as 32000000.
-"""
-
-import os
 import resource
 import sys
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +12,8 @@ import pyarrow as pa
 from pyarrow import csv, parquet
 from scipy import sparse
 
-from benchmarks.harness import Row, timed
+from benchmarks.harness import Row, apart, timed
+from engine.data import Dataset
 from engine.data.generate import generate_ratings
 from engine.data.reading import read
 
@@ -29,14 +23,14 @@ _MOST_GIB = 8
 
 def run() -> Iterator[Row]:
     """Each reading has a process of its own, so that its peak is its own."""
-    large = int(os.environ.get("TASTEMATES_BENCHMARK_RATINGS", 10_000_000))
+    large = 32_000_000
     with TemporaryDirectory() as scratch:
-        tenth, whole = (_apart(_write, Path(scratch), size) for size in (large // 10, large))
+        tenth, whole = (apart(_write, Path(scratch), size) for size in (large // 10, large))
         for kind in _FORMATS:
             name = f"{large:,} generated ratings, {kind}"
-            seconds, peak = _apart(_measure, read, whole[kind])
-            small_seconds, small_peak = _apart(_measure, read, tenth[kind])
-            plain_seconds, _ = _apart(_measure, _with_pandas, whole[kind])
+            seconds, peak = apart(_measure, read, whole[kind])
+            small_seconds, small_peak = apart(_measure, read, tenth[kind])
+            plain_seconds, _ = apart(_measure, _with_pandas, whole[kind])
             note = "pandas is told the layout and checks no cell"
             yield Row("Load", name, seconds, "pandas to a sparse matrix", plain_seconds, note=note)
             yield Row("Load", name, seconds, "10 × a tenth of it", 10 * small_seconds)
@@ -46,22 +40,27 @@ def run() -> Iterator[Row]:
             yield Row("Peak memory to load", name, peak, "the budget", _MOST_GIB, 1, "GiB")
 
 
-def _apart(function: Callable[..., Any], *args: object) -> Any:
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(function, *args).result()
+def generated(size: int) -> Dataset:
+    """So many ratings, with users and items that reach 200,000 and 85,000 at 32 million."""
+    return generate_ratings(size, size // 160, int(85_000 * (size / 32e6) ** 0.4))
 
 
-def _write(folder: Path, size: int) -> dict[str, Path]:
-    data = generate_ratings(size, size // 160, int(85_000 * (size / 32e6) ** 0.4))
+def ratings_table(data: Dataset) -> pa.Table:
+    """Generated ratings in MovieLens's columns."""
     columns = {
         "userId": data.rows + 1,
         "movieId": data.observed.indices + 1,
         "rating": data.observed.data,
         "timestamp": np.asarray(data.times).view(np.int64) // 1000,
     }
+    return pa.table(columns)
+
+
+def _write(folder: Path, size: int) -> dict[str, Path]:
+    table = ratings_table(generated(size))
     paths = {kind: folder / f"{size}.{kind.lower()}" for kind in _FORMATS}
     for kind, write in _FORMATS.items():
-        write(pa.table(columns), paths[kind])
+        write(table, paths[kind])
     return paths
 
 

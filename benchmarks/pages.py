@@ -14,6 +14,9 @@ CASES = [
     ("Group: other members", "/", "Reshuffle", PUSH),
     ("Compare: list length", "/compare", "List length", SLIDE),
     ("Compare: other members", "/compare", "Reshuffle", PUSH),
+    ("Timeline: a new network", "/timeline", "Links kept per item", SLIDE),
+    ("Experiments: a new run", "/experiments", "List length", SLIDE),
+    ("Learn: the next step", "/learn", "Next", PUSH),
 ]
 _PRESSES = 9
 

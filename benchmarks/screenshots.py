@@ -7,7 +7,7 @@ VIEWS = {
     "group": "/",
     "compare": "/compare?compare_tab=trade-off",
     "experiments": "/experiments",
-    "learn": "/learn?lesson=deciding",
+    "learn": "/learn?lesson=gaps",
 }
 
 if __name__ == "__main__":
