@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from engine import groups, progress
 from engine.data.dataset import Dataset, Group
@@ -16,6 +17,9 @@ from engine.errors import InputError
 from engine.network import Timeline
 from engine.network.windows import Window
 from engine.predictors import Model, fit
+
+MOST_RATINGS, SHORTLIST = 200_000, 1_500
+"""A window with more ratings is cut to its most rated items, then to a sample of its users."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,8 @@ class Moment:
     """By member id; NaN for a member who had rated nothing yet."""
     note: str = ""
     """Why there is no list, if there is none."""
+    sampled: bool = False
+    """Whether the model learnt from only a part of its window."""
 
 
 def group_over_time(
@@ -75,9 +81,8 @@ def group_over_time(
         try:
             with progress.listening(None):
                 window = Window(snapshot.start, snapshot.end)
-                model = cache(_fit, data, window, predictor, **(parameters or {}))
-            ballot = groups.ballot(model, present, **(filters or {}))
-            ballot = ballot.without(np.flatnonzero(model.data.item_counts == 0), "unseen")
+                model, sampled = cache(_fit, data, window, predictor, **(parameters or {}))
+            ballot = _ballot(data, model, present, **(filters or {}))
         except InputError as refusal:
             moments.append(replace(moment, note=str(refusal)))
             continue
@@ -86,7 +91,8 @@ def group_over_time(
             ballot, strategy, k, weights=voices if voices.any() else None, **options
         )
         satisfaction = listed.satisfaction.reindex(ids)
-        moments.append(replace(moment, recommended=listed.positions, satisfaction=satisfaction))
+        items = data.positions(listed.items)
+        moments.append(Moment(snapshot.label, rated, items, satisfaction, sampled=sampled))
     return moments
 
 
@@ -97,10 +103,41 @@ def turnover(moments: Sequence[Moment]) -> float | None:
     return float(np.mean(shares)) if shares else None
 
 
-def _fit(data: Dataset, window: Window, predictor: str, **parameters: Any) -> Model:
+def _fit(data: Dataset, window: Window, predictor: str, **parameters: Any) -> tuple[Model, bool]:
+    """A model of one window, and whether the window was too large to use in full."""
     keep = np.zeros(data.observed.nnz, dtype=bool)
     keep[window.cells(data)] = True
-    return fit(data.subset(keep), predictor, **parameters)
+    part = data.subset(keep)
+    large = window.end is not None and part.observed.nnz > MOST_RATINGS
+    return fit(_shortlisted(part) if large else part, predictor, **parameters), large
+
+
+def _shortlisted(data: Dataset) -> Dataset:
+    """The other items leave the data set too, since a fit's cost follows its number of items."""
+    items = np.sort(np.argsort(-data.item_counts, kind="stable")[:SHORTLIST])
+    stride = -(-data.item_counts[items].sum() // MOST_RATINGS)
+    part = data.subset(np.isin(data.observed.indices, items) & (data.rows % stride == 0))
+    cells = part.observed
+    columns = items.searchsorted(cells.indices).astype(np.int32)
+    observed = sparse.csr_array((cells.data, columns, cells.indptr), (len(data.users), len(items)))
+    return replace(part, items=data.items[items], observed=observed)
+
+
+def _ballot(
+    data: Dataset, model: Model, people: list[Person], exclude: Sequence[str] = (), **filters: Any
+) -> groups.Ballot:
+    """A ballot on the model's own items, without those that nobody rated in its window."""
+    known = model.data
+    places = known.items.get_indexer(data.items).astype(np.int32)
+    seen = []
+    for person in people:
+        own = places[person.items] >= 0
+        arrays = {name: getattr(person, name) for name in ("ratings", "times", "plays")}
+        kept = {name: array[own] for name, array in arrays.items() if array is not None}
+        seen.append(replace(person, items=places[person.items[own]], **kept))
+    vetoed = [item for item in exclude if str(item) in known.items]
+    ballot = groups.ballot(model, seen, exclude=vetoed, **filters)
+    return ballot.without(np.flatnonzero(known.item_counts == 0), "unseen")
 
 
 def _histories(data: Dataset, users: Sequence[str], end: pd.Timestamp | None) -> dict[str, Person]:

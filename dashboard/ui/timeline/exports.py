@@ -76,7 +76,11 @@ def page(timeline: Timeline, step: int = 0) -> bytes:
         "physics": {"enabled": False},
         "layout": {"improvedLayout": False},
         "nodes": {"shape": "dot", "borderWidth": 0},
-        "edges": {"smooth": False, "color": {"inherit": "from", "opacity": 0.25}, "width": 0.8},
+        "edges": {
+            "smooth": False,
+            "color": {"inherit": "from", "opacity": 0.35},
+            "width": scene["spacing"] / 14,
+        },
         "interaction": {"hideEdgesOnDrag": True, "tooltipDelay": 50},
     }
     network.path = "export.html"

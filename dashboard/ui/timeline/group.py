@@ -12,7 +12,7 @@ from dashboard.ui.glossary import tip
 from dashboard.ui.state import control, settings, update
 from dashboard.ui.timeline import parts
 from dashboard.ui.timeline.view import View, moments
-from engine.evaluation.over_time import Moment, turnover
+from engine.evaluation.over_time import MOST_RATINGS, SHORTLIST, Moment, turnover
 from engine.groups import STRATEGIES
 from engine.network import Timeline
 from engine.predictors import PREDICTORS
@@ -45,6 +45,11 @@ def group(timeline: Timeline, view: View) -> None:
         st.toggle("Mark on the network", **control("marks", view.marks == "group", _mark))
         st.page_link("app_pages/group.py", label="Change the group", icon=":material/groups:")
     method = f"{PREDICTORS[now.predictor].label}, by {STRATEGIES[now.strategy].label.lower()}."
+    if any(moment.sampled for moment in found):
+        method += (
+            f" A large window is cut to its {SHORTLIST:,} most popular {timeline.data.noun}s, and "
+            f"to a sample of its users with about {MOST_RATINGS:,} {timeline.data.kind} at most."
+        )
     if len(timeline) == 1:
         _list(timeline, view.step, found)
         text.notes([method])

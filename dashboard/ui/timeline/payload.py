@@ -14,6 +14,7 @@ from engine.network import Timeline
 
 MOST_ITEMS, MOST_LINKS = 4_000, 10_000
 _ITEMS_IN_ALL, _LINKS_IN_ALL = 60_000, 200_000
+_WIDEST_SPACING = 45
 
 
 class Payload(NamedTuple):
@@ -103,4 +104,4 @@ def spacing(timeline: Timeline) -> float:
         for snapshot, discs in zip(timeline, timeline.discs, strict=True)
         for community, size in list(snapshot.sizes.items())[:3]
     ]
-    return float(min(gaps, default=1))
+    return float(min([*gaps, _WIDEST_SPACING]))

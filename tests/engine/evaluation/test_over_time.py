@@ -6,7 +6,9 @@ import pytest
 
 import engine
 from engine.data import Dataset
+from engine.evaluation import over_time
 from engine.evaluation.over_time import Moment, group_over_time, turnover
+from engine.predictors import PREDICTORS
 
 START = pd.Timestamp("2020-01-01")
 GROUP = ["0", "1", "2"]
@@ -55,8 +57,24 @@ def test_a_list_is_the_most_popular_of_its_window_that_nobody_had_rated(table):
         rated = set(past.loc[past["user"] < 3, "item"])
         counts = past.loc[past["time"] >= snapshot.start, "item"].value_counts()
         best = counts[~counts.index.isin(rated)].head(4)
+        assert not moment.sampled
         assert set(moment.rated) == rated
         assert counts[moment.recommended].tolist() == best.tolist()
+
+
+@pytest.mark.parametrize("predictor", list(PREDICTORS))
+def test_a_large_window_is_cut_to_its_most_rated_items_and_says_so(table, monkeypatch, predictor):
+    data = Dataset.build(table[table["time"] < START + pd.Timedelta(days=90)])
+    monkeypatch.setattr(over_time, "MOST_RATINGS", 50)
+    monkeypatch.setattr(over_time, "SHORTLIST", 12)
+    counts = table.loc[table["time"] < START + pd.Timedelta(days=60), "item"].value_counts()
+    stranger = data.guest("Guest", {str(counts.index[-1]): 5})
+    vetoed = counts.index[[0, -1]].astype(str)
+    first = moments(data, ["0", stranger], predictor=predictor, filters={"exclude": vetoed})[0]
+    assert first.sampled
+    assert len(first.recommended) == 4
+    assert counts[first.recommended].min() >= counts.iloc[11]
+    assert not {counts.index[0], *first.rated} & set(first.recommended)
 
 
 def test_a_member_joins_with_their_first_rating_and_a_guest_is_always_there(table):
