@@ -30,6 +30,8 @@ def serve(source: str | None, host: str | None, port: int | None, *, browser: bo
         options += [f"--browser.serverAddress={'localhost' if _is_wildcard(host) else host}"]
 
     if not APP.with_name(".streamlit").exists():
+        if home := os.environ.get("TASTEMATES_HOME"):
+            os.environ["TASTEMATES_HOME"] = str(Path(home).absolute())
         os.chdir(APP.parent.parent)  # a checkout keeps its Streamlit config at the top
 
     from streamlit.web import cli

@@ -50,10 +50,10 @@ def open_source(source: str) -> Dataset:
 
 
 def open_path(path: Path, /, **options: str) -> Dataset:
-    """Load a file or folder, from the disk cache if no file that it could draw on has changed."""
+    """Load a file or folder, from the disk cache if none of its files has changed."""
     path = path.resolve()
-    files = [*(path if path.is_dir() else path.parent).iterdir()]
-    files += [Path(options[extra]).resolve() for extra in EXTRAS if extra in options]
+    places = [path, *(Path(options[extra]).resolve() for extra in EXTRAS if extra in options)]
+    files = [file for place in places for file in (place.iterdir() if place.is_dir() else [place])]
     stats = [(str(file), file.stat()) for file in sorted(files) if file.is_file()]
     return stored(_load, str(path), options, [(n, s.st_size, s.st_ctime_ns) for n, s in stats])
 

@@ -1,6 +1,7 @@
 """Where Tastemates keeps files. `TASTEMATES_HOME` moves both folders."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -19,5 +20,6 @@ def cache_folder() -> Path:
 def _folder(name: str, usual: Path) -> Path:
     home = os.environ.get("TASTEMATES_HOME")
     folder = Path(home) / name if home else usual
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(OSError):  # whatever needs to write there will say so
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder

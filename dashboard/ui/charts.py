@@ -76,7 +76,10 @@ def figure(traces: Iterable[Trace], height: int = 320, **layout: Any) -> go.Figu
         "font": _FONT,
         "template": {},
     }
-    return go.Figure({"data": list(traces), "layout": usual | layout}, _validate=False)
+    # Plotly takes "type" out of each trace for a moment, and visitors may share a cached one.
+    return go.Figure(
+        {"data": [dict(trace) for trace in traces], "layout": usual | layout}, _validate=False
+    )
 
 
 def show(chart: go.Figure, key: str, alt: str, **options: Any) -> Any:

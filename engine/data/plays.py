@@ -13,6 +13,7 @@ from scipy import sparse
 
 from engine.data.dataset import Scale
 from engine.progress import report
+from engine.threads import one_blas_thread
 
 FACTORS, ALPHA, REGULARIZATION, ITERATIONS = 32, 4.0, 20.0, 10
 
@@ -58,13 +59,12 @@ def fit_factors(
 ) -> Factors:
     """Fit implicit ALS to users × items counts, which must not be negative."""
     from implicit.cpu.als import AlternatingLeastSquares
-    from threadpoolctl import threadpool_limits
 
     if regularization is None:  # at full strength it leaves small data one factor: popularity
         regularization = min(REGULARIZATION, max(counts.nnz, 1) ** 0.5 / 10)
     weights = confidence(counts.data, alpha)
     matrix = sparse.csr_matrix((weights, counts.indices, counts.indptr), shape=counts.shape)
-    with threadpool_limits(1, "blas"):  # implicit runs its own threads
+    with one_blas_thread():  # implicit runs its own threads
         solver = AlternatingLeastSquares(
             factors, regularization, iterations=iterations, random_state=seed
         )

@@ -6,12 +6,12 @@ from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar, copy_context
 from functools import partial
-from threading import Lock
 from typing import TypeVar
 
 from engine import progress
 from engine.errors import InputError
 from engine.evaluation.cluster import Cluster, connected
+from engine.threads import one_blas_thread
 
 Result = TypeVar("Result")
 Task = tuple[str, Callable[[], Result]]
@@ -98,25 +98,7 @@ def _on_local_cores(tasks: Iterable[Callable[[], Result]]) -> Iterator[Result]:
         raise InputError("A worker died, perhaps for lack of memory. Use fewer jobs.") from error
 
 
-_lock, _limit, _limited = Lock(), ExitStack(), list[object]()
-
-
 def _on_one_thread(task: Callable[[], Result]) -> Result:
-    """Matrix products round differently on more threads, and a result must not depend on that.
-
-    The limit is the whole process's, so the last task to finish is the one to lift it.
-    """
-    import scipy.linalg  # noqa: F401  (only a library that is loaded can be limited)
-    from threadpoolctl import threadpool_limits
-
-    with _lock:
-        if not _limited:
-            _limit.enter_context(threadpool_limits(1, "blas"))
-        _limited.append(task)
-    try:
+    """Matrix products round differently on more threads, and a result must not depend on that."""
+    with one_blas_thread():
         return task()
-    finally:
-        with _lock:
-            _limited.pop()
-            if not _limited:
-                _limit.close()

@@ -126,7 +126,13 @@ def _pragma(db: sqlite3.Connection, name: str) -> int:
 
 def _folder() -> Path:
     folder = data_folder() / "workspaces"
-    folder.mkdir(mode=0o700, exist_ok=True)
+    try:
+        folder.mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"The folder for workspaces cannot be made: {error.strerror}. "
+            "Set TASTEMATES_HOME to a folder that can be written to."
+        ) from None
     return folder
 
 

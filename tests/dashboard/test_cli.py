@@ -6,6 +6,7 @@ import pytest
 import engine
 from dashboard.cli import main
 from dashboard.sources import open_source
+from engine.folders import data_folder
 
 
 def test_recommend_prints_the_engines_list(capsys, films, films_match):
@@ -62,3 +63,21 @@ def test_a_question_about_a_file_is_answered_with_read(capsys, tmp_path):
     assert "Heat" in capsys.readouterr().out
     assert main(arguments) == 2
     assert "dates=" in capsys.readouterr().err
+
+
+def test_a_file_is_not_read_again_because_its_neighbour_changed(tmp_path, monkeypatch):
+    file = tmp_path / "ratings.csv"
+    file.write_text("user,item,rating\na,x,4\nb,x,1\n")
+    first = open_source(str(file))
+    (tmp_path / "runs.csv").write_text("anything")
+    monkeypatch.setattr("dashboard.sources.load", lambda *_: pytest.fail("read again"))
+    assert open_source(str(file)) == first
+
+
+def test_a_relative_home_stays_where_the_command_was_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TASTEMATES_HOME", "home")
+    monkeypatch.setattr("dashboard.server._warm", lambda: None)
+    monkeypatch.setattr("streamlit.web.cli.main", lambda *_, **__: None)
+    assert main(["--no-browser"]) == 0
+    assert data_folder().resolve() == (tmp_path / "home/data").resolve()

@@ -3,6 +3,7 @@ from time import sleep
 
 import pytest
 
+from dashboard.ui import charts
 from dashboard.ui.cache import held, light
 
 
@@ -33,3 +34,11 @@ def test_a_visitor_who_leaves_in_mid_computation_does_not_fail_the_others():
     with ThreadPoolExecutor(2) as pool:
         visits = [pool.submit(held, slow) for _ in range(2)]
     assert [visit.result() for visit in visits if not visit.exception()] == ["done"]
+
+
+def test_drawing_never_changes_a_trace_that_visitors_share():
+    class Shared(dict):
+        def pop(self, *_):
+            pytest.fail("Another visitor could now draw it without its type.")
+
+    assert charts.figure([Shared(type="bar", y=[1])]).data[0].type == "bar"

@@ -47,7 +47,7 @@ def _menu(result: Recommendation) -> None:
             type="primary",
             on_click="ignore",
         )
-        table = safe_csv(report.result.table().round(3).reset_index())
+        table = safe_csv(report.result.table().round(3).reset_index(allow_duplicates=True))
         st.download_button("List as CSV", table, "tastemates-list.csv", on_click="ignore")
     private = needs_workspace(result)
     view = public_view(workspace=settings().workspace if private else "")
