@@ -18,9 +18,13 @@ PALETTE = (
 )
 ACCENT, WARNING, MUTED = PALETTE[0], PALETTE[4], "#8a94a0"
 # Translucent, so that one scale suits both themes and the theme's text stays legible on it.
-HEAT = [[0, "rgba(43,131,198,0.04)"], [1, "rgba(43,131,198,0.8)"]]
-DIVERGING = [[0, "rgba(213,94,0,0.8)"], [0.5, "rgba(138,148,160,0.08)"], [1, HEAT[1][1]]]
+DIVERGING = [
+    [0, "rgba(213,94,0,0.8)"],
+    [0.5, "rgba(138,148,160,0.08)"],
+    [1, "rgba(43,131,198,0.8)"],
+]
 
+SYMBOLS = "circle", "square", "diamond", "triangle-up", "x"
 _FONT, _SMALL = {"size": 14}, {"size": 13}
 _PRESENTED = 1.3
 
@@ -31,6 +35,11 @@ def colour(position: int, opacity: float = 1) -> str:
     """The colour of the member, or community, at this position."""
     solid = PALETTE[position % len(PALETTE)]
     return solid if opacity == 1 else f"rgba{(*bytes.fromhex(solid[1:]), opacity)}"
+
+
+def symbol(position: int) -> str:
+    """The marker of the line at this position, so that colour is not all that tells it apart."""
+    return SYMBOLS[position % len(SYMBOLS)]
 
 
 def strategy_colour(key: str) -> str:

@@ -70,6 +70,11 @@ def parameters(method: Method[Any]) -> dict[str, Any]:
     return changed
 
 
+def tuned(method: Method[Any]) -> tuple[str, tuple[tuple[str, Any], ...]]:
+    """The method's key and changed parameters, as experiments and caches take them."""
+    return method.key, tuple(parameters(method).items())
+
+
 def model() -> Model:
     """The fitted predictor, which all visitors with the same data share."""
     predictor = PREDICTORS[settings().predictor]

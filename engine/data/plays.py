@@ -78,7 +78,7 @@ def fit_factors(
 
 def played_preferences(observed: sparse.csr_array, fitted: Factors) -> np.ndarray:
     """The factors' dot product at each played cell, aligned with `observed.data`."""
-    rows = np.repeat(np.arange(observed.shape[0], dtype=np.int32), np.diff(observed.indptr))
+    rows = observed.tocoo(copy=False).row
     products = np.empty(observed.nnz, np.float32)
     for start in range(0, observed.nnz, 100_000):
         part = slice(start, start + 100_000)
@@ -99,7 +99,7 @@ def plays_to_ratings(
     if observed.nnz:
         products = played_preferences(observed, fitted or fit_factors(observed))
         sizes = np.diff(observed.indptr)
-        rows = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+        rows = observed.tocoo(copy=False).row
         order = np.argsort(rows * 8.0 + products.clip(-3, 3))
         ranks = np.arange(1, observed.nnz + 1, dtype=np.int32) - observed.indptr[rows]
         ratings[order] = scale.low + (scale.high - scale.low) * ranks / sizes[rows]

@@ -24,11 +24,11 @@ def correlations(columns: sparse.csr_array) -> np.ndarray:
     return np.clip(covariance / np.outer(spread, spread), -1, 1)
 
 
-def distances(links: Links, nodes: np.ndarray | int, limit: float = np.inf) -> np.ndarray:
-    """How many links lie between `nodes` and every node; infinite beyond `limit`."""
+def distances(links: Links, nodes: np.ndarray | int) -> np.ndarray:
+    """How many links lie between `nodes` and every node; infinite where no path leads."""
     from scipy.sparse.csgraph import dijkstra
 
-    return dijkstra(links.adjacency, indices=nodes, unweighted=True, limit=limit)
+    return dijkstra(links.adjacency, indices=nodes, unweighted=True)
 
 
 def neighbours(data: Dataset, snapshot: Snapshot, item: int, limit: int = 15) -> pd.DataFrame:

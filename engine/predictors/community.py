@@ -150,7 +150,7 @@ class StaticCommunity(ItemCF):
         network: Snapshot | None = None,
     ) -> None:
         super().__init__(data, form=form)
-        self._outside, self._floor = outside, 0 if self._literal else _FLOOR
+        self._floor = 0 if self._literal else _FLOOR
         snapshots = self._snapshots() if network is None else {_checked(network, data): 1.0}
         self._trust = trust(data, snapshots, trust_limit, self._shortlist, self._weights)
         self._weights *= (

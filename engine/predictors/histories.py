@@ -10,6 +10,7 @@ from engine.data.dataset import Dataset
 from engine.data.person import Person
 
 _MOST_COPIED = 2_000_000
+_CROSS_SECTION = 64
 
 
 def stack(people: Sequence[Person], n_items: int) -> sparse.csr_array:
@@ -68,10 +69,10 @@ def batches(sizes: np.ndarray, budget: int) -> list[slice]:
     return [slice(*edges) for edges in pairwise([*starts.tolist(), len(sizes)])]
 
 
-def cross_section(data: Dataset, count: int = 64) -> list[Person]:
-    """At most `count` users, evenly spaced from the one with the fewest ratings to the most."""
+def cross_section(data: Dataset) -> list[Person]:
+    """A few users, evenly spaced from the one with the fewest ratings to the most."""
     by_count = np.argsort(data.user_counts, kind="stable")
-    places = (np.arange(count) + 0.5) * len(by_count) / count
+    places = (np.arange(_CROSS_SECTION) + 0.5) * len(by_count) / _CROSS_SECTION
     return data.people(data.users[by_count[np.unique(places.astype(int))]])
 
 

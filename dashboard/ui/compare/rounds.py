@@ -17,7 +17,6 @@ from engine.groups import STRATEGIES, metrics
 from engine.groups.rounds import Season
 
 _DASHES = ("solid", "dash", "dot", "dashdot")
-_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x")
 
 
 def draw() -> None:
@@ -82,8 +81,11 @@ def _chart(season: Season, title: str, span: tuple[float, float]) -> go.Figure:
             "x": list(range(1, len(picked) + 1)),
             "y": values.tolist(),
             "text": picked,
-            "line": {"color": charts.colour(place), "dash": _DASHES[place // 5 % len(_DASHES)]},
-            "marker": {"symbol": _SYMBOLS[place % len(_SYMBOLS)], "size": 7},
+            "line": {
+                "color": charts.colour(place),
+                "dash": _DASHES[place // len(charts.SYMBOLS) % len(_DASHES)],
+            },
+            "marker": {"symbol": charts.symbol(place), "size": 7},
             "hovertemplate": "%{y:.0%} after round %{x}<br>%{text}",
         }
         for place, values in enumerate(season.cumulative.T)

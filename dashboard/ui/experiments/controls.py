@@ -90,8 +90,8 @@ def _one_setting() -> dict[str, Any]:
     _menu(GLOSSARY["predictor"].label, "predictor", _labels(PREDICTORS), tip("predictor"))
     _menu(GLOSSARY["strategy"].label, "strategy", _labels(STRATEGIES), tip("strategy"))
     return {
-        "predictors": (_tuned(PREDICTORS, now.predictor),),
-        "strategies": (_tuned(STRATEGIES, now.strategy),),
+        "predictors": (current.tuned(PREDICTORS[now.predictor]),),
+        "strategies": (current.tuned(STRATEGIES[now.strategy]),),
         **_groups(),
     }
 
@@ -125,7 +125,7 @@ def _grid() -> dict[str, Any]:
             help=tip(registry.kind),
             **bind(name, among=labels),
         )
-        options[name] = tuple(_tuned(registry, key) for key in chosen)
+        options[name] = tuple(current.tuned(registry[key]) for key in chosen)
     sweeps = {name: VARIABLES.get(name, "Nothing") for name in SWEEPS}
     sweep = _menu("Vary", "sweep", sweeps, "What changes along the chart (the swept variable).")
     options |= _groups(sweep)
@@ -172,7 +172,3 @@ def _menu(title: str, name: str, labels: Mapping[str, str], about: str) -> str:
 
 def _labels(registry: Registry[Any]) -> dict[str, str]:
     return {method.key: method.label for method in registry.methods()}
-
-
-def _tuned(registry: Registry[Any], key: str) -> tuple[str, tuple[tuple[str, Any], ...]]:
-    return key, tuple(current.parameters(registry[key]).items())

@@ -33,9 +33,9 @@ def td(
     return f'<td {style} colspan="{span}">{content}</td>'
 
 
-def shade(value: float, low: float = STARS.low, high: float = STARS.high) -> float:
-    """The shade of a value on a scale. The lowest still shows against an empty cell."""
-    return 0.12 + 0.88 * (value - low) / (high - low)
+def shade(value: float) -> float:
+    """The shade of a number of stars. The lowest still shows against an empty cell."""
+    return 0.12 + 0.88 * (value - STARS.low) / STARS.span
 
 
 def fixed(cells: pd.DataFrame) -> dict[str, list[str]]:

@@ -6,8 +6,6 @@ from datetime import date
 from importlib.resources import files
 from typing import Any
 
-import numpy as np
-
 from dashboard.ui import charts
 from dashboard.ui.glossary import GLOSSARY
 from dashboard.ui.group.results import headline, list_table
@@ -89,10 +87,7 @@ class Report:
         """List length, group satisfaction and the worst-off member's."""
         lengths = sorted({*_LENGTHS, len(self.result.items)})
         curve = by_k(self.result.ballot, self.result.strategy, lengths, **self.decision)
-        ks, first = np.unique(curve.ks, return_index=True)
-        return list(
-            zip(ks.tolist(), curve.satisfaction[first], curve.worst_off[first], strict=True)
-        )
+        return list(zip(curve.ks.tolist(), curve.satisfaction, curve.worst_off, strict=True))
 
 
 def anonymous(result: Recommendation) -> Recommendation:

@@ -25,8 +25,8 @@ def gather(result: Recommendation, *, hidden: bool, test: bool) -> Report:
         what_ifs = [f"It includes {counted(len(edits), 'changed rating')}."]
     return Report(
         shown,
-        (now.predictor, tuple(current.parameters(PREDICTORS[now.predictor]).items())),
-        (now.strategy, tuple(current.parameters(STRATEGIES[now.strategy]).items())),
+        current.tuned(PREDICTORS[now.predictor]),
+        current.tuned(STRATEGIES[now.strategy]),
         current.decision(now.strategy),
         _settings(shown),
         *_link(result, hidden),

@@ -81,7 +81,7 @@ def _satisfaction(timeline: Timeline, step: int, satisfaction: pd.DataFrame) -> 
             "y": satisfaction[person.id].to_numpy(),
             "name": text.chart_safe(person.name, 18),
             "line": {"color": charts.colour(position), "width": 1.8},
-            "marker": {"size": 6, "symbol": position % 5},
+            "marker": {"size": 6, "symbol": charts.symbol(position)},
         }
         for position, person in enumerate(people)
     ]

@@ -19,7 +19,6 @@ _FORMATS = {
     "stability": ".0%",
     "coverage": ".0%",
 }
-_SYMBOLS = "circle", "square", "diamond", "triangle-up", "x"
 
 
 def quality(timeline: Timeline, view: View) -> None:
@@ -69,7 +68,7 @@ def _chart(timeline: Timeline, step: int, tables: dict[str, pd.DataFrame], measu
     traces = []
     for position, (key, table) in enumerate(tables.items()):
         colour, name = charts.colour(position), DETECTORS[key].label
-        marker = {"symbol": _SYMBOLS[position % len(_SYMBOLS)], "size": 6}
+        marker = {"symbol": charts.symbol(position), "size": 6}
         style = {"mode": "lines+markers", "marker": marker, "line": {"color": colour}}
         traces.append(line(table, measure, name, **style))
         if measure == "modularity":

@@ -56,7 +56,7 @@ def moments(shown: Timeline) -> list[Moment]:
     now = settings()
     decision = current.decision(now.strategy)
     del decision["earlier"]  # rounds played today are later than every snapshot
-    tuning = tuple(current.parameters(PREDICTORS[now.predictor]).items())
+    _, tuning = current.tuned(PREDICTORS[now.predictor])
     filters = tuple(current.filters().items())
     chosen = now.predictor, now.strategy, now.k
     return light(_moments, shown, current.people(), chosen, tuning, filters, **decision)
