@@ -1,6 +1,7 @@
 """Fixtures that the whole suite shares."""
 
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -61,7 +62,8 @@ def films_match(films):
 
 
 @pytest.fixture(autouse=True)
-def command_settings(monkeypatch):
-    """What a command leaves in the environment for its server must not reach the next test."""
+def process_state(monkeypatch):
+    """A command sets variables for its server, and AppTest leaves the app as `__main__`."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     for name in "TASTEMATES_DATA", "TASTEMATES_READ":
         monkeypatch.setenv(name, "")

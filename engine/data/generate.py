@@ -11,7 +11,7 @@ from engine.data.dataset import Dataset, Scale
 from engine.errors import InputError
 from engine.progress import report
 
-DAY = 86_400_000
+DAY, HOUR, MINUTE, SECOND = (np.timedelta64(1, unit) for unit in ("D", "h", "m", "s"))
 START = np.datetime64("2019-01-01", "ms")
 MUSIC_DAYS = 5 * 365
 SPLIT, MERGE = (START + int(share * MUSIC_DAYS) * DAY for share in (0.4, 0.6))
@@ -96,11 +96,11 @@ def _listening(rng: np.random.Generator, n_users: int, hotness: np.ndarray) -> p
     drifted = rng.random(len(day)) < day / MUSIC_DAYS
     favourite = np.where(drifted, late[listener], early[listener])
     chosen = np.where(rng.random(len(day)) < 0.2, sideline[listener], favourite)
-    began = START + day * DAY + rng.integers(8, 21, len(day)) * 3_600_000
+    began = START + day * DAY + rng.integers(8, 21, len(day)) * HOUR
 
     session = np.repeat(np.arange(len(day)), rng.integers(8, 17, len(day)))
     size = len(session)
-    time = began[session] + (np.arange(size) - np.searchsorted(session, session)) * 240_000
+    time = began[session] + (np.arange(size) - np.searchsorted(session, session)) * 4 * MINUTE
     scene = chosen[session]
     shares_audience = _audience(scene, time) == _audience(scene ^ 1, time)
     scene = np.where(shares_audience & (rng.random(size) < 0.5), scene ^ 1, scene)
@@ -168,7 +168,7 @@ def generate_ratings(n_ratings: int, n_users: int, n_items: int, seed: int = 0) 
         sitting = genre[item] + len(genres) * rng.integers(0, 1 + quotas[user] // 100)
         day = joined[user] + (sitting * 151 + user) % 365 * (user > 0)
         items[part], ratings[part] = item, (np.round(2 * stars) / 2).clip(0.5, 5)
-        times[part] = START + (day - 3650) * DAY + rng.integers(0, 86_400, len(user)) * 1000
+        times[part] = START + (day - 3650) * DAY + rng.integers(0, 86_400, len(user)) * SECOND
 
     user_ids, item_ids = (pd.RangeIndex(1, n + 1).astype("str") for n in (n_users, n_items))
     second = (genre + rng.integers(1, len(genres), n_items)) % len(genres)

@@ -50,3 +50,24 @@ def open_page(browser, server):
     for page in pages:
         page.close()
     assert not faults
+
+
+@pytest.fixture
+def click_point():
+    """Plotly takes a click only on a point whose tooltip it shows, and with the pointer at rest."""
+
+    def click(point):
+        page = point.page
+        point.scroll_into_view_if_needed()
+        for _ in range(100):
+            page.mouse.move(0, 0)
+            point.hover(force=True)
+            page.wait_for_timeout(300)
+            if page.locator(".hovertext").count():
+                break
+        tooltip = page.locator(".hovertext").text_content()
+        page.mouse.down()
+        page.mouse.up()
+        return tooltip
+
+    return click

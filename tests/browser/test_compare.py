@@ -5,18 +5,9 @@ from playwright.sync_api import expect
 from benchmarks.browser import settle
 
 
-def click_point(page, point):
-    """Plotly takes a click only on a point whose tooltip it is showing."""
-    for _ in range(100):
-        page.mouse.move(0, 0)
-        point.hover(force=True)
-        page.wait_for_timeout(150)
-        if page.locator(".hovertext").count():
-            break
-    point.click(force=True, delay=100)
-
-
-def test_adding_a_strategy_finding_a_disagreement_and_choosing_from_the_frontier(open_page):
+def test_adding_a_strategy_finding_a_disagreement_and_choosing_from_the_frontier(
+    open_page, click_point
+):
     page = open_page("/compare?k=5")
     lists = page.locator(".lists ol")
     expect(lists).to_have_count(5)
@@ -42,7 +33,7 @@ def test_adding_a_strategy_finding_a_disagreement_and_choosing_from_the_frontier
     settle(page)
     highest_mean = page.locator(".scatterlayer .trace").nth(1).locator(".point").first
     for _ in range(2):  # the second time, the point was the last one clicked
-        click_point(page, highest_mean)
+        click_point(highest_mean)
         expect(page.locator(".frontier-list")).to_contain_text("No list has a higher mean")
         settle(page)
         page.get_by_role("slider", name="From the highest mean").press("ArrowRight")

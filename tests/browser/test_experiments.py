@@ -6,17 +6,14 @@ from playwright.sync_api import expect
 from benchmarks.browser import settle
 
 
-def test_a_click_opens_one_of_the_groups_that_the_download_lists(open_page):
+def test_a_click_opens_one_of_the_groups_that_the_download_lists(open_page, click_point):
     page = open_page("/experiments?size=3&k=5&groups=20")
     with page.expect_download() as download:
         page.get_by_role("button", name="Every run (CSV)").click()
     groups = set(pd.read_csv(download.value.path())["members"])
     bar = page.locator(".st-key-served .barlayer .point").nth(1)
-    bar.scroll_into_view_if_needed()
     settle(page)
-    bar.hover(force=True)
-    expect(page.locator(".hovertext")).to_contain_text("95% interval")
-    bar.click(force=True, delay=100)
+    assert "95% interval" in click_point(bar)
     expect(page.get_by_role("heading", name="What should this group pick?")).to_be_visible()
     expect(page).to_have_url(re.compile("predictor=popular"))
     assert "; ".join(re.findall(r"members=(\d+)", page.url)) in groups

@@ -36,12 +36,10 @@ def test_controls_reach_the_link_survive_a_change_of_page_and_go_back(open_page)
     expect(page.locator(".finding")).to_have_text(first)
 
 
-def test_a_click_on_the_map_changes_the_group(open_page):
+def test_a_click_on_the_map_changes_the_group(open_page, click_point):
     page = open_page("/?tab=members&size=2")
     point = page.locator(".scatterlayer .trace").first.locator(".point").nth(40)
-    point.scroll_into_view_if_needed()
-    point.hover(force=True)
-    point.click(force=True, delay=100)
+    assert "User" in click_point(point)
     expect(page.locator(".heat").first.locator("thead .dot")).to_have_count(3)
 
 

@@ -40,7 +40,7 @@ def test_folds_hide_each_rating_once(classroom):
 
 def test_a_split_by_date_trains_on_the_past_alone(films):
     times = films.times.copy()
-    times[::7] = np.datetime64("NaT")
+    times[::7] = np.datetime64("NaT", "ms")
     train, test = chronological(replace(films, times=times), 0.1)
     assert train.times.max() < times[test.cells].min()
     assert train.observed.nnz + len(test.cells) == (~np.isnat(times)).sum()
