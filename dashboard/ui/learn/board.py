@@ -12,6 +12,9 @@ from dashboard.ui.learn.parts import choices
 from dashboard.ui.state import settings, update
 
 _CSS, _JS = (Path(__file__).with_suffix(kind).read_text("utf-8") for kind in (".css", ".js"))
+_mount = st.components.v2.component(
+    "lesson_board", html='<div class="board"></div>', css=_CSS, js=_JS
+)
 
 
 def board(step: Step, scene: Scene, inputs: Inputs) -> None:
@@ -26,12 +29,9 @@ def board(step: Step, scene: Scene, inputs: Inputs) -> None:
     html = f'<div class="panels">{"".join(scene.panels)}</div>'
     refusals = " ".join(list(inputs.refused.values())[:2])
     html += f'<p class="refused" role="alert" {"" if refusals else "hidden"}>{escape(refusals)}</p>'
-    mount = st.components.v2.component(
-        "lesson_board", html='<div class="board"></div>', css=_CSS, js=_JS
-    )
     edits = Inputs.from_link(settings().edit).edits
     data = {"html": html + _question(step, inputs), "step": step.title, "edits": edits}
-    mount(key="lesson_board", data=data, on_edit_change=store)
+    _mount(key="lesson_board", data=data, on_edit_change=store)
 
 
 def _question(step: Step, inputs: Inputs) -> str:

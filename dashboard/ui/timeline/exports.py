@@ -96,7 +96,7 @@ def gexf(timeline: Timeline) -> bytes:
 
     colours, data, gap = community_colours(timeline), timeline.data, spacing(timeline)
     dynamic = len(timeline) > 1
-    graph = nx.Graph(mode="dynamic" if dynamic else "static")
+    graph = nx.Graph()  # the writer takes the mode and the format of times from the first spell
 
     def record(attributes: dict[str, Any], spell: tuple[Any, Any], **values: Any) -> None:
         if dynamic:

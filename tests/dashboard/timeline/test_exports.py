@@ -10,7 +10,9 @@ from tests.planted import FORMULA, MARKUP
 
 
 def test_gexf_shows_each_snapshot_on_the_day_its_window_ends(story):
-    graph = nx.read_gexf(BytesIO(exports.gexf(story)))
+    content = exports.gexf(story)
+    assert b'timeformat="date"' in content
+    graph = nx.read_gexf(BytesIO(content))
     assert graph.graph["mode"] == "dynamic"
     for snapshot in story:
         day = f"{snapshot.end:%Y-%m-%d}"
