@@ -16,7 +16,10 @@ _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _COMMA_DECIMAL = r"[-+]?(?:\d*|\d{1,3}(?:\.\d{3})+),\d+(?:[eE][-+]?\d+)?|\d{1,3}(?:\.\d{3}){2,}"
 _POINT_DECIMAL = r"[-+]?(?:\d*|\d{1,3}(?:,\d{3})+)\.\d+(?:[eE][-+]?\d+)?|\d{1,3}(?:,\d{3}){2,}"
 _EITHER = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
+_HALF = "1\u20442"  # ½, once normalised
 _UNIT = r"\s*(?:[\p{L}%★]+\.?|(?:/|out of )\s*\d+)$"
+# What databases, spreadsheets and data frames write in place of an id, or rule a header off with.
+_NO_ID = r"NULL|null|\\N|nan|NaN|<NA>|#?N/A|#(?:REF!|VALUE!|NAME\?)|:?-{3,}:?"
 _YES, _NO = ("x", "✓", "✔", "yes", "y", "true"), ("no", "n", "false")
 
 
@@ -68,6 +71,7 @@ def read_ids(column: pa.ChunkedArray, name: str, exact: bool = True) -> Ids:
     their most usual spelling. Ids, and codes such as `aX3`, are always exact.
     """
     codes, texts = distinct(column)
+    texts = texts.mask(texts.str.fullmatch(_NO_ID), "")
     rounded = texts[texts.str.fullmatch(r"\d(?:[.,]\d+)?[eE]\+\d\d")]
     if len(rounded):
         raise InputError(
@@ -128,10 +132,12 @@ def read_numbers(
 
 
 def _bare(texts: pd.Series) -> pd.Series:
-    """Digits from "4 stars", "4/5", "4 - good", "★★★★", "1 500" and ticks."""
+    """Digits from "4 stars", "4/5", "4 - good", "★★★½", "4½", "1 500" and ticks."""
     if texts.isin(["", *_YES, *_NO]).all():
         return texts.replace(dict.fromkeys(_YES, "1") | dict.fromkeys(_NO, "0"))
-    texts = texts.mask(texts.str.fullmatch("[★⭐]+☆*"), texts.str.count("[★⭐]").astype("str"))
+    stars = texts.str.count("[★⭐]") + texts.str.contains(_HALF) / 2
+    texts = texts.mask(texts.str.fullmatch(f"[★⭐]+(?:{_HALF})?☆*"), stars.astype("str"))
+    texts = texts.str.replace(f"^(\\d*) ?{_HALF}$", r"\1.5", regex=True)
     texts = texts.str.replace("−", "-").str.replace(r"^(\d+) [-–=] \D+$", r"\1", regex=True)
     bare = texts.str.replace(_UNIT, "", regex=True)
     has_unit = (bare != texts) & bare.str.contains(r"\d$")

@@ -7,10 +7,10 @@ import pandas as pd
 
 from engine.data import companions, vocabulary
 from engine.data.cells import Ids, distinct, read_ids, read_numbers
-from engine.data.columns import is_total
 from engine.data.dataset import Kind, Scale
 from engine.data.ledger import Ledger
 from engine.data.options import NO_COLUMN, Options, Question
+from engine.data.sheet import is_total
 from engine.data.table import Table
 from engine.data.times import read_times
 from engine.data.values import choose_kind, choose_scale

@@ -1,7 +1,6 @@
 """Which column of a table is the user, the item, the value and the time."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -11,17 +10,22 @@ import pyarrow as pa
 from engine.data import vocabulary
 from engine.data.cells import distinct, read_numbers
 from engine.data.options import NO_COLUMN, ROLES, Options, Question
-from engine.data.table import Table, is_unnamed
+from engine.data.sheet import form_items, is_about_the_row, is_counter, off_scale
+from engine.data.table import OVERFLOWS, Table, is_unnamed
 from engine.data.vocabulary import best, fit
 from engine.errors import InputError
 
-_TOTALS = ("total", "totals", "sum", "average", "avg", "mean", "median", "count", "grand total")
 _ONE_PERSONS = {"letterboxd uri", "your rating", "my rating"}
 
 
 def choose_columns(table: Table, options: Options) -> Options:
     """The options with layout, user, item, rating and time filled in."""
     if not table.cells.num_rows:
+        if long_rows := [row.line for row in table.skipped if row.reason == OVERFLOWS]:
+            raise InputError(
+                f"From line {long_rows[0]}, every row of {table.name} has more cells than there "
+                "are columns. Put quotation marks around cells such as 4,5, or use semicolons."
+            )
         raise InputError(f"{table.name} has no rows of data.")
     given: dict[str, Any] = {role: _given(table, getattr(options, role)) for role in ROLES}
     options = replace(options, **given)
@@ -39,27 +43,13 @@ def choose_columns(table: Table, options: Options) -> Options:
     return replace(chosen, layout=layout)
 
 
-def is_total(name: str) -> bool:
-    """Whether a row or a column of a sheet sums up the others."""
-    return name.lower().rstrip(":") in _TOTALS
-
-
 def value_columns(table: Table, options: Options) -> list[str]:
     """The columns of a wide sheet that hold ratings."""
     taken, asked = (options.user, options.item, options.time), form_items(table.names)
-    free = [n for n in table.names if n not in taken and not is_total(n) and not is_unnamed(n)]
-    return [name for name in free if name in asked or _rates(table, name)]
-
-
-def form_items(names: list[str]) -> dict[str, str]:
-    """The item that each of a form's columns asks about. Google Forms writes "Question [Item]".
-
-    >>> form_items(["Price [EUR]", "Rate [Up]", "Rate [Heat]"])
-    {'Rate [Up]': 'Up', 'Rate [Heat]': 'Heat'}
-    """
-    parts = {name: found for name in names if (found := re.fullmatch(r"(.*?) ?\[(.+)\]", name))}
-    asked = Counter(found[1] for found in parts.values())
-    return {name: found[2] for name, found in parts.items() if asked[found[1]] > 1}
+    free = [name for name in table.names if name not in taken]
+    rated = [n for n in free if n in asked or (not is_about_the_row(n) and _rates(table, n))]
+    stray = set() if options.kind == "plays" else set(off_scale(table, rated))
+    return [name for name in rated if name not in stray]
 
 
 def _rates(table: Table, name: str) -> bool:
@@ -91,7 +81,8 @@ def _layout(table: Table, names: list[str], options: Options) -> str:
     others = [name for name in names[:60] if not vocabulary.is_known(name) and not is_unnamed(name)]
     rated = [name for name in others if _rates(table, name)]
     has_value = best(names, "rating") or best(names, "count")
-    is_about_items = names[0] in has_item and not has_user
+    labelling = [n for n in names[:3] if n in has_item or not _numbers_the_rows(table, n)]
+    is_about_items = bool(labelling) and labelling[0] in has_item and not has_user
     is_named_long = has_item and (has_value or has_user)
     if len(rated) < 2 or (is_named_long and len(rated) < 0.6 * len(names[:60])):
         return "long"
@@ -115,9 +106,21 @@ def _wide(table: Table, names: list[str], options: Options, layout: str) -> Opti
     ]
     leading = [name for name in free[:1] if is_unnamed(name) or vocabulary.is_id(name)]
     labels = [name for name in named if "mail" not in name.lower()] or named or leading or texts
-    label = getattr(options, role) or (labels[0] if labels else NO_COLUMN)
+    mails = [name for name in named if "mail" in name.lower()]
+    label = getattr(options, role) or _most_telling(table, labels[:1] + mails)
     user, item = (label, NO_COLUMN) if layout == "wide" else (NO_COLUMN, label)
     return replace(options, user=user, item=item, rating=NO_COLUMN, time=time)
+
+
+def _most_telling(table: Table, labels: list[str]) -> str:
+    """The first column that tells the most rows apart. In an anonymous form, none does."""
+    kinds = {name: len(set(table.sample(name))) for name in labels}
+    label = max(kinds, key=kinds.__getitem__, default=NO_COLUMN)
+    return label if kinds.get(label, 0) >= min(2, table.cells.num_rows) else NO_COLUMN
+
+
+def _numbers_the_rows(table: Table, name: str) -> bool:
+    return is_counter(name) or (is_unnamed(name) and table.is_numeric(name))
 
 
 def _long(table: Table, names: list[str], options: Options) -> Options:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from engine.data.reading import Source
 
 
-def load(source: "Source", **options: Any) -> Dataset:
+def load(source: "Source", /, **options: Any) -> Dataset:
     """Read a sample by name, a file, a folder, a zip, a list of files or a DataFrame.
 
     Takes the options of `engine.data.reading.read`. Anything ambiguous raises an InputError that

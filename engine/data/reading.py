@@ -16,6 +16,7 @@ from engine.data.dataset import Dataset
 from engine.data.files import File, Upload, find_files
 from engine.data.ledger import Ledger
 from engine.data.options import EXTRAS, NOUNS, Options
+from engine.data.reshaping import with_full_names, with_lists_split
 from engine.data.samples import SAMPLES
 from engine.data.table import OVERFLOWS, Table, is_unnamed, take
 from engine.data.tables import from_frame, read_tables
@@ -41,7 +42,7 @@ class Reading:
     time_form: str
 
 
-def read(source: Source, **options: Any) -> Reading:
+def read(source: Source, /, **options: Any) -> Reading:
     """`load`, with an account of how. The options are the fields of `Options`, and `EXTRAS`.
 
     Those are further tables: of item details, of users' names and of ready-made groups. In a
@@ -59,6 +60,7 @@ def open_bundle(source: Source, options: Options, extras: Mapping[str, Source]) 
     else:
         bundle = gather(_files(source), options)
         bundle.name = _name(source, bundle)
+    bundle.ratings = with_full_names(bundle.ratings)
     for role, extra in extras.items():
         bundle.companions[role] = _tables(extra, role)
         bundle.required.add(role)
@@ -75,10 +77,16 @@ def interpret(bundle: Bundle, options: Options) -> Reading:
     if options.layout == "long":
         if guessed and not all(vocabulary.is_known(str(n)) for n in (options.user, options.item)):
             notes.append(f"{options.user!r} was read as the user and {options.item!r} as the item.")
+        table, split = with_lists_split(table, options)
+        notes += split
     else:
         used = {*value_columns(table, options), options.user, options.item, options.time}
-        notes += _unused([name for name in table.names if name not in used and table.sample(name)])
+        spare = [name for name in table.names if name not in used and table.sample(name)]
+        if guessed and is_unnamed(str(options.user)):
+            first = table.sample(str(options.user))[:1]
+            notes += [f"Each row, such as {name[:40]!r}, was read as a person." for name in first]
         table, unseen = lengthen(table, options)
+        notes += _unused([name for name in spare if name not in table.names[3:]])
         if unseen is not None:
             notes.append(f"A 0 in the sheet was read as {'not seen' if unseen else 'a rating'}.")
         options = replace(options, zero_is_unseen=unseen)

@@ -50,6 +50,8 @@ def read_tables(file: File, encoding: str | None = None, header: bool | None = N
 
 def from_frame(frame: pd.DataFrame, name: str) -> Table:
     """A DataFrame, with its index as a column where that says who or what each row is."""
+    if frame.columns.nlevels == 2 and len(frame.columns.unique(0)) == 1:  # as `unstack` leaves it
+        frame = frame.droplevel(0, axis="columns")
     header = not isinstance(frame.columns, pd.RangeIndex)
     numbered = frame.index.names == [None] and frame.index.dtype.kind in "iu"
     is_long = not header or any(vocabulary.is_known(str(column)) for column in frame.columns)
@@ -133,6 +135,8 @@ def _read_json(file: File, encoding: str) -> Table:
         try:
             for number, line in enumerate([text.read()] if is_list else text, 1):  # noqa: B007
                 for record in json.loads(line if is_list else f"[{line}]"):
+                    if not count and all(isinstance(v, dict | list) for v in record.values()):
+                        raise json.JSONDecodeError("Nested", line, 0)
                     for key in sorted(record.keys() - columns.keys(), key=list(record).index):
                         columns[key] = [""] * count
                     for key, cells in columns.items():

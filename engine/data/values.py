@@ -45,7 +45,10 @@ def choose_kind(values: np.ndarray, name: str, hashed_ids: bool = False) -> Kind
 
 
 def choose_scale(values: np.ndarray, name: str) -> Scale:
-    """The narrowest usual scale that holds every rating. A few far strays make it a question."""
+    """The narrowest usual scale that holds every rating. A few far strays make it a question.
+
+    So does -1 beside ratings that are never negative, since exports write it for "not rated".
+    """
     counts = pd.Series(values).value_counts(sort=False)
     levels = counts.index.to_numpy(float).round(6)
     held = {
@@ -54,10 +57,13 @@ def choose_scale(values: np.ndarray, name: str) -> Scale:
     }
     full = next((s for s in held if held[s] == 1), Scale(float(levels.min()), float(levels.max())))
     core = next((s for s in held if held[s] >= 0.9 and s.high >= 5), full)
-    if full.span > 2.4 * core.span:
+    is_marked = levels[levels < 0].tolist() == [-1] and levels.max() >= 4
+    if is_marked:
+        core = choose_scale(values[values >= 0], name)
+    if is_marked or full.span > 2.4 * core.span:
         strays = levels[(levels < core.low) | (levels > core.high)]
         raise Question(
-            f"Nearly all ratings in {name!r} run from {core.low:g} to {core.high:g}, but there is "
+            f"The ratings in {name!r} run from {core.low:g} to {core.high:g}, but there is "
             f"also {strays[np.abs(strays).argmax()]:g}. Which is the scale?",
             "scale",
             {

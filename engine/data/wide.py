@@ -8,14 +8,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.data.cells import distinct, read_numbers, tidy
-from engine.data.columns import form_items, is_total, value_columns
+from engine.data.columns import value_columns
+from engine.data.companions import detail_columns
 from engine.data.options import NO_COLUMN, Options
+from engine.data.sheet import form_items, is_total
 from engine.data.table import MISSING, Skipped, Table
 from engine.errors import InputError
 
 
 def lengthen(table: Table, options: Options) -> tuple[Table, bool | None]:
-    """One row for each filled cell, under user, item, rating and perhaps the column of times.
+    """One row for each filled cell, under user, item, rating and any times and details.
 
     Also says whether 0 was read as unseen, or None if the sheet has no zeros. It is by default
     when no cell is blank and none is negative, since the sheet then has no other way to say so.
@@ -51,6 +53,10 @@ def lengthen(table: Table, options: Options) -> tuple[Table, bool | None]:
     columns["rating"] = values.take(order)
     if options.time != NO_COLUMN:
         columns[str(options.time)] = table.cells[options.time].take(row)
+    if not by_person:
+        taken = {*names, label, options.time}
+        spare = [name for name in table.names if name not in taken]
+        columns |= {name: table.cells[name].take(row) for name in detail_columns(spare).values()}
     long = replace(table, cells=pa.table(columns), lines=table.line(row))
     return replace(long, skipped=table.skipped + skipped), unseen
 
