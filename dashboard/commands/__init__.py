@@ -1,8 +1,12 @@
 """The subcommands. Each module has `add_arguments(parser)` and `run(args) -> Output`."""
 
+import os
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, NamedTuple
+
+from engine.errors import InputError
 
 
 class Output(NamedTuple):
@@ -42,3 +46,22 @@ def add_parameters(
 def choices(keys: Iterable[str]) -> str:
     """Help text for an option whose values come from a registry."""
     return f"{', '.join(keys)} (default: %(default)s)"
+
+
+def new_file(text: str) -> Path:
+    """An argument that names a file to write. It is refused before any work, if it exists."""
+    path = Path(text)
+    if os.path.lexists(path):
+        raise ArgumentTypeError(f"{path} exists, and is left as it is; name a new file")
+    if not os.access(path.parent, os.W_OK):
+        raise ArgumentTypeError(f"{path} cannot be written: its folder is missing or read-only")
+    return path
+
+
+def write_new(path: Path, content: bytes) -> None:
+    """Write a file without ever replacing one."""
+    try:
+        with path.open("xb") as file:
+            file.write(content)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None

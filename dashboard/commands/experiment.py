@@ -1,12 +1,11 @@
 """`tastemates experiment`: a preset or a grid of your own, with intervals and verdicts."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from textwrap import fill
 
 import pandas as pd
 
-from dashboard.commands import Output, number_or_text
+from dashboard.commands import Output, new_file, number_or_text, write_new
 from dashboard.sources import open_source
 from engine.cache import stored
 from engine.data import safe_csv
@@ -33,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--half-rule", action="store_true", default=None, help="figures-2-4: the paper's groups")
     add("--protocol", choices=list(PROTOCOLS), help="table-4: how to split (default: 10-fold)")
     add("--literal", action="store_true", default=None, help="table-4: Eq. 1 as printed")
-    add("--csv", type=Path, metavar="FILE", help="also write a row for every group, fold or pair")
+    add("--csv", type=new_file, metavar="FILE", help="a new file for every group, fold or pair")
 
     add = parser.add_argument_group("a grid: every combination is run").add_argument
     add("--predictors", nargs="+", metavar="KEY", help=", ".join(PREDICTORS))
@@ -70,10 +69,7 @@ def run(args: Namespace) -> Output:
             study(data, preset, **options) if fresh else stored(study, data, preset, **options)
         )
     if args.csv:
-        try:
-            args.csv.write_bytes(safe_csv(exported(outcome.runs)))
-        except OSError as error:
-            raise InputError(f"Cannot write {args.csv}: {error.strerror}.") from error
+        write_new(args.csv, safe_csv(exported(outcome.runs)))
 
     finding, shown = outcome.finding, outcome.summary
     if preset == "custom":

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from dashboard.commands import Output
+from dashboard.commands import Output, new_file, write_new
 from dashboard.sources import read_options
 from dashboard.ui.data import wording
 from engine import InputError, load
@@ -20,7 +20,7 @@ _SHOWN_ROWS = 5
 def add_arguments(parser: ArgumentParser) -> None:
     """Reading is corrected with --read, which every command has."""
     about = "write every row that was dropped or merged, with its reason, to a new CSV file"
-    parser.add_argument("--dropped", type=Path, metavar="FILE", help=about)
+    parser.add_argument("--dropped", type=new_file, metavar="FILE", help=about)
 
 
 def run(args: Namespace) -> Output:
@@ -84,8 +84,4 @@ def _aligned(facts: dict[str, str]) -> str:
 def _write_dropped(reading: Reading | None, path: Path) -> None:
     if reading is None:
         raise InputError("A sample has no dropped rows to write.")
-    try:
-        with path.open("xb") as file:
-            file.write(safe_csv(reading.ledger.rows()))
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+    write_new(path, safe_csv(reading.ledger.rows()))

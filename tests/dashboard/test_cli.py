@@ -81,3 +81,13 @@ def test_a_relative_home_stays_where_the_command_was_run(tmp_path, monkeypatch):
     monkeypatch.setattr("streamlit.web.cli.main", lambda *_, **__: None)
     assert main(["--no-browser"]) == 0
     assert data_folder().resolve() == (tmp_path / "home/data").resolve()
+
+
+@pytest.mark.parametrize("command", ["experiment {0} --csv {0}", "inspect {0} --dropped {0}"])
+def test_no_command_writes_over_a_file(capsys, tmp_path, monkeypatch, classroom, command):
+    monkeypatch.chdir(tmp_path)
+    classroom.ratings.to_csv("mine.csv", index=False)
+    before = (tmp_path / "mine.csv").read_bytes()
+    assert main(command.format("mine.csv").split()) == 2
+    assert "exists" in capsys.readouterr().err
+    assert (tmp_path / "mine.csv").read_bytes() == before

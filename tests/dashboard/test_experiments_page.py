@@ -146,7 +146,7 @@ def test_the_command_prints_and_writes_the_same_runs(capsys, tmp_path):
     [
         (["--preset", "figure-1", "--groups", "5"], "--groups does not apply"),
         (["--predictors", "nope"], "Unknown predictor"),
-        (["--csv", "."], "Cannot write"),
+        (["--csv", "."], "exists, and is left as it is"),
     ],
 )
 def test_the_command_refuses_in_one_line(capsys, options, cause):
