@@ -40,9 +40,8 @@ class Parameter:
         number: Any = value if isinstance(value, Integral if self.whole else Real) else None
         if number is None or not self.low <= number <= self.high:
             kind = "a whole number" if self.whole else "a number"
-            raise InputError(
-                f"{name} must be {kind} from {self.low:g} to {self.high:g}, not {value!r}."
-            )
+            low, high = (f"{x:f}".rstrip("0").rstrip(".") for x in (self.low, self.high))
+            raise InputError(f"{name} must be {kind} from {low} to {high}, not {value!r}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +118,7 @@ class Registry(Generic[Result]):
         return add
 
     def __getitem__(self, key: str) -> Method[Result]:
-        if key not in self._methods:
+        if not isinstance(key, str) or key not in self._methods:
             raise InputError(f"Unknown {self.kind} {key!r}. Choose from: {', '.join(self)}.")
         return self._methods[key]
 

@@ -1,6 +1,7 @@
 """The immutable data set: who rated what, when, and what is known of the items."""
 
 import hashlib
+import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -181,6 +182,11 @@ class Dataset:
         digest.update(repr((self.users.tolist(), self.items.tolist(), tables, facts)).encode())
         return digest.hexdigest()[:32]
 
+    @cached_property
+    def numbering(self) -> int:
+        """A checksum shared by data sets in which positions mean the same users and items."""
+        return zlib.crc32(repr((self.users.tolist(), self.items.tolist())).encode())
+
     def handle(self, user: str) -> str:
         """What to call a user: their name where known."""
         return self.user_names.get(user) or _named("User", user)
@@ -201,10 +207,14 @@ class Dataset:
             times=None if self.times is None else self.times[own],
             plays=None if self.kind == "ratings" else self.observed.data[own],
             row=row,
+            numbering=self.numbering,
         )
 
     def guest(self, name: str, ratings: Mapping[str, float]) -> Person:
         """Someone who is not in the data set, from their ratings by item id."""
+        if not isinstance(ratings, Mapping | pd.Series):
+            raise InputError("A guest is a name, and then their ratings as {item id: rating}.")
+        name, ratings = str(name), {str(item): value for item, value in ratings.items()}
         items = self.positions(ratings)
         values = pd.to_numeric(np.array(list(ratings.values()), dtype=object), errors="coerce")
         low, high = self.scale
@@ -215,14 +225,19 @@ class Dataset:
                     f"ratings here run from {low:g} to {high:g}."
                 )
         order = np.argsort(items)
-        return Person(name, name, items[order], values[order].astype(np.float32))
+        values = values[order].astype(np.float32)
+        return Person(name, name, items[order], values, numbering=self.numbering)
 
     def people(self, group: Group) -> list[Person]:
         """The members of a group given as user ids, `Person`s or a mix of both."""
-        members = [group] if isinstance(group, str) else group
-        people = [m if isinstance(m, Person) else self.person(m) for m in members]
+        people = [m if isinstance(m, Person) else self.person(m) for m in as_list(group)]
         if not people:
             raise InputError("A group needs at least one member.")
+        if foreign := [p.name for p in people if p.numbering not in (None, self.numbering)]:
+            raise InputError(
+                f"{foreign[0]} was made from other data than {self.name}. "
+                "Make them again with this data's person() or guest()."
+            )
         ids = [person.id for person in people]
         if len(set(ids)) < len(ids):
             raise InputError(f"{max(ids, key=ids.count)!r} is in the group more than once.")
@@ -247,6 +262,13 @@ class Dataset:
             f"<Dataset {self.name}: {self.observed.nnz:,} {self.kind}, "
             f"{len(self.users):,} users, {len(self.items):,} {self.noun}s>"
         )
+
+
+def as_list(values: Any) -> list[Any]:
+    """A lone id, name or person is a list of one, and None is an empty list."""
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        return [] if values is None else [values]
+    return list(values)
 
 
 def _named(noun: str, key: str, is_numbered: bool = True) -> str:

@@ -12,6 +12,7 @@ class Person:
 
     `items` are ascending positions in the data set's items, and the other arrays align with them.
     `row` is the person's own row in the data set, so that neighbour methods can leave it out.
+    `numbering` is that of the data set in which those positions count.
     """
 
     id: str
@@ -21,6 +22,7 @@ class Person:
     times: np.ndarray | None = None
     plays: np.ndarray | None = None
     row: int | None = None
+    numbering: int | None = None
 
     @cached_property
     def _content(self) -> tuple[object, ...]:

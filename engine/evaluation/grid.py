@@ -10,7 +10,7 @@ import pandas as pd
 
 from engine import progress
 from engine.data.dataset import Dataset
-from engine.errors import InputError
+from engine.errors import InputError, expect
 from engine.evaluation import parallel
 from engine.evaluation.choices import Choice, Named, choose, choose_predictors, several
 from engine.evaluation.lineups import Lineup, draw
@@ -57,6 +57,7 @@ def evaluate(
     with the length of each `history` and how `mainstream` it is (its items' mean share of users).
     `.attrs["notes"]` holds sentences that qualify the result.
     """
+    expect(data, Dataset, "engine.load")
     models, rules = choose_predictors(data, predictors), choose(STRATEGIES, strategies)
     judge = None if common is None else PREDICTORS[common]
     sizes, ks = several(size, "group size"), several(k, "list length")

@@ -134,7 +134,8 @@ def _ballot(
         own = places[person.items] >= 0
         arrays = {name: getattr(person, name) for name in ("ratings", "times", "plays")}
         kept = {name: array[own] for name, array in arrays.items() if array is not None}
-        seen.append(replace(person, items=places[person.items[own]], **kept))
+        items = places[person.items[own]]
+        seen.append(replace(person, items=items, numbering=known.numbering, **kept))
     vetoed = [item for item in exclude if str(item) in known.items]
     ballot = groups.ballot(model, seen, exclude=vetoed, **filters)
     return ballot.without(np.flatnonzero(known.item_counts == 0), "unseen")

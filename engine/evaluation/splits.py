@@ -71,7 +71,7 @@ def k_fold(data: Dataset, folds: int = 10, seed: int = 0) -> Iterator[Split]:
     """Hide each rating exactly once, in `folds` random parts of equal size."""
     count = data.observed.nnz
     if not 2 <= folds <= count:
-        raise InputError(f"{count:,} ratings cannot be split into {folds} folds.")
+        raise InputError(f"{folds} folds need at least {folds} ratings, not {count:,}.")
     fold = _random(seed).permutation(count) % folds
     return (_split(data, fold == number) for number in range(folds))
 

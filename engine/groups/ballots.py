@@ -2,15 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from functools import cached_property
 from numbers import Real
 
 import numpy as np
+import pandas as pd
 
-from engine.data.dataset import Dataset, Group
+from engine.data.dataset import Dataset, Group, as_list
 from engine.data.person import Person
-from engine.errors import InputError
+from engine.errors import InputError, expect
 from engine.predictors.model import Model, Scores
+
+
+class AllRatedError(InputError):
+    """The only items that a group could be offered are ones that its members have rated."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -82,6 +88,7 @@ def ballot(
     exclude: Iterable[str | int] = (),
 ) -> Ballot:
     """Score the items that no member has rated, in any of `genres`, within `years`, not vetoed."""
+    expect(model, Model, "engine.fit")
     data = model.data
     people = data.people(group)
     barred = {}
@@ -89,20 +96,29 @@ def ballot(
         barred["excluded"] = _mask(data, data.positions(vetoed))
     if not include_rated:
         barred["rated"] = _mask(data, np.concatenate([person.items for person in people]))
-    if wanted := set(as_list(genres)):
-        barred["genre"] = np.array(list(map(wanted.isdisjoint, data.details["genres"].tolist())))
+    if wanted := as_list(genres):
+        barred["genre"] = _outside_genres(data, wanted)
     if years is not None:
         if np.shape(years) != (2,) or not all(isinstance(year, Real) for year in years):
             raise InputError(f"years must be a first and a last year, not {years!r}.")
-        barred["year"] = ~data.details["year"].between(*years).to_numpy()
+        barred["year"] = ~data.details["year"].between(*sorted(years)).to_numpy()
     predicted = model.score(people)
     barred["unscored"] = ~np.isfinite(predicted.values).all(axis=0)
     return _checked(Ballot(model, people, predicted, barred))
 
 
-def as_list(values: Iterable[str | int] | str | int) -> list[str | int]:
-    """A lone id or name is a list of one, not of its letters."""
-    return [values] if isinstance(values, str | int) else list(values)
+def _outside_genres(data: Dataset, wanted: list[str]) -> np.ndarray:
+    genres = data.details["genres"].tolist()
+    known = set().union(*genres)
+    if not known.issuperset(wanted):  # an item that nobody here rated may have it
+        known.update(*filter(pd.api.types.is_list_like, data.catalogue.get("genres", ())))
+    for genre in wanted:
+        if genre not in known:
+            spellings = {name.casefold(): name for name in sorted(known)}
+            near = get_close_matches(str(genre).casefold(), spellings, 1)
+            hint = f" Did you mean {spellings[near[0]]!r}?" if near else ""
+            raise InputError(f"No {data.noun} in {data.name} has the genre {genre!r}.{hint}")
+    return np.array(list(map(set(wanted).isdisjoint, genres)))
 
 
 def _mask(data: Dataset, positions: np.ndarray) -> np.ndarray:
@@ -122,9 +138,11 @@ def _checked(choice: Ballot) -> Ballot:
         "earlier": "picked in an earlier round",
         "unscored": "without a score for some member",
     }
-    found = [cause for key, cause in causes.items() if np.any(choice.barred.get(key, False))]
-    remedy = "Include rated items" if choice.barred.get("rated", np.False_).any() else "Allow more"
-    raise InputError(
-        f"Nothing is left to recommend: every {choice.data.noun} is {' or '.join(found)}. "
-        f"{remedy} to get a list."
-    )
+    others = {key: mask for key, mask in choice.barred.items() if key != "rated"}
+    rated_would_do = not np.any(list(others.values()), axis=0).all()
+    blamed = choice.barred if rated_would_do else others
+    found = [cause for key, cause in causes.items() if np.any(blamed.get(key, False))]
+    problem = f"Nothing is left to recommend: every {choice.data.noun} is {' or '.join(found)}."
+    if rated_would_do:
+        raise AllRatedError(f"{problem} Include rated items to get a list.")
+    raise InputError(f"{problem} Allow more to get a list.")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from engine.data.dataset import Dataset
-from engine.errors import InputError
+from engine.errors import InputError, expect
 from engine.groups.tastes import tastes
 
 COHESIONS = {
@@ -46,9 +46,11 @@ def form_groups(
     min_ratings: int = 1,
 ) -> list[list[str]]:
     """`count` groups drawn independently from the users with at least `min_ratings` ratings."""
-    for name, value, least in ("group size", size, 1), ("seed", seed, 0):
+    expect(data, Dataset, "engine.load")
+    wholes = ("group size", size, 1), ("seed", seed, 0), ("fewest ratings", min_ratings, 0)
+    for name, value, least in wholes:
         number: Any = value
-        if not isinstance(value, Integral) or number < least:
+        if not isinstance(value, Integral) or isinstance(value, bool) or number < least:
             raise InputError(f"The {name} must be a whole number from {least} up, not {value!r}.")
     eligible = data.user_counts >= max(min_ratings, 1)
     rng = np.random.default_rng(seed)
@@ -82,7 +84,7 @@ def _targets(cohesion: Any, size: int) -> list[float]:
     """The likeness to the earlier members that each further member should have."""
     if cohesion == "outlier":
         return [_ALIKE] * (size - 2) + [_UNLIKE] * (size > 1)
-    target: Any = {"similar": _ALIKE, "dissimilar": _UNLIKE}.get(cohesion, cohesion)
+    target: Any = {"similar": _ALIKE, "dissimilar": _UNLIKE}.get(str(cohesion), cohesion)
     if not (isinstance(target, Real) and 0 <= float(target) <= 1):
         raise InputError(
             f"Cohesion must be {', '.join(COHESIONS)} or a number from 0 to 1, not {cohesion!r}."

@@ -112,7 +112,7 @@ def diversity(data: Dataset, positions: np.ndarray) -> float:
         common = (raters.T @ raters).toarray().astype(float)
     sizes = np.sqrt(np.maximum(common.diagonal(), 1))
     cosines = common / np.outer(sizes, sizes)
-    return float(1 - cosines[np.triu_indices(len(positions), 1)].mean())
+    return max(0.0, float(1 - cosines[np.triu_indices(len(positions), 1)].mean()))
 
 
 def novelty(data: Dataset, positions: np.ndarray) -> float:

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.data.dataset import Group
-from engine.errors import InputError
+from engine.data.dataset import Group, as_list
+from engine.errors import InputError, expect
 from engine.groups import bounds, metrics, profiles
 from engine.groups.aggregation import aggregate, check_options, member_weights
-from engine.groups.ballots import Ballot, as_list
+from engine.groups.ballots import Ballot
 from engine.groups.ballots import ballot as make_ballot
 from engine.groups.metrics import THRESHOLD
 from engine.groups.strategies import STRATEGIES, top
@@ -157,9 +157,10 @@ def decide(
     picked in each past round. Those leave the ballot, so read the result's own `ballot`.
     `combine="profiles"` merges the members into one pseudo-user and takes that user's top k.
     """
+    expect(ballot, Ballot, "engine.groups.ballot")
     method = STRATEGIES[strategy]
     say = _weights(ballot, weights)
-    rounds = [ballot.data.positions(as_list(items)) for items in earlier]
+    rounds = [ballot.data.positions(as_list(items)) for items in as_list(earlier)]
     if rounds:
         ballot = ballot.without(np.concatenate(rounds), "earlier")
     notes = []
@@ -217,6 +218,7 @@ def _weights(ballot: Ballot, weights: Weights) -> np.ndarray:
 
 
 def _judged(ballot: Ballot, judge: Model) -> np.ndarray:
+    expect(judge, Model, "engine.fit")
     if not judge.data.items.equals(ballot.data.items):
         raise InputError("The judge must be fitted on the same items as the model.")
     return Ballot(judge, ballot.people, judge.score(ballot.people), ballot.barred).scores

@@ -115,6 +115,8 @@ def taste_summary(data: Dataset, person: Person) -> str:
     """Two genres that the person likes more than most people do, or else a favourite item."""
     if not len(person.items):
         return "no ratings yet"
+    if person.ratings.max() < data.scale.low + data.scale.span / 2:
+        return "only low ratings"
     liked = person.items[person.ratings >= min(data.scale.liked, person.ratings.max())]
     genres, usual = _genres(data)
     own = Counter(genre for item in liked for genre in genres[item])

@@ -5,6 +5,7 @@ from typing import Any
 
 from engine import progress
 from engine.data.dataset import Dataset
+from engine.errors import expect
 from engine.network import defaults
 from engine.network.corating import MOST_ITEMS, Interactions, Rule, interactions
 from engine.network.detectors import DEFAULT_DETECTOR, DETECTORS
@@ -31,6 +32,7 @@ def timeline(
     Options left as None are derived from the data; `OPTIONS` describes them. `static` makes one
     snapshot of everything, whatever the times. Other keywords go to the detector.
     """
+    expect(data, Dataset, "engine.load")
     given = dict(zip(OPTIONS, (window, step, minimum, same_time, same_rating, links), strict=True))
     for name, value in given.items():
         OPTIONS[name].check(name, value)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from engine.data.dataset import Dataset, Group
 from engine.data.person import Person
+from engine.errors import expect
 from engine.methods import Registry
 
 _CELLS_AT_ONCE = 4_000_000
@@ -69,4 +70,5 @@ PREDICTORS: Registry[Model] = Registry("predictor")
 
 def fit(data: Dataset, predictor: str = "match", **parameters: Any) -> Model:
     """Fit the predictor with this key."""
+    expect(data, Dataset, "engine.load")
     return PREDICTORS[predictor](data, **parameters)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from engine.data.dataset import Dataset
+from engine.errors import expect
 from engine.evaluation.splits import SEED
 from engine.evaluation.studies.outcome import STUDIES, VERDICTS, Claim, Outcome
 
@@ -18,6 +19,7 @@ __all__ = ["STUDIES", "VERDICTS", "Claim", "Outcome", "study"]
 
 def study(data: Dataset, preset: str = "bestsellers", **options: Any) -> Outcome:
     """Run the preset with this key."""
+    expect(data, Dataset, "engine.load")
     SEED.check("seed", options.get("seed", 0))
     outcome = STUDIES[preset](data, **options)
     if data.generated:

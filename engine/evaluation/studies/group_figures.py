@@ -12,7 +12,7 @@ from engine.evaluation.grid import evaluate
 from engine.evaluation.intervals import Estimate, difference, mean_of, summarise
 from engine.evaluation.measures import GROUP_MEASURES, label
 from engine.evaluation.studies.bestsellers import BASELINE
-from engine.evaluation.studies.outcome import STUDIES, Claim, Outcome, tally, verdict
+from engine.evaluation.studies.outcome import STUDIES, UNMEASURED, Claim, Outcome, tally, verdict
 from engine.groups.wording import listing
 
 METHOD, PLAIN = "sparse-cf", "pearson-cf"
@@ -109,7 +109,8 @@ class _Contrast:
             f"{_written(key, means.get(self.second))} ({GROUP_MEASURES[key].gap(pooled)}). "
             f"{tally(gaps)}"
         )
-        return Claim(where, said, verdict(gaps, expected, pooled), evidence)
+        found = evidence if pooled.runs else UNMEASURED
+        return Claim(where, said, verdict(gaps, expected, pooled), found)
 
 
 def _claims(runs: pd.DataFrame, kinds: tuple[str, ...]) -> Iterator[Claim]:

@@ -20,6 +20,7 @@ VERDICTS = {
     "tied": "No difference",
     "unclear": "Cannot tell",
 }
+UNMEASURED = "There is nothing here to measure it on."
 
 
 class Claim(NamedTuple):
@@ -105,7 +106,7 @@ def judged_claim(
         f"{by.label} {means[first]} against {means[second]} for {label(column, second)} "
         f"({by.gap(gap)})."
     )
-    evidence = found if gap.runs else "There is nothing here to measure it on."
+    evidence = found if gap.runs else UNMEASURED
     return Claim(where, said, verdict([gap], by.better), evidence)
 
 
