@@ -17,6 +17,16 @@ Result = TypeVar("Result")
 Implementation = TypeVar("Implementation", bound=Callable[..., Any])
 
 
+def number_or_text(text: str) -> int | float | str:
+    """A typed value as the number that it spells, if any."""
+    for kind in int, float:
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return text
+
+
 @dataclass(frozen=True)
 class Parameter:
     """Describes a keyword argument: `alpha: Annotated[float, Parameter("…", "…", 0, 100)] = 10`."""
@@ -127,6 +137,10 @@ class Registry(Generic[Result]):
 
     def __contains__(self, key: object) -> bool:
         return key in self._methods
+
+    def labels(self) -> dict[str, str]:
+        """What to call each method, by key."""
+        return {key: method.label for key, method in self._methods.items()}
 
     def methods(self) -> list[Method[Result]]:
         """Every registered method."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from engine.errors import InputError
+from engine.methods import number_or_text
 
 
 class Output(NamedTuple):
@@ -14,16 +15,6 @@ class Output(NamedTuple):
 
     text: str
     json: Any
-
-
-def number_or_text(text: str) -> int | float | str:
-    """A typed value as the number that it spells, if any."""
-    for kind in int, float:
-        try:
-            return kind(text)
-        except ValueError:
-            continue
-    return text
 
 
 def add_parameters(

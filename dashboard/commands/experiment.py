@@ -5,7 +5,7 @@ from textwrap import fill
 
 import pandas as pd
 
-from dashboard.commands import Output, new_file, number_or_text, write_new
+from dashboard.commands import Output, new_file, write_new
 from dashboard.sources import open_source
 from engine.cache import stored
 from engine.data import safe_csv
@@ -18,6 +18,7 @@ from engine.evaluation.studies.outcome import exported
 from engine.evaluation.validation import PROTOCOLS
 from engine.groups import STRATEGIES
 from engine.groups.forming import COHESIONS
+from engine.methods import number_or_text
 from engine.predictors import PREDICTORS
 
 _GRID = ("predictors", "strategies", "size", "k", "cohesion", "kept", "common", "judge")

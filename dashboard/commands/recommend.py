@@ -5,12 +5,13 @@ from argparse import ArgumentParser, Namespace
 import pandas as pd
 
 import engine
-from dashboard.commands import Output, add_parameters, choices, number_or_text
+from dashboard.commands import Output, add_parameters, choices
 from dashboard.sources import open_source
 from engine.cache import stored
 from engine.groups import STRATEGIES, THRESHOLD
 from engine.groups.forming import COHESIONS
 from engine.groups.tastes import taste_summary
+from engine.methods import number_or_text
 from engine.predictors import PREDICTORS
 
 
@@ -62,11 +63,12 @@ def run(args: Namespace) -> Output:
         }
     )
     scores = result.scores.T.set_axis(titles).set_axis(members["name"].tolist(), axis=1)
-    shown = members.set_index("name").rename_axis(None)[["taste", "satisfaction"]]
+    shown = members.set_index("name").rename_axis(None)[["taste"]]
+    shown["satisfaction"] = [f"{points}%" for points in result.points]
     text = [
         f"{data.name}, {PREDICTORS[args.predictor].label}, {STRATEGIES[args.strategy].label}",
         scores.to_string(float_format="{:.2f}".format),
-        shown.to_string(float_format="{:.0%}".format),
+        shown.to_string(),
         f"Group satisfaction {result.group_satisfaction:.0%}; "
         f"{result.dissatisfaction:.0%} of members are under {args.threshold:.0%}.",
         *notes,

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 import engine
-from dashboard.commands import number_or_text
 from dashboard.sources import open_path, startup_data, startup_key
 from dashboard.ui.cache import heavy, held, light
 from dashboard.ui.people import members, store
@@ -16,7 +15,7 @@ from engine import groups
 from engine.data import SAMPLES, Dataset, Person
 from engine.data.downloads import DOWNLOADS
 from engine.groups.tastes import taste_summary
-from engine.methods import Method
+from engine.methods import Method, number_or_text
 from engine.predictors import PREDICTORS, Model
 from engine.workspace import Workspace
 

@@ -150,7 +150,7 @@ class Cleaner:
             scale = self.options.scale or choose_scale(values[self.keep], name)
             self.options = replace(self.options, scale=scale)
             outside = (values < np.float32(scale.low)) | (values > np.float32(scale.high))
-            self._drop(outside, f"Outside the scale of {scale.low:g} to {scale.high:g}")
+            self._drop(outside, f"Outside the scale of {scale}")
         else:
             self._drop(values <= 0, "A count of zero or less")
         return values.copy()

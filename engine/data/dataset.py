@@ -29,6 +29,9 @@ class Scale(NamedTuple):
         """The width of the scale; never zero."""
         return self.high - self.low or 1.0
 
+    def __str__(self) -> str:
+        return f"{self.low:g} to {self.high:g}"
+
     @property
     def liked(self) -> float:
         """The lowest rating that counts as liking an item: 4 on both 1–5 and 0.5–5."""
@@ -222,7 +225,7 @@ class Dataset:
             if not low - 1e-5 <= value <= high + 1e-5:
                 raise InputError(
                     f"{name}'s rating of {item!r} is {ratings[item]}; "
-                    f"ratings here run from {low:g} to {high:g}."
+                    f"ratings here run from {self.scale}."
                 )
         order = np.argsort(items)
         values = values[order].astype(np.float32)
@@ -250,6 +253,15 @@ class Dataset:
         if (found < 0).any():
             raise InputError(f"There is no {self.noun} {ids[found.argmin()]!r} in {self.name}.")
         return found.astype(np.int32)
+
+    def labels_of(self, items: Iterable[str]) -> dict[str, str]:
+        """What to call each of these item ids."""
+        ids = list(items)
+        return dict(zip(ids, self.labels[self.positions(ids)], strict=True))
+
+    def most_rated(self, count: int | None = None) -> np.ndarray:
+        """The positions of the `count` items with most ratings, or of all, from the top down."""
+        return np.argsort(-self.item_counts, kind="stable")[:count]
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)

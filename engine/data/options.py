@@ -90,7 +90,7 @@ class Question(InputError):
 
 
 def _typed(value: Any) -> str:
-    return repr(f"{value.low:g} to {value.high:g}" if isinstance(value, Scale) else value)
+    return repr(str(value) if isinstance(value, Scale) else value)
 
 
 def _switch(name: str, value: Any) -> bool:

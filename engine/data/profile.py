@@ -50,7 +50,7 @@ def profile(data: Dataset) -> Profile:
     (57, 0.75)
     """
     entries, users, items = data.observed.nnz, len(data.users), len(data.items)
-    by_fame = np.argsort(-data.item_counts, kind="stable")
+    by_fame = data.most_rated()
     counts = data.item_counts[by_fame]
     ranks = np.unique(
         np.r_[np.geomspace(1, items, _TAIL_POINTS), np.linspace(1, items, _TAIL_POINTS)].round()
@@ -146,7 +146,7 @@ def _unsupported(data: Dataset, times: np.ndarray) -> dict[str, str]:
         "Accuracy against real ratings": (
             data.kind != "ratings",
             f"It has {'counts' if data.kind == 'plays' else 'only picks'}, from which ratings of "
-            f"{data.scale.low:g} to {data.scale.high:g} are derived. Ranking measures still hold.",
+            f"{data.scale} are derived. Ranking measures still hold.",
         ),
         "Reliable held-out tests": (
             np.median(data.user_counts) < _ENOUGH_EACH,

@@ -63,12 +63,12 @@ def choose_scale(values: np.ndarray, name: str) -> Scale:
     if is_marked or full.span > 2.4 * core.span:
         strays = levels[(levels < core.low) | (levels > core.high)]
         raise Question(
-            f"The ratings in {name!r} run from {core.low:g} to {core.high:g}, but there is "
+            f"The ratings in {name!r} run from {core}, but there is "
             f"also {strays[np.abs(strays).argmax()]:g}. Which is the scale?",
             "scale",
             {
-                f"{core.low:g} to {core.high:g}, dropping the others": core,
-                f"{full.low:g} to {full.high:g}": full,
+                f"{core}, dropping the others": core,
+                str(full): full,
             },
         )
     return full

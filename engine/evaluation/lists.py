@@ -104,7 +104,7 @@ def _lists(plan: Plan, ballot: Ballot) -> Lists:
     items = np.full((len(lists), min(max(plan.ks), len(ballot.data.items))), NOTHING)
     for row, columns in zip(items, lists, strict=True):
         row[: len(columns)] = ballot.candidates[columns]
-    return Lists(items, satisfaction(ballot, items), 1 - ballot.fallback.mean(axis=1))
+    return Lists(items, satisfaction(ballot, items), ballot.coverage)
 
 
 def satisfaction(ballot: Ballot, lists: np.ndarray) -> np.ndarray:

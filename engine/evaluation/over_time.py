@@ -114,7 +114,7 @@ def _fit(data: Dataset, window: Window, predictor: str, **parameters: Any) -> tu
 
 def _shortlisted(data: Dataset) -> Dataset:
     """The other items leave the data set too, since a fit's cost follows its number of items."""
-    items = np.sort(np.argsort(-data.item_counts, kind="stable")[:SHORTLIST])
+    items = np.sort(data.most_rated(SHORTLIST))
     stride = -(-data.item_counts[items].sum() // MOST_RATINGS)
     part = data.subset(np.isin(data.observed.indices, items) & (data.rows % stride == 0))
     cells = part.observed

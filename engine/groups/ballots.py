@@ -43,6 +43,11 @@ class Ballot:
         """The members' ids."""
         return [person.id for person in self.people]
 
+    @property
+    def names(self) -> list[str]:
+        """What to call the members."""
+        return [person.name for person in self.people]
+
     @cached_property
     def candidates(self) -> np.ndarray:
         """Ascending positions in the data set's items."""
@@ -57,6 +62,11 @@ class Ballot:
     def fallback(self) -> np.ndarray:
         """Members × candidates: which scores came from a fallback."""
         return self.predicted.fallback[:, self.candidates]
+
+    @cached_property
+    def coverage(self) -> np.ndarray:
+        """The share of each member's candidates that was scored without a fallback."""
+        return 1 - self.fallback.mean(axis=1)
 
     def scores_of(self, positions: np.ndarray) -> np.ndarray:
         """Members × any items. A rating scale that starts below zero is shifted to start there."""

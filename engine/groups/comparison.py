@@ -9,7 +9,6 @@ from engine import progress
 from engine.errors import InputError
 from engine.groups.ballots import ballot
 from engine.groups.forming import form_groups
-from engine.groups.metrics import percentages
 from engine.groups.recommendation import Recommendation, decide
 from engine.groups.wording import counted, listing
 from engine.predictors.model import Model
@@ -63,15 +62,11 @@ def _why_stay(usual: Recommendation, others: Sequence[Recommendation]) -> str:
     kinder = min([usual, *others], key=lambda other: (other.dissatisfaction, -other.worst_off))
     if kinder.dissatisfaction < usual.dissatisfaction:
         last = usual.ballot.people[kinder.satisfied.argmin()].name
-        price = f"push {last} down to {_points(kinder).min()}%"
+        price = f"push {last} down to {kinder.points.min()}%"
         return f"{kinder.label} would leave {_unhappy(usual, kinder)}, but {price}"
     last = usual.ballot.people[usual.satisfied.argmin()].name
-    worst = f"{last}, who is worst off at {_points(usual).min()}%"
+    worst = f"{last}, who is worst off at {usual.points.min()}%"
     return f"nothing else shown does noticeably more for {worst}"
-
-
-def _points(result: Recommendation) -> np.ndarray:
-    return percentages(result.satisfied, result.threshold)
 
 
 def _unhappy(before: Recommendation, after: Recommendation) -> str:
@@ -81,8 +76,8 @@ def _unhappy(before: Recommendation, after: Recommendation) -> str:
 
 def _transfer(before: Recommendation, after: Recommendation) -> tuple[str, str, str, str]:
     """Who gains most and how much, those who were short coming first; who loses most, if anyone."""
-    names = [person.name for person in before.ballot.people]
-    points = _points(after) - _points(before)
+    names = before.ballot.names
+    points = after.points - before.points
     short = (before.unhappy & ~after.unhappy) | (before.satisfied == before.worst_off)
     gainer = np.argmax(after.satisfied - before.satisfied + (short & (points > 0)))
     gain = counted(points[gainer], "point") if points[gainer] > 0 else "a little"
@@ -136,7 +131,7 @@ class Disagreement(NamedTuple):
         if self.shared == len(first.columns):
             return f"{both} choose the same {noun}s for this group."
         member = np.abs(first.satisfied - second.satisfied).argmax()
-        one, other = (_points(result)[member] for result in self)
+        one, other = (result.points[member] for result in self)
         return (
             f"{both} share {self.shared or 'none'} of {counted(len(first.columns), noun)}. "
             f"It matters most to {first.ballot.people[member].name}, who gets "

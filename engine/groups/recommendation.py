@@ -73,6 +73,11 @@ class Recommendation:
         return pd.Series(self.satisfied, index=self.ballot.members, name="satisfaction")
 
     @property
+    def points(self) -> np.ndarray:
+        """Each member's satisfaction as the whole percentage that every page shows."""
+        return metrics.percentages(self.satisfied, self.threshold)
+
+    @property
     def group_satisfaction(self) -> float:
         """The mean over members (Eq. 13)."""
         return float(self.satisfied.mean())
@@ -110,9 +115,8 @@ class Recommendation:
             "title": self.ballot.data.labels[self.positions],
             "mean": self.scores.mean().to_numpy(),
         }
-        by_member = self.scores.to_numpy().T
-        names = [person.name for person in self.ballot.people]
-        table = pd.concat([pd.DataFrame(about), pd.DataFrame(by_member, columns=names)], axis=1)
+        by_member = pd.DataFrame(self.scores.to_numpy().T, columns=self.ballot.names)
+        table = pd.concat([pd.DataFrame(about), by_member], axis=1)
         return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank"))
 
     def member_metrics(self) -> pd.DataFrame:

@@ -14,7 +14,7 @@ def telling_items(data: Dataset) -> list[str]:
     An item's worth is how many people know it times the spread of their ratings. Each choice then
     discounts the items that the same people rate the same way, so that a trilogy is asked once.
     """
-    known = np.argsort(-data.item_counts, kind="stable")[:_BEST_KNOWN]
+    known = data.most_rated(_BEST_KNOWN)
     sample = data.matrix[:: -(-len(data.users) // _MOST_USERS)][:, known].tocoo()
     counts = np.maximum(np.bincount(sample.col, minlength=len(known)), 1)
     means = np.bincount(sample.col, sample.data, len(known)) / counts

@@ -65,7 +65,7 @@ class ItemCF(Model):
         self._expected = _item_baselines(data)
         counts = data.item_counts
         eligible = np.flatnonzero(counts > 1)
-        most_rated = eligible[np.argsort(-counts[eligible], kind="stable")[:MOST_ITEMS]]
+        most_rated = data.most_rated(min(len(eligible), MOST_ITEMS))
         self._shortlist = np.sort(most_rated)
         self._places = np.full(len(counts), -1)
         self._places[self._shortlist] = np.arange(len(most_rated))

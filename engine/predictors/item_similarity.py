@@ -53,7 +53,7 @@ def labelled_pairs(data: Dataset, seed: int = 0, limit: int = 2000) -> LabelledP
         items, known, source = np.arange(len(details)), given, "given"
         similar = sparse.triu(known, 1).coords
     else:
-        items = _most_rated(data, _WELL_RATED)
+        items = np.sort(data.most_rated(_WELL_RATED))
         vectors = _rating_vectors(data)[items]
         known, source = vectors @ vectors.T, "co-rating"
         similar = sparse.triu(_both_ways(strongest(known.toarray(), 6)), 1).coords
@@ -150,7 +150,7 @@ def _candidates(data: Dataset, length: int) -> sparse.csr_array:
 def _shortlist(data: Dataset, vectors: sparse.csr_array, length: int) -> sparse.csr_array:
     """For each item, its `length` largest dot products with the most rated items."""
     n_items = len(data.items)
-    pool = _most_rated(data, POOL)
+    pool = np.sort(data.most_rated(POOL))
     others = vectors[pool].T.tocsr()
     blocks = []
     for start in range(0, n_items, _ITEMS_AT_ONCE):
@@ -160,10 +160,6 @@ def _shortlist(data: Dataset, vectors: sparse.csr_array, length: int) -> sparse.
     best = sparse.vstack(blocks, format="csr")
     table = sparse.csr_array((best.data, pool[best.indices], best.indptr), (n_items, n_items))
     return _both_ways(table)
-
-
-def _most_rated(data: Dataset, count: int) -> np.ndarray:
-    return np.sort(np.argsort(-data.item_counts, kind="stable")[:count])
 
 
 def _rating_vectors(data: Dataset) -> sparse.csr_array:

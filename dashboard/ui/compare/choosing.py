@@ -20,7 +20,7 @@ USUAL = "average"
 
 def labels() -> dict[str, str]:
     """Every way of deciding, by key."""
-    return {m.key: m.label for m in STRATEGIES.methods()} | {MERGED: "Merged profile"}
+    return STRATEGIES.labels() | {MERGED: "Merged profile"}
 
 
 def short_label(key: str) -> str:

@@ -14,7 +14,7 @@ from dashboard.ui.glossary import tip
 from dashboard.ui.heat import member_heading
 from dashboard.ui.state import control, settings, update
 from engine import groups
-from engine.groups import Recommendation, metrics
+from engine.groups import Recommendation
 
 _NAMED_IN_PLACE = 7
 _DIGITS = 6
@@ -65,7 +65,7 @@ def _point(point: Recommendation, first: Recommendation) -> None:
         cost = 100 * (first.group_satisfaction - point.group_satisfaction)
         trade = f"Next to list 1, the worst-off gains {gain:.1f} points for {cost:.1f} of the mean."
     items = "".join(f"<li>{escape(t)}</li>" for t in point.ballot.data.labels[point.positions])
-    shown = metrics.percentages(point.satisfied, point.threshold)
+    shown = point.points
     members = " ".join(
         f"<span>{member_heading(place, person.name)} <b>{cell}</b></span>"
         for place, (person, cell) in enumerate(

@@ -55,7 +55,7 @@ def _figures(data: Dataset, found: Profile) -> None:
     }
     if data.kind == "ratings":
         liked = f"A rating of {data.scale.liked:.3g} or more counts as liking."
-        figures["Scale"] = f"{data.scale.low:g} to {data.scale.high:g}", liked
+        figures["Scale"] = str(data.scale), liked
     with st.container(horizontal=True, gap="medium"):
         for label, (value, meaning) in figures.items():
             st.metric(markdown_safe(label), value, help=markdown_safe(meaning), width="content")

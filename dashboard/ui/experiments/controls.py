@@ -20,7 +20,6 @@ from engine.evaluation.studies import STUDIES
 from engine.evaluation.validation import PROTOCOLS
 from engine.groups import STRATEGIES
 from engine.groups.forming import COHESIONS
-from engine.methods import Registry
 from engine.predictors import PREDICTORS
 
 SWEEPS: dict[str, tuple[Any, ...]] = {
@@ -44,7 +43,7 @@ def study_picker() -> str:
     st.pills(
         "Experiment",
         list(STUDIES),
-        format_func=lambda key: STUDIES[key].label,
+        format_func=STUDIES.labels().__getitem__,
         required=True,
         label_visibility="collapsed",
         **bind("study", among=list(STUDIES), groups=None, measure=""),
@@ -87,8 +86,8 @@ def request(preset: str) -> Request:
 
 def _one_setting() -> dict[str, Any]:
     now = settings()
-    _menu(GLOSSARY["predictor"].label, "predictor", _labels(PREDICTORS), tip("predictor"))
-    _menu(GLOSSARY["strategy"].label, "strategy", _labels(STRATEGIES), tip("strategy"))
+    _menu(GLOSSARY["predictor"].label, "predictor", PREDICTORS.labels(), tip("predictor"))
+    _menu(GLOSSARY["strategy"].label, "strategy", STRATEGIES.labels(), tip("strategy"))
     return {
         "predictors": (current.tuned(PREDICTORS[now.predictor]),),
         "strategies": (current.tuned(STRATEGIES[now.strategy]),),
@@ -117,7 +116,7 @@ def _table() -> dict[str, Any]:
 def _grid() -> dict[str, Any]:
     now, options = settings(), dict[str, Any]()
     for name, registry in ("predictors", PREDICTORS), ("strategies", STRATEGIES):
-        labels = _labels(registry)
+        labels = registry.labels()
         chosen = st.multiselect(
             name.capitalize(),
             list(labels),
@@ -162,13 +161,9 @@ def _groups(sweep: str = "") -> dict[str, Any]:
 
 def common_menu() -> None:
     """Choose the model that judges every list."""
-    _menu("Common model", "common", _labels(PREDICTORS), tip("predictor"))
+    _menu("Common model", "common", PREDICTORS.labels(), tip("predictor"))
 
 
 def _menu(title: str, name: str, labels: Mapping[str, str], about: str) -> str:
     bound = bind(name, among=labels)
     return st.selectbox(title, list(labels), format_func=labels.__getitem__, help=about, **bound)
-
-
-def _labels(registry: Registry[Any]) -> dict[str, str]:
-    return {method.key: method.label for method in registry.methods()}

@@ -29,7 +29,7 @@ def why() -> None:
 
     item = settings().why if settings().why in data.items else result.items[0]
     options = list(dict.fromkeys([*found, *result.items, item]))
-    labels = dict(zip(options, data.labels[data.positions(options)], strict=True))
+    labels = data.labels_of(options)
     left.selectbox(
         "Why this?",
         options,

@@ -44,7 +44,7 @@ def last_round(result: Recommendation, rounds: Sequence[Round]) -> str:
 
 def pick_panel(result: Recommendation) -> None:
     """Choose from the list or veto from it. For a horizontal container."""
-    labels = dict(zip(result.items, result.ballot.data.labels[result.positions], strict=True))
+    labels = result.ballot.data.labels_of(result.items)
     item = st.selectbox(
         "Your choice",
         result.items,

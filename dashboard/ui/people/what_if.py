@@ -8,7 +8,7 @@ from dashboard.ui.cache import held, light
 from dashboard.ui.people import members, store
 from dashboard.ui.people.store import action
 from dashboard.ui.state import control, settings
-from dashboard.ui.text import counted, listed, markdown_safe, percent
+from dashboard.ui.text import counted, listed, markdown_safe
 from engine import groups
 from engine.data import Dataset, Person
 from engine.groups import Recommendation
@@ -41,7 +41,7 @@ def _editor(result: Recommendation) -> None:
     if not items:
         st.caption("Nothing matches. Search for another title.")
         return
-    labels = dict(zip(items, data.labels[data.positions(items)], strict=True))
+    labels = data.labels_of(items)
     item = st.selectbox(
         markdown_safe(data.noun.capitalize()), items, format_func=labels.__getitem__
     )
@@ -134,11 +134,7 @@ def moves(before: Recommendation, after: Recommendation) -> list[str]:
             f"{labels[most]} went from {old[most]} to {new[most]}."
         )
     lines = lines or ["The list is the same."]
-    for person, was, now in zip(
-        after.ballot.people, before.satisfied, after.satisfied, strict=True
-    ):
-        if percent(was) != percent(now):
-            lines.append(
-                f"{person.name}'s satisfaction went from {percent(was)} to {percent(now)}."
-            )
+    for name, was, now in zip(after.ballot.names, before.points, after.points, strict=True):
+        if was != now:
+            lines.append(f"{name}'s satisfaction went from {was}% to {now}%.")
     return lines

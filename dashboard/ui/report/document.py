@@ -14,7 +14,6 @@ from dashboard.ui.report.findings import against_bestsellers, who_loses
 from dashboard.ui.text import counted, percent
 from engine.evaluation.choices import Named
 from engine.groups import Recommendation, by_k, explain
-from engine.groups.metrics import percentages
 from engine.groups.tastes import cohesiveness, taste_summary
 from engine.workspace import Round
 
@@ -43,7 +42,7 @@ class Report:
         from jinja2 import Environment, StrictUndefined
 
         result, people, data = self.result, self.result.ballot.people, self.result.ballot.data
-        names = [person.name for person in people]
+        names = result.ballot.names
         pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
         pages.filters |= {"percent": percent, "counted": counted}
         here = files(__package__)
@@ -70,7 +69,7 @@ class Report:
 
     def _members(self) -> list[dict[str, Any]]:
         result = self.result
-        points = percentages(result.satisfied, result.threshold)
+        points = result.points
         return [
             {
                 "name": person.name,

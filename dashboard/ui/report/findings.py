@@ -9,7 +9,6 @@ from engine.evaluation.choices import Named
 from engine.evaluation.studies import study
 from engine.evaluation.studies.bestsellers import BASELINE
 from engine.groups import Recommendation, advise, decide
-from engine.groups.metrics import percentages
 
 _FAIRER = "fairest", "fewest-unhappy"
 
@@ -25,10 +24,10 @@ class Verdict(NamedTuple):
 
 def who_loses(result: Recommendation, decision: dict[str, Any]) -> str:
     """Who is worst served, and whether a fairer list would be worth its price."""
-    names = [person.name for person in result.ballot.people]
+    names = result.ballot.names
     if len(names) == 1:
         return "Nobody: with one member, the list is their own."
-    points = percentages(result.satisfied, result.threshold)
+    points = result.points
     unhappy = [name for name, under in zip(names, result.unhappy, strict=True) if under]
     worst = [name for name, own in zip(names, points, strict=True) if own == points.min()]
     options = {name: decision[name] for name in ("threshold", "earlier")}

@@ -38,7 +38,7 @@ def network_controls(timeline: Timeline) -> None:
             st.selectbox(
                 "Detector",
                 list(DETECTORS),
-                format_func=lambda key: DETECTORS[key].label,
+                format_func=DETECTORS.labels().__getitem__,
                 help=tip("detector"),
                 **bind("detector", community=None),
             )

@@ -27,7 +27,7 @@ KINDS = {"release": "Same album", "artist": "Same artist", "other": "Another art
 def _example() -> tuple[LabelledPairs, pd.DataFrame, dict[str, str]]:
     """Pairs to learn from; then the most played song against one of each kind, with titles."""
     data = engine.load("music")
-    ranked = np.argsort(-data.item_counts, kind="stable")
+    ranked = data.most_rated()
     first, rest = data.details.iloc[ranked[0]], data.details.iloc[ranked[1:]]
     album, artist = (rest[name].eq(first[name]).to_numpy() for name in ("release", "artist"))
     others = np.array([ranked[1:][fits][0] for fits in (album, artist & ~album, ~artist)])
