@@ -63,12 +63,27 @@ def progress_bar() -> Iterator[None]:
                 bar.empty()
 
 
-@cached(LRUCache(256), condition=Condition())
+class _LargeResults(LRUCache[Any, Any]):
+    """A small result's key holds what it was made from, so it must leave when that does."""
+
+    def popitem(self) -> tuple[Any, Any]:
+        key, large = super().popitem()
+        gone = {id(large)}
+        with _small_lock:
+            while made := [call for call in _small if not gone.isdisjoint(map(id, call))]:
+                gone = {id(_small.pop(call)) for call in made} - {id(None)}
+        return key, large
+
+
+_small, _small_lock = LRUCache[Any, Any](256), Condition()
+
+
+@cached(_small, condition=_small_lock)
 def _light(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     return function(*args, **kwargs)
 
 
-@cached(LRUCache(24), condition=Condition())
+@cached(_LargeResults(24), condition=Condition())
 def _held(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     on_a_page = get_script_run_ctx(suppress_warning=True)
     with progress_bar() if on_a_page else nullcontext():

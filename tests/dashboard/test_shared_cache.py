@@ -1,3 +1,4 @@
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from time import sleep
 
@@ -42,3 +43,18 @@ def test_drawing_never_changes_a_trace_that_visitors_share():
             pytest.fail("Another visitor could now draw it without its type.")
 
     assert charts.figure([Shared(type="bar", y=[1])]).data[0].type == "bar"
+
+
+def test_small_results_do_not_keep_an_evicted_large_one_alive():
+    class Made:
+        def __init__(self, source):
+            self.source = source
+
+    large = held(Made, "first")
+    light(Made, light(Made, large))
+    unrelated, alive = light(Made, "other"), weakref.ref(large)
+    del large
+    for number in range(24):
+        held(Made, number)
+    assert alive() is None
+    assert light(Made, "other") is unrelated
