@@ -7,6 +7,8 @@ import streamlit as st
 
 from dashboard.ui.settings import Settings
 
+_BOUND = "set_"
+
 
 def settings() -> Settings:
     """This visitor's settings."""
@@ -32,6 +34,10 @@ def read_url(page: str) -> list[str]:
     only_changed_page = not query and state.get("_page") != page
     if query != state.get("_query") and not only_changed_page:
         state["_settings"], mangled = Settings.from_query(query)
+    if state.get("_page") != page:
+        # A widget is new on each page, and shows its minimum unless its value is set afresh.
+        for key in [key for key in state if str(key).startswith(_BOUND)]:
+            del state[key]
     state["_page"] = page
     _write_url()
     return mangled
@@ -61,7 +67,7 @@ def bind(
 
 def control(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     """Keyword arguments for a widget that shows `value` and hands a new one to `store`."""
-    key = f"set_{name}"
+    key = _BOUND + name
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: store(st.session_state[key])}

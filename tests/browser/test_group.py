@@ -30,8 +30,10 @@ def test_controls_reach_the_link_survive_a_change_of_page_and_go_back(open_page)
 
     page.go_back()
     expect(page.locator(".finding")).to_have_text(first)
-    page.get_by_role("link", name="Data").click()
-    expect(page).to_have_url(re.compile(r"/data\?.*k=3"))
+    page.get_by_role("link", name="Compare").click()
+    expect(page).to_have_url(re.compile(r"/compare\?.*k=3"))
+    expect(page.locator(".compare-grid")).to_be_visible()
+    expect(page.get_by_role("slider", name="List length")).to_have_value("3")
     page.get_by_role("link", name="Group").click()
     expect(page.locator(".finding")).to_have_text(first)
 
