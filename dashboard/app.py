@@ -10,7 +10,7 @@ HERE = Path(__file__).resolve().parent
 if str(HERE.parent) not in sys.path:  # `streamlit run` in a checkout that is not installed
     sys.path.append(str(HERE.parent))
 
-from dashboard.ui import controls, state, text  # noqa: E402
+from dashboard.ui import controls, current, state, text  # noqa: E402
 from dashboard.ui.people.panels import link_notice  # noqa: E402
 from dashboard.ui.settings import Settings  # noqa: E402
 from engine import InputError  # noqa: E402
@@ -47,12 +47,14 @@ if page.url_path == "join":
 if state.settings().data not in controls.data_choices():
     state.update(data=Settings.data)
     st.toast("This link names data that is not here, so the usual data is shown.")
-if page.url_path != "learn":  # lessons bring their own examples
+if uses_data := page.url_path != "learn":  # lessons bring their own examples
     with st.sidebar:
         controls.data_menu()
 
 try:
     page.run()
+    if uses_data:
+        text.flag_generated(current.dataset())
 except InputError as refusal:
     st.info(text.markdown_safe(str(refusal)), icon=":material/info:")
     now = state.settings()

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from dashboard.ui import current
 from dashboard.ui.experiments import controls, parts, running
 from dashboard.ui.experiments.views import VIEWS
 from engine.evaluation.studies import STUDIES
@@ -12,7 +11,7 @@ st.title("Does it hold when put to the test?")
 preset = controls.study_picker()
 about = STUDIES[preset]
 source = f"{about.source}. " if about.source else ""
-st.caption(source + about.summary + " The data is generated." * current.dataset().generated)
+st.caption(source + about.summary)
 
 if outcome := running.outcome(controls.request(preset)):
     parts.ending(outcome, preset, VIEWS[preset](outcome))

@@ -25,9 +25,13 @@ with st.container(horizontal=True, gap="xsmall"):
 
 result = current.recommendation()
 with opening:
-    finding(*results.headline(result, [person.name for person in result.ballot.people]))
+    names = [person.name for person in result.ballot.people]
+    finding(*results.headline(result, names), context=results.context(result))
 
-left, right = st.columns([2, 1], gap="medium")
+if len(names) <= results.BESIDE_THE_BARS:
+    left, right = st.columns([2, 1], gap="medium")
+else:
+    left, right = st.container(), st.container(width=640)
 with left:
     results.show_list(result)
 with right:

@@ -16,6 +16,7 @@ from dashboard.ui.state import bind, control, settings, update
 from dashboard.ui.text import markdown_safe
 from engine.data import SAMPLES, Dataset
 from engine.data.downloads import downloaded
+from engine.data.words import words
 from engine.groups import STRATEGIES
 from engine.groups.forming import COHESIONS
 from engine.methods import Method
@@ -159,7 +160,9 @@ def _filters() -> None:
 
         shown = tuple(min(max(year, low), high) for year in chosen)
         st.slider("Years", low, high, **control(f"years_{low}_{high}", shown, store_years))
-    st.toggle(f"Allow {data.noun}s already rated", help=tip("candidate"), **bind("rated"))
+    st.toggle(
+        f"Allow {data.noun}s already {words(data).done}", help=tip("candidate"), **bind("rated")
+    )
     if vetoed := [item for item in now.veto if item in data.items]:
         labels = dict(zip(vetoed, data.labels[data.positions(vetoed)], strict=True))
         st.multiselect(

@@ -34,4 +34,4 @@ def heat_table(
         for row, row_texts, row_alphas in zip(rows, texts, alphas.tolist(), strict=True)
     )
     table = f'<table class="heat"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
-    return f'<div class="heat-scroll" tabindex="0">{table}</div>'
+    return f'<div class="heat-scroll" style="--columns:{len(columns)}" tabindex="0">{table}</div>'

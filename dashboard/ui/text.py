@@ -6,10 +6,22 @@ from html import escape
 
 import streamlit as st
 
+from engine.data import Dataset
 from engine.groups.wording import counted
 from engine.groups.wording import listing as listed
 
-__all__ = ["chart_safe", "counted", "finding", "listed", "markdown_safe", "notes", "percent"]
+__all__ = [
+    "chart_safe",
+    "counted",
+    "file_name",
+    "finding",
+    "flag_generated",
+    "hinted",
+    "listed",
+    "markdown_safe",
+    "notes",
+    "percent",
+]
 
 
 def markdown_safe(text: str) -> str:
@@ -31,11 +43,28 @@ def percent(share: float) -> str:
     return f"{share:.0%}"
 
 
-def finding(sentence: str, *bold: str) -> None:
+def hinted(label: str, meaning: str) -> str:
+    """A term as HTML, whose meaning shows on hover, on keyboard focus and on a tap."""
+    return f'<span class="term" tabindex="0" title="{escape(meaning)}">{escape(label)}</span>'
+
+
+def file_name(name: str, data: Dataset) -> str:
+    """The name of a download, which says so if it comes from generated data."""
+    return "generated-" * data.generated + name
+
+
+def flag_generated(data: Dataset) -> None:
+    """A label in the header, which stays in sight when the sidebar does not."""
+    if data.generated:
+        st.html('<p class="generated" title="No real people are behind it.">Generated data</p>')
+
+
+def finding(sentence: str, *bold: str, context: str = "") -> None:
     """The plain sentence that a page opens on, with the `bold` phrases picked out."""
     parts = re.split(f"({'|'.join(map(re.escape, bold))})", sentence) if bold else [sentence]
     body = "".join(f"<b>{escape(p)}</b>" if i % 2 else escape(p) for i, p in enumerate(parts))
-    st.html(f'<p class="finding" role="status">{body}</p>')
+    below = f'<p class="context">{escape(context)}</p>' if context else ""
+    st.html(f'<p class="finding" role="status">{body}</p>{below}')
 
 
 def notes(sentences: Sequence[str]) -> None:

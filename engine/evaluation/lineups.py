@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.data.dataset import Dataset
+from engine.data.words import words
 from engine.errors import InputError
 from engine.groups import form_groups
 from engine.predictors import fit
@@ -75,7 +76,7 @@ def _similarities(train: Dataset, seed: int, min_ratings: int) -> tuple[np.ndarr
     eligible = np.flatnonzero(train.user_counts >= max(min_ratings, 1))
     pool = np.random.default_rng(seed).permutation(eligible)[:_POOL]
     if not len(pool):
-        raise InputError(f"Nobody here has as many as {min_ratings} {train.kind}.")
+        raise InputError(f"Nobody here has as many as {min_ratings} {words(train).records}.")
     model: Any = fit(train, "sparse-cf")
     return pool, model.similarities(train.people(train.users[pool]))[:, pool]
 

@@ -16,9 +16,9 @@ class Judge(NamedTuple):
     label: str
     summary: str
 
-    def named(self, kind: str) -> str:
-        """The label for data that has this kind of record: ratings, plays or picks."""
-        return self.label.replace("ratings", kind)
+    def named(self, records: str) -> str:
+        """The label for data that holds these: ratings, plays, purchases or picks."""
+        return self.label.replace("ratings", records)
 
 
 JUDGES = {
@@ -55,7 +55,8 @@ class Measure(NamedTuple):
 
     def written(self, value: float) -> str:
         """A value as sentences and tables show it."""
-        text = "–" if value != value else format(value, self.style).replace("-", "−")
+        unsigned_zero = self.style.replace(".", "z.")
+        text = "–" if value != value else format(value, unsigned_zero).replace("-", "−")
         return text.replace("%", " points") if self.style.startswith("+") else text
 
     def gap(self, gap: Estimate) -> str:
@@ -64,7 +65,7 @@ class Measure(NamedTuple):
             return "equal in every run"
         points = self.style.endswith("%")
         digits = 4 if 0 < abs(gap.mean) < 0.005 else 3
-        mean, low, high = (f"{v * 100:+.1f}" if points else f"{v:+.{digits}f}" for v in gap[:3])
+        mean, low, high = (f"{v * 100:+z.1f}" if points else f"{v:+.{digits}f}" for v in gap[:3])
         interval = f"95% interval {low} to {high}" if gap.low == gap.low else "too few to tell"
         return f"{mean}{' points' * points}, {interval}".replace("-", "−")
 

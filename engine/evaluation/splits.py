@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.data.dataset import Dataset
+from engine.data.words import words
 from engine.errors import InputError
 from engine.methods import Parameter
 
@@ -105,7 +106,9 @@ def thin(data: Dataset, share: float, seed: int = 0) -> Dataset:
 
 def _split(data: Dataset, hidden: np.ndarray) -> Split:
     if not hidden.any():
-        raise InputError(f"{data.name} has too few {data.kind} per user to hide any for a test.")
+        raise InputError(
+            f"{data.name} has too few {words(data).records} per user to hide any for a test."
+        )
     return Split(data.subset(~hidden), HeldOut(data, np.flatnonzero(hidden)))
 
 

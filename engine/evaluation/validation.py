@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from engine.data.dataset import Dataset
+from engine.data.words import words
 from engine.errors import InputError
 from engine.evaluation import parallel
 from engine.evaluation.choices import Choice, Named, choose_predictors, several
@@ -67,8 +68,8 @@ def validate(
         notes.append(f"Only the hidden ratings of {MOST_USERS:,} random users are tested.")
     if data.kind != "ratings":
         notes.append(
-            f"This data has {data.kind}, so the ratings to predict are themselves estimates, "
-            "made from the whole data set. Errors say less here than they do on real ratings."
+            f"This data has {words(data).records}, so the ratings to predict are themselves "
+            "estimates, made from the whole data set. Errors say less here than on real ratings."
         )
 
     def tasks() -> Iterator[parallel.Task[tuple[list[dict[str, Any]], list[str]]]]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from engine import progress
 from engine.data.dataset import Dataset
+from engine.data.words import words
 from engine.errors import expect
 from engine.network import defaults
 from engine.network.corating import MOST_ITEMS, Interactions, Rule, interactions
@@ -82,9 +83,13 @@ def _notes(
     notes = []
     if span is None and not static:
         why = "has no times" if data.times is None else "has too few distinct times"
-        notes.append(f"This data {why}, so there is one snapshot, of all its {data.kind}.")
+        notes.append(
+            f"This data {why}, so there is one snapshot, of all its {words(data).records}."
+        )
     if span is not None and span.left_out:
-        notes.append(f"Left out for a missing or stray time: {span.left_out:,} of the {data.kind}.")
+        notes.append(
+            f"Left out for a missing or stray time: {span.left_out:,} of the {words(data).records}."
+        )
     if not any(len(counted.links.items) for counted in found):
         notes.append(
             f"No two {data.noun}s were chosen together often enough to be linked. "

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from dashboard.ui import current
 from dashboard.ui.cache import light
 from dashboard.ui.compare import tables
 from dashboard.ui.glossary import GLOSSARY
+from dashboard.ui.text import file_name
 from engine.data import safe_csv
 from engine.groups import Recommendation
 from engine.groups.metrics import percentages, share
@@ -47,7 +49,7 @@ def draw(results: Mapping[str, Recommendation], advised: str) -> None:
     st.download_button(
         "Download, member by member",
         partial(spreadsheet, results),
-        "strategies.csv",
+        file_name("strategies.csv", current.dataset()),
         "text/csv",
         icon=":material/download:",
         on_click="ignore",

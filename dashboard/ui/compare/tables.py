@@ -10,6 +10,7 @@ from dashboard.ui import current
 from dashboard.ui.compare import choosing
 from dashboard.ui.glossary import tip
 from dashboard.ui.heat import heat_table, member_heading
+from dashboard.ui.text import hinted
 from engine.groups import metrics
 
 TOTALS = {"group-satisfaction": "Mean", "worst-off": "Worst-off", "dissatisfaction": "Unhappy"}
@@ -26,7 +27,7 @@ def strategy_heading(key: str, advised: bool = False) -> str:
 
 def term_heading(term: str, label: str) -> str:
     """A heading with the glossary's tooltip."""
-    return f'<span class="term" title="{escape(tip(term))}">{label}</span>'
+    return hinted(label, tip(term))
 
 
 def best_in_bold(values: np.ndarray, form: str, lowest: bool = False) -> list[str]:
@@ -46,7 +47,7 @@ def show(
     """A `heat_table` with equal columns, whose row headings stay in sight."""
     crowded = " crowded" * (len(columns) > _ROOMY + len(TOTALS))
     table = heat_table(corner, rows, columns, cells, shades)
-    st.html(f'<div class="compare-grid{crowded}" style="--columns:{len(columns)}">{table}</div>')
+    st.html(f'<div class="compare-grid{crowded}">{table}</div>')
 
 
 def grid(corner: str, rows: Sequence[str], satisfied: np.ndarray, threshold: float) -> None:

@@ -6,13 +6,13 @@ from engine import InputError
 from engine.data import Dataset
 from engine.data.options import CHOICES, NO_COLUMN
 from engine.data.profile import Profile
+from engine.data.words import words
 from engine.groups.wording import counted
 from engine.predictors.sparse_cf import check_size
 
 if TYPE_CHECKING:
     from engine.data.reading import Reading
 
-_COUNTS = dict.fromkeys(("song", "artist", "album"), "play count") | {"product": "purchase count"}
 ROLE_LABELS = {"user": "Who", "item": "What", "rating": "Rating or count", "time": "When"}
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces", "|": "bars"}
 
@@ -24,7 +24,7 @@ def entries(data: Dataset) -> str:
 
 def size(data: Dataset) -> str:
     """'100,004 ratings of 9,066 films by 671 users'."""
-    one = _COUNTS.get(data.noun, "count") if data.kind == "plays" else entries(data)[:-1]
+    one = f"{words(data).records[:-1]} count" if data.kind == "plays" else entries(data)[:-1]
     filled = counted(data.observed.nnz, "generated " * data.generated + one)
     return (
         f"{filled} of {counted(len(data.items), data.noun)} by {counted(len(data.users), 'user')}"

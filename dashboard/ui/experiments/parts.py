@@ -11,7 +11,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard.ui import text
+from dashboard.ui import current, text
 from dashboard.ui.experiments import plots
 from dashboard.ui.glossary import tip
 from dashboard.ui.heat import heat_table
@@ -50,7 +50,7 @@ def table(corner: str, rows: Sequence[str], columns: Sequence[str], cells: list[
 
 def heading(measure: Measure) -> str:
     """A measure's name as HTML, with its meaning as a tooltip."""
-    return f'<span title="{escape(measure.summary)}">{measure.label}</span>'
+    return text.hinted(measure.label, measure.summary)
 
 
 def group_chart(outcome: Outcome, chart: go.Figure, key: str, alt: str) -> None:
@@ -87,7 +87,7 @@ def ending(outcome: Outcome, preset: str, points: pd.DataFrame | None) -> None:
             st.download_button(
                 f"{names[name]} (CSV)",
                 partial(_csv, frame),
-                f"{preset}-{name}.csv",
+                text.file_name(f"{preset}-{name}.csv", current.dataset()),
                 "text/csv",
                 icon=":material/download:",
                 on_click="ignore",

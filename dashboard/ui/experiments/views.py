@@ -14,6 +14,7 @@ from dashboard.ui.experiments.controls import SWEEPS, among, common_menu
 from dashboard.ui.glossary import GLOSSARY, tip
 from dashboard.ui.state import bind
 from dashboard.ui.tabs import lazy_tabs
+from engine.data.words import words
 from engine.evaluation.measures import (
     GROUP_MEASURES,
     JUDGES,
@@ -41,7 +42,7 @@ _FIGURES = {
 
 
 def _judge(measure: Measure) -> str:
-    return JUDGES[measure.judge].named(current.dataset().kind)
+    return JUDGES[measure.judge].named(words(current.dataset()).records)
 
 
 def _rows(outcome: Outcome, **values: object) -> pd.DataFrame:
@@ -60,20 +61,24 @@ def _against_bestsellers(outcome: Outcome) -> pd.DataFrame:
     rows = _rows(outcome, measure="hit_rate")
     with left:
         st.subheader("Is it better?", help=JUDGES["held-out"].summary)
-        chart = _method_bars(rows, GROUP_MEASURES["hit_rate"])
+        ours, served = plots.looks(rows)[0], GROUP_MEASURES["hit_rate"]
+        names = [ours.name, "Bestsellers"]
+        chart = plots.bars(rows, names, [ours.colour, charts.MUTED], served, _judge(served))
         parts.group_chart(outcome, chart, "served", "Members served by each method")
         others = {key: GROUP_MEASURES[key] for key in bestsellers.MEASURES[1:]}
         parts.table(
             "Other measures",
             [*map(parts.heading, others.values())],
-            [escape(look.name) for look in plots.looks(rows)],
+            [*map(escape, names)],
             [[*map(m.written, _rows(outcome, measure=key)["mean"])] for key, m in others.items()],
         )
     with right:
         st.subheader("Who loses?", help=bestsellers.KINDS_OF_MEMBER)
         st.markdown(text.markdown_safe(outcome.remarks["members"]))
         kinds = outcome.tables["members"].rename(columns={"gain": "mean"})
-        colours = [charts.WARNING if gain < 0 else charts.ACCENT for gain in kinds["mean"]]
+        colours = [
+            charts.WARNING if round(gain, 3) < 0 else charts.ACCENT for gain in kinds["mean"]
+        ]
         gain = bestsellers.GAIN
         chart = plots.bars(kinds, kinds["kind"].tolist(), colours, gain, _judge(gain))
         charts.show(chart, "losers", "The gain over bestsellers for each kind of member")
@@ -192,13 +197,13 @@ def _communities(outcome: Outcome) -> None:
 
 
 def _custom(outcome: Outcome) -> pd.DataFrame:
-    opening, kind = st.container(), current.dataset().kind
+    opening, records = st.container(), words(current.dataset()).records
     judge = among("judge", JUDGES)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox(
             GLOSSARY["judge"].label,
             list(JUDGES),
-            format_func=lambda key: JUDGES[key].named(kind),
+            format_func=lambda key: JUDGES[key].named(records),
             help=tip("judge"),
             width=_MENU_WIDTH,
             **bind("judge", among=JUDGES, measure=""),

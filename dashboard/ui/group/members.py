@@ -14,6 +14,7 @@ from dashboard.ui.settings.shared import MAX_MEMBERS
 from dashboard.ui.state import control, update
 from dashboard.ui.text import chart_safe, counted, notes, percent
 from engine.data import Dataset
+from engine.data.words import words
 from engine.groups.tastes import POOL, likeness, taste_map, taste_summary, tastes
 
 _LISTED_USERS = 1_000
@@ -72,14 +73,15 @@ def who_they_are() -> None:
 def _pairs() -> None:
     people = current.people()
     alike = light(likeness, current.dataset(), people).to_numpy()
+    done = words(current.dataset()).done
     rows = [
-        member_heading(m, f"{m + 1}. {p.name}", f"{current.taste(p)} · {len(p.items):,} rated")
+        member_heading(m, f"{m + 1}. {p.name}", f"{current.taste(p)} · {len(p.items):,} {done}")
         for m, p in enumerate(people)
     ]
     columns = [member_heading(m, str(m + 1)) for m in range(len(people))]
     texts = [["" if np.isnan(value) else percent(value) for value in row] for row in alike]
     st.subheader("How alike each pair is", help=tip("likeness"))
-    st.html(heat_table("Member", rows, columns, texts, alike))
+    st.html(f'<div class="even">{heat_table("Member", rows, columns, texts, alike)}</div>')
 
 
 def _map() -> None:

@@ -11,12 +11,15 @@ from dashboard.ui import charts, current
 from dashboard.ui.cache import light
 from dashboard.ui.glossary import GLOSSARY, tip
 from dashboard.ui.heat import heat_table, member_heading
-from dashboard.ui.text import chart_safe, counted, listed, markdown_safe, notes, percent
-from engine.groups import Ballot, Recommendation
+from dashboard.ui.state import settings
+from dashboard.ui.text import chart_safe, counted, hinted, listed, markdown_safe, notes, percent
+from engine.groups import Ballot, Recommendation, decide
 from engine.groups.metrics import percentages, share
 from engine.groups.tastes import cohesiveness
 from engine.predictors import sameness
 
+BESIDE_THE_BARS = 10
+"""The table of a larger group needs the whole width of the page."""
 _SAME_RANKING = 0.98
 _ROOM_FOR_TASTES = 7
 
@@ -38,6 +41,25 @@ def headline(result: Recommendation, names: Sequence[str]) -> tuple[str, ...]:
         verb = "is" if len(unhappy) == 1 else "are"
         verdict = f"The list suits {best} best, and {listed(unhappy)} {verb} unhappy with it."
     return f"The top pick is {top}. {verdict}", top, *filter(None, [listed(unhappy)])
+
+
+def context(result: Recommendation) -> str:
+    """Who the list is for and how it was made, since the sidebar may be out of sight."""
+    now, ballot = settings(), result.ballot
+    size = len(ballot.people)
+    who = counted(size, "member") if now.members else f"{counted(size, 'user')} drawn from the data"
+    said = f"One list for {who}, from predicted scores. Strategy: {result.label}."
+    if result.strategy == "average":
+        return said
+    plain = light(decide, ballot, "average", now.k, **current.decision("average"))
+    before, after = (np.array(percentages(r.satisfied, r.threshold)) for r in (plain, result))
+    change = after - before
+    moves = [
+        f"{ballot.people[m].name} {verb} from {before[m]}% to {after[m]}%"
+        for m, verb, sign in ((change.argmax(), "rises", 1), (change.argmin(), "falls", -1))
+        if sign * change[m] > 0
+    ]
+    return f"{said} Next to Average, {listed(moves)}." if moves else said
 
 
 def list_table(result: Recommendation, names: Sequence[str], tastes: Sequence[str]) -> str:
@@ -69,7 +91,8 @@ def show_list(result: Recommendation) -> None:
     unit = "Predicted ratings." if ballot.model.predicts_ratings else "100% is their best option."
     st.subheader("How much each member would like it", help=f"{tip('score')} {unit}")
     tastes = [current.taste(person) if roomy else "" for person in people]
-    st.html(list_table(result, [person.name for person in people], tastes))
+    table = list_table(result, [person.name for person in people], tastes)
+    st.html(f'<div class="even">{table}</div>')
 
     small_print = [*result.notes, *ballot.model.notes]
     if fallbacks := int(ballot.predicted.fallback[:, result.positions].sum()):
@@ -106,8 +129,7 @@ def show_satisfaction(result: Recommendation) -> None:
     st.html(
         '<dl class="figures">'
         + "".join(
-            f'<div title="{escape(tip(term))}">'
-            f"<dt>{GLOSSARY[term].label}</dt><dd>{value}</dd></div>"
+            f"<div><dt>{hinted(GLOSSARY[term].label, tip(term))}</dt><dd>{value}</dd></div>"
             for term, value in figures.items()
         )
         + "</dl>"

@@ -6,7 +6,7 @@ from dashboard.ui import current
 from dashboard.ui.people import store, way_back
 from dashboard.ui.people.rating import RatingForm, name_form
 from dashboard.ui.state import settings, update
-from dashboard.ui.text import markdown_safe
+from dashboard.ui.text import flag_generated, markdown_safe
 from engine.workspace import Invitation
 
 
@@ -17,6 +17,7 @@ def join() -> None:
         token = settings().invitation
         invitation = Invitation.open(token)
         data = current.open_data(store.data_setting(invitation.data), invitation.workspace)
+        flag_generated(data)
         if guest := invitation.guest(settings().me):
             st.title(markdown_safe(f"What do you like, {guest.name}?"))
             st.caption("Each tap is saved and goes to your host's screen. Stop when you like.")

@@ -4,6 +4,7 @@ import streamlit as st
 
 from dashboard.ui.people.links import GRANTS, link, origins_for_phones, public_view
 from dashboard.ui.state import settings
+from dashboard.ui.text import file_name
 from engine.data import safe_csv
 from engine.groups import Recommendation
 
@@ -25,6 +26,7 @@ def report_button(result: Recommendation) -> None:
 def _menu(result: Recommendation) -> None:
     from dashboard.ui.report.gathering import gather, needs_workspace
 
+    data = result.ballot.data
     hidden = st.toggle(
         "Hide names",
         key="report_hidden",
@@ -33,7 +35,7 @@ def _menu(result: Recommendation) -> None:
     )
     test = st.toggle(
         "Test against bestsellers",
-        result.ballot.data.observed.nnz <= _QUICK_TO_TEST,
+        data.observed.nnz <= _QUICK_TO_TEST,
         help="Fits the predictor again with some ratings hidden, so the report takes longer.",
     )
     report = gather(result, hidden=hidden, test=test)
@@ -42,13 +44,15 @@ def _menu(result: Recommendation) -> None:
         st.download_button(
             "Download report",
             report.html,
-            "tastemates-report.html",
+            file_name("tastemates-report.html", data),
             "text/html",
             type="primary",
             on_click="ignore",
         )
         table = safe_csv(report.result.table().round(3).reset_index(allow_duplicates=True))
-        st.download_button("List as CSV", table, "tastemates-list.csv", on_click="ignore")
+        st.download_button(
+            "List as CSV", table, file_name("tastemates-list.csv", data), on_click="ignore"
+        )
     private = needs_workspace(result)
     view = public_view(workspace=settings().workspace if private else "")
     st.caption(

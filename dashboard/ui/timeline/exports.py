@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from dashboard.ui.text import file_name
 from dashboard.ui.timeline.colours import SMALL, community_colours
 from dashboard.ui.timeline.payload import payload, sizes, spacing
 from dashboard.ui.timeline.player import WEB, ask_for_picture
@@ -50,7 +51,12 @@ def downloads(timeline: Timeline, view: View) -> None:
     ]
     for column, (label, name, make, summary) in zip(others, files, strict=True):
         column.download_button(
-            label, make, name, icon=":material/download:", on_click="ignore", width="stretch"
+            label,
+            make,
+            file_name(name, timeline.data),
+            icon=":material/download:",
+            on_click="ignore",
+            width="stretch",
         )
         column.caption(summary)
 

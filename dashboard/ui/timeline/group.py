@@ -12,6 +12,7 @@ from dashboard.ui.glossary import tip
 from dashboard.ui.state import control, settings, update
 from dashboard.ui.timeline import parts
 from dashboard.ui.timeline.view import View, moments
+from engine.data.words import words
 from engine.evaluation.over_time import MOST_RATINGS, SHORTLIST, Moment, turnover
 from engine.groups import STRATEGIES
 from engine.network import Timeline
@@ -48,7 +49,8 @@ def group(timeline: Timeline, view: View) -> None:
     if any(moment.sampled for moment in found):
         method += (
             f" A large window is cut to its {SHORTLIST:,} most popular {timeline.data.noun}s, and "
-            f"to a sample of its users with about {MOST_RATINGS:,} {timeline.data.kind} at most."
+            f"to a sample of its users with about {MOST_RATINGS:,} "
+            f"{words(timeline.data).records} at most."
         )
     if len(timeline) == 1:
         _list(timeline, view.step, found)

@@ -10,6 +10,7 @@ from dashboard.ui.glossary import tip
 from dashboard.ui.timeline.colours import SMALL, community_colours
 from dashboard.ui.timeline.parts import end_of
 from dashboard.ui.timeline.words import hint, main_event
+from engine.data.words import words
 from engine.network import Timeline
 
 MOST_ITEMS, MOST_LINKS = 4_000, 10_000
@@ -36,7 +37,7 @@ def payload(timeline: Timeline) -> Payload:
         + data.name[1:]
         + (" (generated data)" if data.generated else ""),
         "noun": data.noun,
-        "voter": {"ratings": "rating", "plays": "listener", "picks": "pick"}[data.kind],
+        "voter": words(data).voter,
         "terms": {term: tip(term) for term in ("modularity", "baseline", "coverage")},
         "ends": [timeline[0].label.split(" – ")[0], end_of(timeline[-1])],
         "hint": hint(timeline),

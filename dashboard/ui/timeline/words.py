@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from dashboard.ui import text
+from engine.data.words import words
 from engine.network import Event, Timeline
 
-_VERBS = {"ratings": "rate", "plays": "play", "picks": "pick"}
 _CLEAR, _FAINT = 0.1, 0.02
 """How far modularity must stand above its baseline to count as clear, and as anything at all."""
 
@@ -30,7 +30,8 @@ def finding(timeline: Timeline) -> tuple[str, ...]:
         else "no tighter than chance"
     )
     scores = f"modularity {usual['modularity']:.2f}, against {usual['baseline']:.2f} shuffled"
-    chosen = _VERBS[timeline.data.kind]
+    scores = scores if len(table) == 1 else f"typical {scores}"
+    chosen = words(timeline.data).verb
     sentence = f"The {nouns} that people {chosen} together form {found}, {verdict} ({scores})."
     kinds = Counter(event.kind for event in timeline.events)
     if changes := [text.counted(kinds[kind], kind) for kind in ("merge", "split") if kinds[kind]]:
@@ -53,5 +54,5 @@ def hint(timeline: Timeline) -> str:
     """How to read the picture."""
     return (
         f"A dot is one {timeline.data.noun}, linked to those that people "
-        f"{_VERBS[timeline.data.kind]} with it. Click a dot or a name for more."
+        f"{words(timeline.data).verb} with it. Click a dot or a name for more."
     )

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.data.dataset import Dataset
+from engine.data.words import words
 from engine.errors import InputError
 from engine.evaluation.choices import Named, choose
 from engine.evaluation.grid import evaluate
@@ -18,7 +19,6 @@ from engine.predictors import PREDICTORS
 
 BASELINE = "popular"
 MEASURES = ["hit_rate", "hits", "ndcg", "recall"]
-LIKED = {"ratings": "rated highly", "plays": "played", "picks": "chose"}
 GAIN = Measure(
     "Gain in members served", "Their hit rate less the bestsellers' hit rate.", style="+.1%"
 )
@@ -70,7 +70,7 @@ def bestsellers(
     if seats["hit_rate"].isna().all():
         raise InputError(
             f"There is too little to test on: no member has a hidden {data.noun} that they "
-            f"{LIKED[data.kind]} and that is new to the rest of their group."
+            f"{words(data).liked} and that is new to the rest of their group."
         )
     ours = seats["predictor"].iloc[0]
     keys = ["predictor", "strategy", "k", "size", "cohesion", "group"]
@@ -89,15 +89,15 @@ def bestsellers(
     )
     finding = (
         f"{answer}: with {label('predictor', ours)}, {served[ours]:.0%} of members were offered "
-        f"something that they really {LIKED[data.kind]}, against {served[BASELINE]:.0%} with a "
+        f"something that they really {words(data).liked}, against {served[BASELINE]:.0%} with a "
         f"bestseller list ({_SERVED.gap(gain)})."
     )
     if served.min() > 0.95:
         finding += " Nearly any list this long would do here, so try a shorter one."
     runs.attrs["notes"].insert(
         0,
-        f"A fifth of everyone's {data.kind} was hidden from both methods. Each then chose "
-        f"{counted(k[0], data.noun)} for the same {counted(len(runs) // 2, 'group')} of "
+        f"A fifth of everyone's {words(data).records} was hidden from both methods. Each then "
+        f"chose {counted(k[0], data.noun)} for the same {counted(len(runs) // 2, 'group')} of "
         f"{runs['size'].iloc[0]}, and the lists were checked against what was hidden.",
     )
     kinds, losers = _who_loses(seats, ours)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from engine.data.dataset import Dataset
+from engine.data.words import words
 from engine.evaluation.choices import Named
 from engine.evaluation.grid import evaluate
 from engine.evaluation.intervals import difference, summarise
@@ -52,18 +53,18 @@ def custom(
     named = runs.assign(
         method=[names[pair] for pair in zip(runs["predictor"], runs["strategy"], strict=True)]
     )
-    leaders = {key: _leader(named, key, data.kind) for key in GROUP_MEASURES}
+    leaders = {key: _leader(named, key, words(data).records) for key in GROUP_MEASURES}
     return Outcome(leaders["ndcg"], summary, runs, remarks=leaders)
 
 
-def _leader(runs: pd.DataFrame, key: str, kind: str) -> str:
+def _leader(runs: pd.DataFrame, key: str, records: str) -> str:
     """Which method does best on a measure over all the runs, and whether its lead is clear."""
     measure = GROUP_MEASURES[key]
-    judged = f"Judged by {JUDGES[measure.judge].named(kind).lower()}"
+    judged = f"Judged by {JUDGES[measure.judge].named(records).lower()}"
     if measure.judge == "own" and runs["predictor"].nunique() > 1:
         return (
             "Here each predictor marks its own work, so this cannot say which is best: "
-            f"compare strategies within one predictor, or judge by hidden {kind}."
+            f"compare strategies within one predictor, or judge by hidden {records}."
         )
     means = runs.groupby("method", sort=False)[key].mean().dropna()
     means = means.sort_values(ascending=measure.better < 0, kind="stable")

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.data.dataset import Dataset
+from engine.data.words import words
 from engine.errors import InputError
 from engine.evaluation.grid import evaluate
 from engine.evaluation.intervals import Estimate, difference, mean_of, summarise
@@ -64,7 +65,8 @@ def group_figures(
     )
     if not enough:
         runs.attrs["notes"].append(
-            f"Too few people have the paper's {MIN_RATINGS} {data.kind}, so anyone may be drawn."
+            f"Too few people have the paper's {MIN_RATINGS} {words(data).records}, "
+            "so anyone may be drawn."
         )
     means = runs[runs["k"] == 10].groupby("predictor")[["own_satisfaction", "ndcg"]].mean()
     runs = runs[runs["predictor"] != BASELINE]
@@ -74,7 +76,8 @@ def group_figures(
     finding = (
         f"Does gap filling serve groups better than plain CF, as the paper says? By each model's "
         f"own scores, {own} (satisfaction {ours.iloc[0]:.0%} against {plain.iloc[0]:.0%}). "
-        f"By hidden {data.kind}, {held_out} (nDCG {_written('ndcg', ours.iloc[1])} against "
+        f"By hidden {words(data).records}, {held_out} "
+        f"(nDCG {_written('ndcg', ours.iloc[1])} against "
         f"{_written('ndcg', plain.iloc[1])}; bestsellers score "
         f"{_written('ndcg', means.at[BASELINE, 'ndcg'])})."
     )

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.data.dataset import Dataset
+from engine.data.words import words
 from engine.evaluation.intervals import Estimate, difference
 from engine.evaluation.measures import Measure, label
 from engine.groups.wording import counted, listing
@@ -112,7 +113,9 @@ def judged_claim(
 
 def estimated(data: Dataset) -> str:
     """What a finding on rating errors must add where the data has no real ratings."""
-    return f" The ratings here are only estimated from {data.kind}." * (data.kind != "ratings")
+    return f" The ratings here are only estimated from {words(data).records}." * (
+        data.kind != "ratings"
+    )
 
 
 def exported(table: pd.DataFrame) -> pd.DataFrame:
