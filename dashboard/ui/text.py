@@ -7,8 +7,7 @@ from html import escape
 import streamlit as st
 
 from engine.data import Dataset
-from engine.groups.wording import counted
-from engine.groups.wording import listing as listed
+from engine.wording import counted, listed
 
 __all__ = [
     "chart_safe",

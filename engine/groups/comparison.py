@@ -10,8 +10,8 @@ from engine.errors import InputError
 from engine.groups.ballots import ballot
 from engine.groups.forming import form_groups
 from engine.groups.recommendation import Recommendation, decide
-from engine.groups.wording import counted, listing
 from engine.predictors.model import Model
+from engine.wording import counted, listed
 
 _NOTICEABLE = 0.01
 _KINDS = ("random", "dissimilar", "outlier")
@@ -44,7 +44,7 @@ def advise(usual: Recommendation, others: Sequence[Recommendation]) -> Advice:
         effects = [f"{gainer} gains {gain}", price]
         if best.unhappy.sum() < usual.unhappy.sum():
             effects.insert(0, f"it leaves {_unhappy(usual, best)}")
-        return Advice(best, f"Use {best.label} rather than {usual.label}: {listing(effects)}.")
+        return Advice(best, f"Use {best.label} rather than {usual.label}: {listed(effects)}.")
 
     return Advice(usual, f"Stay with {usual.label}: {_why_stay(usual, others)}.")
 
@@ -57,7 +57,7 @@ def _why_stay(usual: Recommendation, others: Sequence[Recommendation]) -> str:
         prices = [f"take {cost} from {payer}"] if payer else []
         if fairer.unhappy.sum() > usual.unhappy.sum():
             prices.append(f"leave {_unhappy(usual, fairer)}")
-        price = listing(prices) or "lower the mean"
+        price = listed(prices) or "lower the mean"
         return f"{fairer.label} would lift {gainer} by {gain}, but {price}"
     kinder = min([usual, *others], key=lambda other: (other.dissatisfaction, -other.worst_off))
     if kinder.dissatisfaction < usual.dissatisfaction:

@@ -11,7 +11,7 @@ from engine.groups import metrics
 from engine.groups.ballots import Ballot
 from engine.groups.recommendation import Recommendation
 from engine.groups.strategies import STRATEGIES, top
-from engine.groups.wording import counted, listing
+from engine.wording import counted, listed
 
 Role = Literal["pushed", "content", "compromised"]
 _REASONS = 3
@@ -79,7 +79,7 @@ def explain(result: Recommendation, item: str | int) -> Explanation:
         headline, sentences = f"{label} is number {rank}: {support}.", [_rule(result)]
     elif barred:
         causes = [_cause(ballot, reason, position, voices) for reason in barred]
-        headline = f"{label} was not a candidate: {listing(causes)}."
+        headline = f"{label} was not a candidate: {listed(causes)}."
         sentences = [] if "rated" in barred else [_standing(ballot, scores, "would be")]
     else:
         headline = f"{label} missed the list: {support}."
@@ -167,10 +167,10 @@ def _support(voices: Sequence[Voice]) -> str:
         return f"it is a compromise for everyone, and suits {voices[0].person.name} best"
     if len(pushed) == len(voices) > 1:
         return "everyone is about equally keen on it"
-    keen = f"{listing(pushed)} {'wants' if len(pushed) == 1 else 'want'} it most"
+    keen = f"{listed(pushed)} {'wants' if len(pushed) == 1 else 'want'} it most"
     if not cool:
         return f"{keen}, and it is no compromise for anyone"
-    return f"{keen}, and it is a compromise for {listing(cool)}"
+    return f"{keen}, and it is a compromise for {listed(cool)}"
 
 
 def _rule(result: Recommendation) -> str:
@@ -207,7 +207,7 @@ def _cause(ballot: Ballot, reason: str, position: int, voices: Sequence[Voice]) 
     raters = [voice.person.name for voice in voices if voice.rating is not None]
     seen = "rated" if ballot.data.kind == "ratings" else "had"
     return {
-        "rated": f"{listing(raters)} {'has' if len(raters) == 1 else 'have'} already {seen} it",
+        "rated": f"{listed(raters)} {'has' if len(raters) == 1 else 'have'} already {seen} it",
         "excluded": "it was vetoed",
         "earlier": "it was picked in an earlier round",
         "unscored": "the predictor has no score for some member",

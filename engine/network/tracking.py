@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.network.links import OUTSIDE
+from engine.wording import listed
 
 if TYPE_CHECKING:
     from engine.network.snapshot import Snapshot
@@ -72,15 +73,15 @@ def events(
         inside = table[(table[:, 0] == step) & (table[:, 1:3] != OUTSIDE).all(axis=1), 1:]
         for kind, community, others, size in _changes(old, new, inside):
             name = f"“{names[community]}”"
-            *rest, last = [f"“{names[other]}”" for other in others] or [""]
-            listed = f"{', '.join(rest)} and {last}" if rest else last
+            parts = listed([f"“{names[other]}”" for other in others], len(others))
+            several = len(others) > 1
             then, now = old.get(community, 0), new.get(community, 0)
             sentence = {
                 "birth": f"{name} appears, with {now} {noun}s.",
                 "growth": f"{name} grows from {then} to {now} {noun}s.",
                 "shrinking": f"{name} shrinks from {then} to {now} {noun}s.",
-                "merge": f"{listed} {'merge' if rest else 'merges'} into {name}.",
-                "split": f"{listed} {'split' if rest else 'splits'} off from {name}.",
+                "merge": f"{parts} {'merge' if several else 'merges'} into {name}.",
+                "split": f"{parts} {'split' if several else 'splits'} off from {name}.",
                 "death": f"{name}, which had {then} {noun}s, dissolves.",
             }[kind]
             found.append(Event(step, kind, community, others, size, sentence))

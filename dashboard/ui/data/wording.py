@@ -7,8 +7,8 @@ from engine.data import Dataset
 from engine.data.options import CHOICES, NO_COLUMN
 from engine.data.profile import Profile
 from engine.data.words import words
-from engine.groups.wording import counted
 from engine.predictors.sparse_cf import check_size
+from engine.wording import counted
 
 if TYPE_CHECKING:
     from engine.data.reading import Reading

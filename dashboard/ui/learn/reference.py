@@ -12,10 +12,10 @@ import streamlit as st
 from dashboard.ui.glossary import GLOSSARY, Term
 from dashboard.ui.text import finding
 from engine.groups import STRATEGIES
-from engine.groups.wording import counted
 from engine.methods import Method, Parameter, Registry
 from engine.network import DETECTORS, OPTIONS
 from engine.predictors import PREDICTORS
+from engine.wording import counted
 
 DOCUMENT = Path(__file__).parents[3] / "docs/reference.md"
 REGISTRIES: dict[str, Registry[Any]] = {

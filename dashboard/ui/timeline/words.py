@@ -18,8 +18,7 @@ def finding(timeline: Timeline) -> tuple[str, ...]:
     if table.empty:
         return (f"With these settings no two {nouns} are linked.",)
     usual = table[["communities", "modularity", "baseline"]].median()
-    number = round(usual["communities"])
-    found = f"{number} {'community' if number == 1 else 'communities'}"
+    found = text.counted(round(usual["communities"]), "community", "communities")
     found = found if len(table) == 1 else f"about {found}"
     margin = usual["modularity"] - usual["baseline"]
     verdict = (

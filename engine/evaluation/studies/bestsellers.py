@@ -14,8 +14,8 @@ from engine.evaluation.intervals import difference, estimate, summarise
 from engine.evaluation.measures import GROUP_MEASURES, Measure, label
 from engine.evaluation.studies.outcome import STUDIES, Outcome, compared
 from engine.groups import THRESHOLD
-from engine.groups.wording import counted, listing
 from engine.predictors import PREDICTORS
+from engine.wording import counted, listed
 
 BASELINE = "popular"
 MEASURES = ["hit_rate", "hits", "ndcg", "recall"]
@@ -134,7 +134,7 @@ def _who_loses(seats: pd.DataFrame, ours: str) -> tuple[pd.DataFrame, str]:
     )
     worse = [kind.lower() for kind, gain in gains.items() if gain.sign < 0]
     if worse:
-        sentence += f" Clearly worse off than with bestsellers: {listing(worse, len(worse))}."
+        sentence += f" Clearly worse off than with bestsellers: {listed(worse, len(worse))}."
     elif len(people) < 10:
         sentence += f" With {counted(len(people), 'member')} tested, little more can be said."
     else:

@@ -14,7 +14,7 @@ from engine.evaluation.intervals import Estimate, difference, mean_of, summarise
 from engine.evaluation.measures import GROUP_MEASURES, label
 from engine.evaluation.studies.bestsellers import BASELINE
 from engine.evaluation.studies.outcome import STUDIES, UNMEASURED, Claim, Outcome, tally, verdict
-from engine.groups.wording import listing
+from engine.wording import listed
 
 METHOD, PLAIN = "sparse-cf", "pearson-cf"
 SIZES, KS = (3, 5, 10), (5, 10, 15, 20)
@@ -84,7 +84,7 @@ def group_figures(
     for kind in kinds[:2] * half_rule:
         if missing := sorted({*sizes} - {*runs.loc[runs["cohesion"] == kind, "size"]}):
             which = "similar" if kind == kinds[0] else "dissimilar"
-            finding += f" Its 0.5 rule finds no {which} groups of {listing([*map(str, missing)])}."
+            finding += f" Its 0.5 rule finds no {which} groups of {listed([*map(str, missing)])}."
     summary = summarise(runs, ["predictor", *_SETTING], MEASURES)
     remark = (
         f"In a table of members × the {data.noun}s that any of them knows, sparsity is the share "

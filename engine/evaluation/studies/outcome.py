@@ -11,8 +11,8 @@ from engine.data.dataset import Dataset
 from engine.data.words import words
 from engine.evaluation.intervals import Estimate, difference
 from engine.evaluation.measures import Measure, label
-from engine.groups.wording import counted, listing
 from engine.methods import Registry
+from engine.wording import counted, listed
 
 VERDICTS = {
     "holds": "Holds",
@@ -88,7 +88,7 @@ def tally(gaps: Sequence[Estimate]) -> str:
         "too close to call": sum(not (gap.sign or gap.tied) for gap in gaps),
     }
     parts = [f"{how} in {count}" for how, count in fell.items() if count]
-    return f"Of {counted(len(gaps), 'setting')}: {listing(parts, len(fell)) or 'none tested'}."
+    return f"Of {counted(len(gaps), 'setting')}: {listed(parts, len(fell)) or 'none tested'}."
 
 
 def compared(gap: Estimate, higher: str, lower: str, level: str) -> str:

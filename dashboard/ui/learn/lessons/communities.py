@@ -113,7 +113,7 @@ def chance(inputs: Inputs) -> Scene:
             MUTED,
         ),
     ]
-    found = f"{len(set(community))} communit{'ies' if community.any() else 'y'}"
+    found = counted(len(set(community)), "community", "communities")
     return Scene(
         f"In {'shuffled' if shuffle else 'the real'} links the detector finds *{found}*, with a "
         f"*modularity of {score:z.2f}*"
