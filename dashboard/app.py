@@ -11,7 +11,7 @@ if str(HERE.parent) not in sys.path:  # `streamlit run` in a checkout that is no
     sys.path.append(str(HERE.parent))
 
 from dashboard.ui import controls, current, state, text  # noqa: E402
-from dashboard.ui.people.panels import link_notice  # noqa: E402
+from dashboard.ui.people.keeping import link_notice  # noqa: E402
 from dashboard.ui.settings import Settings  # noqa: E402
 from engine import InputError  # noqa: E402
 

@@ -25,7 +25,7 @@ with st.container(horizontal=True, gap="xsmall"):
 
 result = current.recommendation()
 with opening:
-    names = [person.name for person in result.ballot.people]
+    names = result.ballot.names
     finding(*results.headline(result, names), context=results.context(result))
 
 if len(names) <= results.BESIDE_THE_BARS:

@@ -1,5 +1,6 @@
 """The controls that several pages share."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -72,6 +73,7 @@ def group_controls(*, strategy: bool = True) -> None:
         if strategy:
             strategy_menu()
         st.slider(GLOSSARY["k"].label, 1, MAX_K, help=tip("k"), **bind("k"))
+        folds: dict[str, Callable[[], None]]
         folds = {"Scoring": partial(_scoring, strategy), "Filters": _filters, "Weights": _weights}
         for label, draw in folds.items():
             if (fold := st.expander(label, key=f"fold_{label}", on_change="rerun")).open:
@@ -99,7 +101,7 @@ def _scoring(strategy: bool) -> None:
     st.selectbox(
         GLOSSARY["predictor"].label,
         list(PREDICTORS),
-        format_func=lambda key: PREDICTORS[key].label,
+        format_func=PREDICTORS.labels().__getitem__,
         help=tip("predictor"),
         **bind("predictor"),
     )
@@ -164,7 +166,7 @@ def _filters() -> None:
         f"Allow {data.noun}s already {words(data).done}", help=tip("candidate"), **bind("rated")
     )
     if vetoed := [item for item in now.veto if item in data.items]:
-        labels = dict(zip(vetoed, data.labels[data.positions(vetoed)], strict=True))
+        labels = data.labels_of(vetoed)
         st.multiselect(
             "Vetoed",
             vetoed,

@@ -8,10 +8,18 @@ import numpy as np
 from dashboard.ui.charts import colour
 
 
+def dot(fill: str, shape: str = "") -> str:
+    """A spot of colour as HTML: round, or else "square"."""
+    return f'<span class="{f"dot {shape}".strip()}" style="background:{fill}"></span>'
+
+
 def member_heading(position: int, name: str, detail: str = "") -> str:
     """A member's colour and name as HTML, with small print below."""
-    dot = f'<span class="dot" style="background:{colour(position)}"></span>'
-    return dot + escape(name) + (f"<small>{escape(detail)}</small>" if detail else "")
+    return (
+        dot(colour(position))
+        + escape(name)
+        + (f"<small>{escape(detail)}</small>" if detail else "")
+    )
 
 
 def heat_table(

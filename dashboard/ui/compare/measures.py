@@ -14,7 +14,7 @@ from dashboard.ui.glossary import GLOSSARY
 from dashboard.ui.text import file_name
 from engine.data import safe_csv
 from engine.groups import Recommendation
-from engine.groups.metrics import percentages, share
+from engine.groups.metrics import share
 
 # By the engine's name for it: the glossary term, the format, and whether lower is better.
 _MEASURES = {
@@ -58,7 +58,7 @@ def draw(results: Mapping[str, Recommendation], advised: str) -> None:
 
 def _measured(result: Recommendation) -> dict[str, float]:
     """With the worst-off member rounded as on the other tabs."""
-    worst = percentages(result.satisfied, result.threshold).min() / 100
+    worst = result.points.min() / 100
     return result.metrics() | {"worst_off": worst}
 
 
@@ -67,7 +67,7 @@ def spreadsheet(results: Mapping[str, Recommendation]) -> bytes:
     parts = []
     for result in results.values():
         ballot = result.ballot
-        about = {"strategy": result.label, "member": [person.name for person in ballot.people]}
+        about = {"strategy": result.label, "member": ballot.names}
         whole = {f"group_{name}": value for name, value in result.metrics().items()}
         own = pd.DataFrame(about, index=ballot.members).join(result.member_metrics())
         parts.append(own.assign(**whole, list="; ".join(ballot.data.labels[result.positions])))

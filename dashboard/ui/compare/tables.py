@@ -9,7 +9,7 @@ import streamlit as st
 from dashboard.ui import current
 from dashboard.ui.compare import choosing
 from dashboard.ui.glossary import tip
-from dashboard.ui.heat import heat_table, member_heading
+from dashboard.ui.heat import dot, heat_table, member_heading
 from dashboard.ui.text import hinted
 from engine.groups import metrics
 
@@ -20,9 +20,12 @@ _ROOMY = 8
 
 def strategy_heading(key: str, advised: bool = False) -> str:
     """A strategy's colour and name, with what it does as a tooltip."""
-    dot = f'<span class="dot square" style="background:{choosing.colour(key)}"></span>'
     name = f'<span title="{escape(choosing.summary(key))}">{escape(choosing.labels()[key])}</span>'
-    return dot + name + (' <span class="advised">advised</span>' if advised else "")
+    return (
+        dot(choosing.colour(key), "square")
+        + name
+        + (' <span class="advised">advised</span>' if advised else "")
+    )
 
 
 def term_heading(term: str, label: str) -> str:

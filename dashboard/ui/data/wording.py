@@ -77,7 +77,7 @@ def how_read(reading: "Reading") -> dict[str, str]:
             facts[label] = column
     facts["Values"] = CHOICES["kind"][data.kind]
     if data.kind == "ratings":
-        facts["Values"] += f" from {data.scale.low:g} to {data.scale.high:g}"
+        facts["Values"] += f" from {data.scale}"
     if reading.time_form:
         facts["Dates"] = reading.time_form
     return facts

@@ -1,4 +1,4 @@
-"""What the pages call."""
+"""What the Group page calls."""
 
 from functools import partial
 
@@ -9,21 +9,14 @@ from dashboard.ui.people import members, store
 from dashboard.ui.people.dialogs import dialog, open_dialog, opened
 from dashboard.ui.people.guests import guest_dialog
 from dashboard.ui.people.invitations import follow_arrivals, invitation_dialog, start_inviting
-from dashboard.ui.people.keeping import link_notice, offer_workspaces, workspace_panel
+from dashboard.ui.people.keeping import offer_workspaces
 from dashboard.ui.people.rounds import history, pick_panel
 from dashboard.ui.people.saved import saved_dialog
 from dashboard.ui.people.what_if import what_if_panel
 from dashboard.ui.state import update
 from dashboard.ui.text import counted
 
-__all__ = [
-    "guest_panel",
-    "history",
-    "link_notice",
-    "pick_panel",
-    "what_if_panel",
-    "workspace_panel",
-]
+__all__ = ["guest_panel", "history", "pick_panel", "what_if_panel"]
 
 
 def guest_panel() -> None:

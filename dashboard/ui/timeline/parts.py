@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
-from dashboard.ui import charts
+from dashboard.ui import charts, heat
 from dashboard.ui.cache import light
 from dashboard.ui.timeline.colours import SMALL, community_colours
 from engine.network import Snapshot, Timeline
@@ -17,7 +17,7 @@ def colour_of(timeline: Timeline, community: int) -> str:
 
 def dot(timeline: Timeline, community: int) -> str:
     """A community's colour as HTML."""
-    return f'<span class="dot" style="background:{colour_of(timeline, community)}"></span>'
+    return heat.dot(colour_of(timeline, community))
 
 
 def tag(timeline: Timeline, community: int | None) -> str:

@@ -52,7 +52,7 @@ def test_purchases_beat_bestsellers_only_where_tastes_exist():
     options = {"size": [2], "cohesion": ["similar"], "groups": 80}
     tastes = study(purchases(8), **options)
     assert tastes.finding.startswith("Better than bestsellers")
-    assert "really chose" in tastes.finding
+    assert "really picked" in tastes.finding
     assert (tastes.tables["members"]["low"] > 0).any()
     assert study(purchases(1), **options).finding.startswith("Too close to call")
 
