@@ -132,8 +132,8 @@ def test_a_process_apart_ends_when_stopped(classroom):
 
 def test_the_command_prints_and_writes_the_same_runs(capsys, tmp_path):
     file = tmp_path / "runs.csv"
-    command = ["experiment", "classroom", "--size", "2", "--groups", "12", "--csv", str(file)]
-    assert main([*command, "--json"]) == 0
+    command = ["experiment", "classroom", "--size", "2", "--groups", "12"]
+    assert main([*command, "--csv", str(file), "--json"]) == 0
     row = json.loads(capsys.readouterr().out)["summary"][0]
     runs = pd.read_csv(file).query("predictor == 'match' and strategy == 'average'")
     assert row["mean"] == pytest.approx(runs[row["measure"]].mean())
