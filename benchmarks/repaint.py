@@ -9,7 +9,7 @@ from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.browser import DASHBOARD, LAPTOP, ROOT, Server, serving, settle
 
-CHARTS = ".js-plotly-plot, table.heat, canvas >> visible=true"
+CHARTS = ".js-plotly-plot, table.heat, .satisfaction, canvas >> visible=true"
 
 _WATCH = """() => {
     const painted = () => requestAnimationFrame(() => setTimeout(() => {

@@ -11,14 +11,16 @@ from benchmarks.browser import LAPTOP, Server, chromium
 from benchmarks.harness import Row
 from benchmarks.repaint import bare_page, dashboard
 
+_BAR = ".satisfaction dd, .barlayer .point"
+
 
 def first_chart(browser: Browser, start: Callable[[], AbstractContextManager[Server]]) -> float:
-    """Seconds from starting a server until a new browser shows a Plotly chart's bars."""
+    """Seconds from starting a server until a new browser shows a chart's bars."""
     with browser.new_page(viewport=LAPTOP) as page:
         started = perf_counter()
         with start() as server:
             page.goto(server.url)
-            page.wait_for_function("document.querySelector('.barlayer .point')", timeout=900_000)
+            page.wait_for_function(f"document.querySelector('{_BAR}')", timeout=900_000)
             return perf_counter() - started
 
 

@@ -60,10 +60,10 @@ def test_served_data_stays_text_and_on_loopback(open_page, tmp_path):
         expect(page.get_by_test_id("stSlider")).to_have_count(3 + len(TITLES))
         settle(page)
         labels = page.get_by_test_id("stSidebar").inner_text().replace("\u2060", "")
-        ticks = page.locator(".ytick").all_text_contents()
+        ticks = page.locator(".satisfaction dt").all_text_contents()
         for title in TITLES:
             assert title in " ".join(rows(page).all_inner_texts())
             assert title in labels
-            assert any(tick.startswith(title[:12]) for tick in ticks)
+            assert title in ticks
         sockets = psutil.Process(server.pid).net_connections()
         assert {socket.laddr.ip for socket in sockets} == {"127.0.0.1"}

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from html import escape
 
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard.ui import charts, current
+from dashboard.ui import current
 from dashboard.ui.cache import light
 from dashboard.ui.glossary import GLOSSARY, tip
+from dashboard.ui.group import bars
 from dashboard.ui.heat import heat_table, member_heading
 from dashboard.ui.state import settings
-from dashboard.ui.text import chart_safe, counted, hinted, listed, markdown_safe, notes, percent
+from dashboard.ui.text import counted, hinted, listed, markdown_safe, notes, percent
 from engine.groups import Ballot, Recommendation, decide
 from engine.groups.metrics import percentages, share
 from engine.groups.tastes import cohesiveness
@@ -124,55 +124,13 @@ def show_satisfaction(result: Recommendation) -> None:
         "dissatisfaction": f"{result.unhappy.sum()} of {len(people)}",
         "cohesiveness": "–" if alike is None else percent(alike),
     }
-    chart = satisfaction_chart(result, [person.name for person in people])
-    charts.show(chart, "satisfaction", "Each member's satisfaction against the threshold")
+    st.html(bars.STYLE)
     st.html(
-        '<dl class="figures">'
+        bars.satisfaction_bars(result)
+        + '<dl class="figures">'
         + "".join(
             f"<div><dt>{hinted(GLOSSARY[term].label, tip(term))}</dt><dd>{value}</dd></div>"
             for term, value in figures.items()
         )
         + "</dl>"
-    )
-
-
-def satisfaction_chart(result: Recommendation, names: Sequence[str]) -> go.Figure:
-    """A bar for each member; those under the threshold are pale and say so."""
-    values = result.satisfied.tolist()
-    unhappy = result.unhappy.tolist()
-    places = list(range(len(names)))
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": values,
-        "y": places,
-        "marker": {
-            "color": [charts.colour(m, 0.3 if u else 1) for m, u in enumerate(unhappy)],
-            "cornerradius": 4,
-        },
-        "hoverinfo": "skip",
-    }
-    labels = [
-        {"text": f"{shown}% · unhappy"}
-        if under
-        else {"text": f"{shown}%", "font": {"color": "#0b1016" if shown > 15 else None}}
-        for shown, under in zip(
-            percentages(result.satisfied, result.threshold), unhappy, strict=True
-        )
-    ]
-    placed = {"x": 0, "xanchor": "left", "xshift": 4, "showarrow": False}
-    return charts.figure(
-        [bars],
-        height=80 + max(26 * len(names), 40 * min(len(names), 5), 70),
-        xaxis=charts.axis("Satisfaction", range=[0, 1.02], tickformat=".0%", dtick=0.25),
-        yaxis=charts.axis(
-            tickvals=places,
-            ticktext=[chart_safe(name, 16) for name in names],
-            range=[len(names) - 0.5, -0.5],
-            showgrid=False,
-        ),
-        shapes=[charts.rule("x", result.threshold, f"Threshold {percent(result.threshold)}")],
-        annotations=[label | placed | {"y": m} for m, label in enumerate(labels)],
-        margin={"l": 0, "r": 20, "t": 28, "b": 8},
-        bargap=0.25,
     )

@@ -6,8 +6,8 @@ from datetime import date
 from importlib.resources import files
 from typing import Any
 
-from dashboard.ui import charts
 from dashboard.ui.glossary import GLOSSARY
+from dashboard.ui.group import bars
 from dashboard.ui.group.results import headline, list_table
 from dashboard.ui.people.rounds import last_round
 from dashboard.ui.report.findings import against_bestsellers, who_loses
@@ -50,13 +50,13 @@ class Report:
             report=self,
             result=result,
             data=data,
-            style=(here / "report.css").read_text("utf-8"),
+            style="".join(css.read_text("utf-8") for css in (here / "report.css", bars.STYLE)),
             day=f"{date.today().day} {date.today():%B %Y}",
             finding=headline(result, names)[0],
             last_round=last_round(result, self.rounds) if self.rounds else "",
             table=list_table(result, names, [""] * len(names)),
             wide=len(people) > _MEMBERS_A_TABLE,
-            members=self._members(),
+            bars=bars.satisfaction_bars(result, () if self.hidden else self._about_members()),
             cohesiveness=cohesiveness(data, people),
             why=explain(result, result.items[0]),
             who_loses=who_loses(result, self.decision),
@@ -67,19 +67,11 @@ class Report:
             ],
         )
 
-    def _members(self) -> list[dict[str, Any]]:
-        result = self.result
-        points = result.points
+    def _about_members(self) -> list[str]:
+        data = self.result.ballot.data
         return [
-            {
-                "name": person.name,
-                "taste": taste_summary(result.ballot.data, person),
-                "rated": len(person.items),
-                "points": points[member],
-                "unhappy": result.unhappy[member],
-                "colour": charts.colour(member),
-            }
-            for member, person in enumerate(result.ballot.people)
+            f"{taste_summary(data, person)} · {counted(len(person.items), data.noun)}"
+            for person in self.result.ballot.people
         ]
 
     def _curve(self) -> list[tuple[int, float, float]]:
