@@ -10,7 +10,7 @@ import pyarrow as pa
 from engine.data import vocabulary
 from engine.data.cells import distinct, read_numbers
 from engine.data.options import NO_COLUMN, ROLES, Options, Question
-from engine.data.sheet import form_items, is_about_the_row, is_counter, off_scale
+from engine.data.sheet import form_items, is_about_the_row, off_scale
 from engine.data.table import OVERFLOWS, Table, is_unnamed
 from engine.data.vocabulary import best, fit
 from engine.errors import InputError
@@ -79,14 +79,18 @@ def _layout(table: Table, names: list[str], options: Options) -> str:
         return "wide"
     # A sheet's column may be called "Time" or "The Score", so names count less as it widens.
     others = [name for name in names[:60] if not vocabulary.is_known(name) and not is_unnamed(name)]
+    raters = [name for name in names[:60] if fit(name, "rating") and not is_about_the_row(name)]
+    others += raters * (len(raters) > 1 and not has_user)  # "Ann's score", "Bo's score"
     rated = [name for name in others if _rates(table, name)]
     has_value = best(names, "rating") or best(names, "count")
-    labelling = [n for n in names[:3] if n in has_item or not _numbers_the_rows(table, n)]
-    is_about_items = bool(labelling) and labelling[0] in has_item and not has_user
+    subject = next((n for n in names[:4] if n in has_item or n.lower() == "name"), "")
+    is_about_items = (
+        subject in has_item and not has_user and (subject == names[0] or not _rates(table, subject))
+    )
     is_named_long = has_item and (has_value or has_user)
     if len(rated) < 2 or (is_named_long and len(rated) < 0.6 * len(names[:60])):
         return "long"
-    label = next((name for name in names if name not in rated), names[0])
+    label = subject if is_about_items else next((n for n in names if n not in rated), names[0])
     repeats = len(distinct(table.cells[label])[1]) < 0.6 * table.cells.num_rows
     if repeats and (has_value or not has_user):
         return "long"
@@ -106,8 +110,8 @@ def _wide(table: Table, names: list[str], options: Options, layout: str) -> Opti
     ]
     leading = [name for name in free[:1] if is_unnamed(name) or vocabulary.is_id(name)]
     labels = [name for name in named if "mail" not in name.lower()] or named or leading or texts
-    mails = [name for name in named if "mail" in name.lower()]
-    label = getattr(options, role) or _most_telling(table, labels[:1] + mails)
+    rivals = [name for name in named if name in texts and fit(name, role)]
+    label = getattr(options, role) or _most_telling(table, labels[:1] + rivals)
     user, item = (label, NO_COLUMN) if layout == "wide" else (NO_COLUMN, label)
     return replace(options, user=user, item=item, rating=NO_COLUMN, time=time)
 
@@ -117,10 +121,6 @@ def _most_telling(table: Table, labels: list[str]) -> str:
     kinds = {name: len(set(table.sample(name))) for name in labels}
     label = max(kinds, key=kinds.__getitem__, default=NO_COLUMN)
     return label if kinds.get(label, 0) >= min(2, table.cells.num_rows) else NO_COLUMN
-
-
-def _numbers_the_rows(table: Table, name: str) -> bool:
-    return is_counter(name) or (is_unnamed(name) and table.is_numeric(name))
 
 
 def _long(table: Table, names: list[str], options: Options) -> Options:

@@ -75,7 +75,7 @@ def interpret(bundle: Bundle, options: Options) -> Reading:
     guessed = options.user is None
     options = columns = choose_columns(table, options)
     if options.layout == "long":
-        if guessed and not all(vocabulary.is_known(str(n)) for n in (options.user, options.item)):
+        if guessed and not all(vocabulary.fit(getattr(options, r), r) for r in ("user", "item")):
             notes.append(f"{options.user!r} was read as the user and {options.item!r} as the item.")
         table, split = with_lists_split(table, options)
         notes += split
@@ -118,6 +118,8 @@ def _inline(cleaner: Cleaner, data: Dataset, notes: list[str]) -> dict[str, Any]
         known["user_names"] = companions.user_names(ids, names, data.users)
     columns = companions.detail_columns(name for name in spare if name not in personal)
     columns = {role: name for role, name in columns.items() if cleaner.describes_items(name)}
+    if str(cleaner.options.item).lower().endswith(("name", "title")):
+        columns.pop("title", None)
     if columns or companions.has_filed_titles(data.items.to_series()):
         rows, ids = cleaner.first_rows(cleaner.items)
         firsts = take(cells, rows)

@@ -12,7 +12,7 @@ from engine.data.vocabulary import fit, is_id, words
 
 _SUMS = {"total", "totals", "subtotal", "sum", "average", "avg", "mean", "median", "count", "votes"}
 _OF_WHAT = {"grand", "group", "overall", "our", "of", "rating", "ratings", "score", "stars"}
-_COUNTERS = {"id", "no", "nr", "index", "row", "rank"}
+_COUNTERS = {"id", "no", "nr", "index", "row", "rank", "week", "round", "meeting"}
 _FACTS = {
     "age",
     "gender",
@@ -38,7 +38,7 @@ def is_total(name: str) -> bool:
     return bool(parts & _SUMS) and parts <= _SUMS | _OF_WHAT
 
 
-def is_counter(name: str) -> bool:
+def _is_counter(name: str) -> bool:
     """Whether a column numbers the rows. "Dr. No" and "Source Code" do not."""
     if name == "#" or "".join(words(name)) in _COUNTERS:
         return True
@@ -49,7 +49,7 @@ def is_about_the_row(name: str) -> bool:
     """Whether a column's name says that it holds a total, a number or a fact such as an age."""
     plain = "".join(words(name))
     known = plain in _FACTS or bool(_CRITICS.match(plain))
-    return known or is_total(name) or is_counter(name) or is_unnamed(name)
+    return known or is_total(name) or _is_counter(name) or is_unnamed(name)
 
 
 def off_scale(table: Table, names: list[str]) -> list[str]:

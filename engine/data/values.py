@@ -47,7 +47,7 @@ def choose_kind(values: np.ndarray, name: str, hashed_ids: bool = False) -> Kind
 def choose_scale(values: np.ndarray, name: str) -> Scale:
     """The narrowest usual scale that holds every rating. A few far strays make it a question.
 
-    So does -1 beside ratings that are never negative, since exports write it for "not rated".
+    So does a code that exports write for "not rated", such as -1 or 99, apart from the others.
     """
     counts = pd.Series(values).value_counts(sort=False)
     levels = counts.index.to_numpy(float).round(6)
@@ -57,9 +57,10 @@ def choose_scale(values: np.ndarray, name: str) -> Scale:
     }
     full = next((s for s in held if held[s] == 1), Scale(float(levels.min()), float(levels.max())))
     core = next((s for s in held if held[s] >= 0.9 and s.high >= 5), full)
-    is_marked = levels[levels < 0].tolist() == [-1] and levels.max() >= 4
+    code = _unrated_code(levels)
+    is_marked = code is not None
     if is_marked:
-        core = choose_scale(values[values >= 0], name)
+        core = choose_scale(values[values != code], name)
     if is_marked or full.span > 2.4 * core.span:
         strays = levels[(levels < core.low) | (levels > core.high)]
         raise Question(
@@ -72,3 +73,11 @@ def choose_scale(values: np.ndarray, name: str) -> Scale:
             },
         )
     return full
+
+
+def _unrated_code(levels: np.ndarray) -> float | None:
+    """-1 or -99 where nothing else is negative, or 99 or 999 where nothing else is over 10."""
+    below, above = levels[levels < 0].tolist(), levels[levels > 10].tolist()
+    if below in ([-1], [-9], [-99], [-999]) and levels.max() >= 4 and len(levels) > 2:
+        return below[0]
+    return above[0] if above in ([99], [999]) and len(levels) > 2 else None

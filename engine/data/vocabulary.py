@@ -16,7 +16,7 @@ _WORDS = {
     "item": (
         "item i iid movie film product prod song track book game article sku asin isbn stock "
         "anime show series video recipe restaurant business joke course dish wine beer place "
-        "what pick choice artikel produkt ware produit producto produto prodotto pelicula",
+        "lineitem what pick choice artikel produkt ware produit producto produto prodotto pelicula",
         "title titel titre titulo",
         "album artist description",
     ),

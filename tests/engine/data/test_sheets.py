@@ -15,6 +15,8 @@ CLEAN = {("Ann", "Up"): 5, ("Ann", "Dr. No"): 3, ("Bo", "Up"): 1, ("Bo", "Dr. No
         ("ID,Name,Up,Dr. No,Heat\n1,Ann,5,3,\n2,Bo,1,2,\n", "ID"),
         ("Name,Up,Dr. No,Avg. rating\nAnn,5,3,4\nBo,1,2,1.5\nMean score,3,2.5,\n", "Avg. rating"),
         ("#,Film,Ann,Bo\n1,Up,5,1\n2,Dr. No,3,2\n", "#"),
+        ("Week,Film,Ann,Bo\n1,Up,5,1\n2,Dr. No,3,2\n", "Week"),
+        ("Host,Film,Ann,Bo\nAnn,Up,5,1\nAnn,Dr. No,3,2\n", "Host"),
         ("Title,IMDb rating,Ann,Bo\nUp,8.3,5,1\nDr. No,7.2,3,2\n", "IMDb rating"),
     ],
 )
@@ -63,6 +65,16 @@ def test_a_list_of_picks_is_split_but_a_title_is_not(reading, cells):
     assert bought.items.tolist() == ["Hat, blue", "Hat, red"]
 
 
+def test_a_column_of_scores_for_each_person(reading):
+    data = reading("Film,Ann's score,Bo's score\nUp,5,3\nHeat,,2\n").data
+    assert (len(data.users), data.items.tolist()) == (2, ["Heat", "Up"])
+
+
+def test_a_shops_order_number_is_not_its_product(reading):
+    text = "Name,Email,Lineitem name\n#1,a@example.org,Hat\n#1,a@example.org,Cap\n"
+    assert reading(text).data.labels.tolist() == ["Cap", "Hat"]
+
+
 def test_half_stars(reading):
     data = reading("user,item,rating\na,x,★★½\na,y,4½\na,z,½\nb,x,★★★\n").data
     assert data.observed.data.tolist() == [2.5, 4.5, 0.5, 3]
@@ -72,6 +84,7 @@ def test_half_stars(reading):
     ("text", "name", "cause"),
     [
         ("user,item,rating\na,x,-1\na,y,10\nb,x,7\n", "a.csv", "1 to 10, but there is also -1"),
+        ("user,item,rating\na,x,-7\na,y,99\nb,x,7\n", "a.csv", "10, but there is also 99"),
         ("user,item,rating\na,x,4,5\nb,x,3,0\n", "a.csv", "more cells than there are columns"),
         ('{"Ann": {"Up": 5}, "Bo": {"Up": 2}}', "a.json", "not a JSON record"),
     ],
