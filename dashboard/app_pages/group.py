@@ -25,10 +25,9 @@ with st.container(horizontal=True, gap="xsmall"):
 
 result = current.recommendation()
 with opening:
-    names = result.ballot.names
-    finding(*results.headline(result, names), context=results.context(result))
+    finding(*results.headline(result), context=results.context(result))
 
-if len(names) <= results.BESIDE_THE_BARS:
+if len(result.ballot.people) <= results.BESIDE_THE_BARS:
     left, right = st.columns([2, 1], gap="medium")
 else:
     left, right = st.container(), st.container(width=640)

@@ -13,26 +13,26 @@ from dashboard.ui.group import bars
 from dashboard.ui.heat import heat_table, member_heading
 from dashboard.ui.state import settings
 from dashboard.ui.text import counted, hinted, listed, markdown_safe, notes, percent
-from engine.groups import Ballot, Recommendation, decide
-from engine.groups.metrics import percentages, share
+from engine.groups import Ballot, Recommendation, decide, guarantee
+from engine.groups.metrics import share
 from engine.groups.tastes import cohesiveness
 from engine.predictors import sameness
 
 BESIDE_THE_BARS = 10
 """The table of a larger group needs the whole width of the page."""
-_SAME_RANKING = 0.98
+_SAME_RANKING, _FULL_COVERAGE = 0.98, 0.995
 _ROOM_FOR_TASTES = 7
 
 
-def headline(result: Recommendation, names: Sequence[str]) -> tuple[str, ...]:
+def headline(result: Recommendation) -> tuple[str, ...]:
     """The finding, then the phrases in it to pick out."""
-    top = result.ballot.model.data.labels[result.positions[0]]
-    satisfaction = result.satisfied
-    order = np.argsort(satisfaction, kind="stable")
+    top = result.ballot.data.labels[result.positions[0]]
+    names, points = result.ballot.names, result.points
+    order = np.argsort(result.satisfied, kind="stable")
     unhappy = [names[m] for m in order if result.unhappy[m]]
-    best, worst = (f"{names[m]} ({percent(satisfaction[m])})" for m in order[[-1, 0]])
+    best, worst = (f"{names[m]} ({points[m]}%)" for m in order[[-1, 0]])
     if len(names) == 1:
-        verdict = f"{names[0]} is {percent(satisfaction[0])} satisfied with the list."
+        verdict = f"{names[0]} is {points[0]}% satisfied with the list."
     elif not unhappy:
         verdict = f"Everyone is happy with the list; {worst} gets the least from it."
     elif len(unhappy) == len(names):
@@ -52,7 +52,7 @@ def context(result: Recommendation) -> str:
     if result.strategy == "average":
         return said
     plain = light(decide, ballot, "average", now.k, **current.decision("average"))
-    before, after = (np.array(percentages(r.satisfied, r.threshold)) for r in (plain, result))
+    before, after = plain.points, result.points
     change = after - before
     moves = [
         f"{ballot.people[m].name} {verb} from {before[m]}% to {after[m]}%"
@@ -62,9 +62,9 @@ def context(result: Recommendation) -> str:
     return f"{said} Next to Average, {listed(moves)}." if moves else said
 
 
-def list_table(result: Recommendation, names: Sequence[str], tastes: Sequence[str]) -> str:
+def list_table(result: Recommendation, tastes: Sequence[str]) -> str:
     """Every member's score for every listed item, as HTML."""
-    ballot, data = result.ballot, result.ballot.model.data
+    ballot, data = result.ballot, result.ballot.data
     shown, fallback = (cells[:, result.positions].T for cells in ballot.predicted)
     rated = ballot.model.predicts_ratings
     if rated:
@@ -79,27 +79,33 @@ def list_table(result: Recommendation, names: Sequence[str], tastes: Sequence[st
         f'<span class="rank">{rank}</span>{escape(label)}'
         for rank, label in enumerate(data.labels[result.positions], 1)
     ]
-    columns = [member_heading(m, *who) for m, who in enumerate(zip(names, tastes, strict=True))]
+    columns = [
+        member_heading(m, *who) for m, who in enumerate(zip(ballot.names, tastes, strict=True))
+    ]
     return heat_table(data.noun.capitalize(), rows, columns, texts, shades**2)
 
 
 def show_list(result: Recommendation) -> None:
     """The table, with whatever qualifies it."""
-    ballot, data = result.ballot, result.ballot.model.data
+    ballot, data = result.ballot, result.ballot.data
     people = ballot.people
     roomy = len(people) <= _ROOM_FOR_TASTES
     unit = "Predicted ratings." if ballot.model.predicts_ratings else "100% is their best option."
     st.subheader("How much each member would like it", help=f"{tip('score')} {unit}")
     tastes = [current.taste(person) if roomy else "" for person in people]
-    table = list_table(result, [person.name for person in people], tastes)
+    table = list_table(result, tastes)
     st.html(f'<div class="even">{table}</div>')
 
     small_print = [*result.notes, *ballot.model.notes]
     if fallbacks := int(ballot.predicted.fallback[:, result.positions].sum()):
         small_print.append(f"† {counted(fallbacks, 'fallback')}. {tip('fallback')}")
-    if result.gap is not None:
-        margin = f"by more than {result.gap * 100:.1f} points" if result.gap > 5e-4 else "at all"
-        small_print.append(f"No other list can beat this one at its aim {margin}.")
+    if (covered := ballot.coverage.mean()) < _FULL_COVERAGE:
+        small_print.append(
+            f"The predictor's coverage is {percent(covered)}: its other scores for these members "
+            "and candidates are fallbacks."
+        )
+    if proof := guarantee(result):
+        small_print.append(proof)
     notes(small_print)
     all_known = all(len(person.items) for person in people)  # else it is not the predictor's doing
     if len(people) > 1 and all_known and light(_sameness, ballot) > _SAME_RANKING:
@@ -118,7 +124,7 @@ def show_satisfaction(result: Recommendation) -> None:
     """The group's three figures, and a bar for each member."""
     people = result.ballot.people
     st.subheader("Who is happy with the list", help=tip("satisfaction"))
-    alike = light(cohesiveness, result.ballot.model.data, tuple(people))
+    alike = light(cohesiveness, result.ballot.data, tuple(people))
     figures = {
         "group-satisfaction": percent(result.group_satisfaction),
         "dissatisfaction": f"{result.unhappy.sum()} of {len(people)}",

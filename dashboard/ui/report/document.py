@@ -42,7 +42,6 @@ class Report:
         from jinja2 import Environment, StrictUndefined
 
         result, people, data = self.result, self.result.ballot.people, self.result.ballot.data
-        names = result.ballot.names
         pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
         pages.filters |= {"percent": percent, "counted": counted}
         here = files(__package__)
@@ -52,9 +51,9 @@ class Report:
             data=data,
             style="".join(css.read_text("utf-8") for css in (here / "report.css", bars.STYLE)),
             day=f"{date.today().day} {date.today():%B %Y}",
-            finding=headline(result, names)[0],
+            finding=headline(result)[0],
             last_round=last_round(result, self.rounds) if self.rounds else "",
-            table=list_table(result, names, [""] * len(names)),
+            table=list_table(result, [""] * len(people)),
             wide=len(people) > _MEMBERS_A_TABLE,
             bars=bars.satisfaction_bars(result, () if self.hidden else self._about_members()),
             cohesiveness=cohesiveness(data, people),
