@@ -37,7 +37,7 @@ def outside_data():
 
 @pytest.fixture(scope="session")
 def worked_example():
-    """The folder of paper 2's printed tables and the literal values of Eq. 8 and 9 on them."""
+    """The temporal paper's printed tables, and the sparsity paper's Eq. 8 and 9 on them."""
     return Path(__file__).parent / "worked_example"
 
 
