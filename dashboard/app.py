@@ -10,7 +10,7 @@ HERE = Path(__file__).resolve().parent
 if str(HERE.parent) not in sys.path:  # `streamlit run` in a checkout that is not installed
     sys.path.append(str(HERE.parent))
 
-from dashboard.ui import controls, current, state, text  # noqa: E402
+from dashboard.ui import controls, current, setbacks, state, text  # noqa: E402
 from dashboard.ui.people.keeping import link_notice  # noqa: E402
 from dashboard.ui.settings import Settings  # noqa: E402
 from engine import InputError  # noqa: E402
@@ -52,14 +52,13 @@ if uses_data := page.url_path != "learn":  # lessons bring their own examples
         controls.data_menu()
 
 try:
+    if page.title in ("Group", "Compare", "Timeline"):
+        setbacks.missing_members()
     page.run()
     if uses_data:
         text.flag_generated(current.dataset())
 except InputError as refusal:
-    st.info(text.markdown_safe(str(refusal)), icon=":material/info:")
-    now = state.settings()
-    fresh = vars(Settings(data=now.data, workspace=now.workspace, members=now.members))
-    st.button("Reset the controls", on_click=partial(state.update, **fresh))
+    setbacks.show_refusal(refusal)
 
 with st.sidebar:
     link_notice()

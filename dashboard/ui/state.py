@@ -74,7 +74,10 @@ def control(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, An
 
 
 def _query() -> dict[str, list[str]]:
-    return {key: st.query_params.get_all(key) for key in st.query_params}
+    query: dict[str, list[str]] = {}
+    for key in st.query_params:  # mail and slides turn a link's & into &amp;
+        query.setdefault(key.removeprefix("amp;"), []).extend(st.query_params.get_all(key))
+    return query
 
 
 def _write_url() -> None:

@@ -81,3 +81,21 @@ def test_the_next_step_leads_to_a_fairer_list_and_on_to_other_views(visit):
     assert app.selectbox(key="set_strategy").value == "fairest"
     assert "Compare the strategies" in [button.label for button in app.button]
     assert "Try a group that disagrees" in [button.label for button in visit(threshold=0).button]
+
+
+def test_a_group_that_has_rated_everything_is_one_click_from_a_list(visit):
+    app = visit(data="classroom", size=15)
+    next(button for button in app.button if button.label == "Include rated items").click().run()
+    assert "The top pick is" in html(app)
+
+
+@pytest.mark.parametrize(
+    ("members", "shown"), [(["u1", "gone"], "the others are"), (["gone"], "a drawn group is")]
+)
+def test_a_link_to_people_who_are_not_here_says_so(visit, members, shown):
+    captions = [caption.value for caption in visit(data="classroom", members=members).caption]
+    assert any("1 member who cannot" in text and shown in text for text in captions)
+
+
+def test_a_link_whose_ampersands_were_escaped_still_works(visit):
+    assert "User 73" in html(visit(members=["15"], **{"amp;members": "73"}))
