@@ -36,6 +36,8 @@ def aggregate(
     """
     method = STRATEGIES[strategy]
     check_options(k, threshold)
+    if "past" in parameters:
+        raise InputError("past is worked out from the earlier rounds, and cannot be set.")
     table, missing = _filled(scores)
     say = member_weights(weights, len(table))
     past, free = _remember(table, earlier)

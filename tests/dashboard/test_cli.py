@@ -31,6 +31,7 @@ def test_recommend_prints_the_engines_list(capsys, films, films_match):
         ("recommend classroom --size 2 --fit colour=red", "'colour'"),
         ("recommend classroom --size 2 --decide k=3", "'k'"),
         ("recommend classroom --size 2 --fit data=3", "'data'"),
+        ("recommend classroom --size 2 --strategy sdaa --decide past=1", "cannot be set"),
         ("recommend classroom --cohesion 2", "0 to 1"),
         ("--port 99999", "99999"),
     ],
