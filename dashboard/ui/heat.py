@@ -7,6 +7,8 @@ import numpy as np
 
 from dashboard.ui.charts import colour
 
+_FEW = 7
+
 
 def dot(fill: str, shape: str = "") -> str:
     """A spot of colour as HTML: round, or else "square"."""
@@ -42,4 +44,5 @@ def heat_table(
         for row, row_texts, row_alphas in zip(rows, texts, alphas.tolist(), strict=True)
     )
     table = f'<table class="heat"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
-    return f'<div class="heat-scroll" style="--columns:{len(columns)}" tabindex="0">{table}</div>'
+    kind = "heat-scroll" + " many" * (len(columns) > _FEW)
+    return f'<div class="{kind}" style="--columns:{len(columns)}" tabindex="0">{table}</div>'

@@ -55,7 +55,8 @@ def file_name(name: str, data: Dataset) -> str:
 def flag_generated(data: Dataset) -> None:
     """A label in the header, which stays in sight when the sidebar does not."""
     if data.generated:
-        st.html('<p class="generated" title="No real people are behind it.">Generated data</p>')
+        flag = '<p class="generated" title="No real people are behind it.">Generated data</p>'
+        st.container(key="generated").html(flag, width="content")
 
 
 def finding(sentence: str, *bold: str, context: str = "") -> None:

@@ -20,7 +20,7 @@ from engine.groups.metrics import share
 _MEASURES = {
     "satisfaction": ("group-satisfaction", "{:.0%}", False),
     "worst_off": ("worst-off", "{:.0%}", False),
-    "dissatisfaction": ("dissatisfaction", "{:.0%}", True),
+    "dissatisfaction": ("dissatisfaction", "{:.0f}", True),
     "spread": ("spread", "{:.0%}", True),
     "jain": ("jain", "{:.1%}", False),
     "top_k_share": ("top-k-share", "{:.0%}", False),
@@ -33,12 +33,13 @@ _MEASURES = {
 def draw(results: Mapping[str, Recommendation], advised: str) -> None:
     """The table, what its columns mean, and the same figures as a file."""
     measured = [light(_measured, result) for result in results.values()]
+    counts = {"dissatisfaction": len(current.people())}  # people, as in the other tabs
     headings, columns, shades, meanings = [], [], [], []
     for name, (term, form, lowest) in _MEASURES.items():
         values = np.array([own[name] for own in measured])
         label = tables.TOTALS.get(term, GLOSSARY[term].label)
         headings.append(tables.term_heading(term, label))
-        columns.append(tables.best_in_bold(values, form, lowest))
+        columns.append(tables.best_in_bold(values * counts.get(name, 1), form, lowest))
         behind = values - values.min() if lowest else values.max() - values
         shades.append(0.8 * (1 - share(behind, behind.max())))
         meanings.append(f"<dt>{label}</dt><dd>{GLOSSARY[term].meaning}</dd>")

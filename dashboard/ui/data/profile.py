@@ -44,13 +44,13 @@ def bullets(sentences: tuple[str, ...]) -> None:
 def _figures(data: Dataset, found: Profile) -> None:
     figures = {
         GLOSSARY["sparsity"].label: (wording.fine_percent(found.sparsity), tip("sparsity")),
-        f"{data.noun.capitalize()}s per user": (
+        f"Median {data.noun}s per user": (
             f"{found.median_per_user:,g}",
-            "The median: half of the users have more, and half fewer.",
+            "Half of the users have more, and half fewer.",
         ),
-        f"Users per {data.noun}": (
+        f"Median users per {data.noun}": (
             f"{found.median_per_item:,g}",
-            f"The median: half of the {data.noun}s have more, and half fewer.",
+            f"Half of the {data.noun}s have more, and half fewer.",
         ),
     }
     if data.kind == "ratings":

@@ -89,7 +89,7 @@ def _satisfaction(timeline: Timeline, step: int, satisfaction: pd.DataFrame) -> 
     ]
     figure = charts.figure(
         [common | trace | {"hovertemplate": hover} for trace in traces],
-        height=360,
+        height=330 + 7 * len(people),  # the legend takes a row for every few members
         xaxis=parts.time_axis(timeline),
         yaxis=charts.axis("Satisfaction", tickformat=".0%", range=[0, 1.03]),
         shapes=[parts.playhead(step), charts.rule("y", settings().threshold)],

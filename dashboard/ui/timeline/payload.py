@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dashboard.ui.glossary import tip
+from dashboard.ui.text import file_name
 from dashboard.ui.timeline.colours import SMALL, community_colours
 from dashboard.ui.timeline.parts import end_of
 from dashboard.ui.timeline.words import hint, main_event
@@ -36,6 +37,7 @@ def payload(timeline: Timeline) -> Payload:
         "title": data.name[:1].upper()
         + data.name[1:]
         + (" (generated data)" if data.generated else ""),
+        "file": file_name("network", data),
         "noun": data.noun,
         "voter": words(data).voter,
         "terms": {term: tip(term) for term in ("modularity", "baseline", "coverage")},

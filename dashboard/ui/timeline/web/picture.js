@@ -45,7 +45,7 @@ function savePicture(player) {
   key.forEach((line, row) => write(line, width + 3, y + 22 * row, 15));
 
   sheet.toBlob((blob) => {
-    const link = element("a", { href: URL.createObjectURL(blob), download: `network-${player.step + 1}.png` });
+    const link = element("a", { href: URL.createObjectURL(blob), download: `${scene.file}-${player.step + 1}.png` });
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   });
