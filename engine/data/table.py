@@ -130,6 +130,11 @@ def find_heading(file: File, head: Sequence[Row], header: bool | None) -> Headin
     if not head:
         raise InputError(f"{file.name} is empty.")
     rows = [[cell.strip() for cell in cells] for _, cells in head]
+    if re.fullmatch(r"\d+:", "".join(rows[0])):
+        raise InputError(
+            f"{file.name} is in blocks under ids such as {rows[0][0]!r}, like the Netflix Prize's "
+            "files. Put each block's id on every one of its rows, as a column for the item."
+        )
     filled = [sum(map(bool, row)) for row in rows]
     usual = Counter(filled[len(rows) // 2 :]).most_common(1)[0][0]
     enough = max(usual, min(2, max(filled)))

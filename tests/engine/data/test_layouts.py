@@ -236,3 +236,8 @@ def test_published_sets_load_as_they_lie(outside_data, name, kind, counts, more)
     assert (data.kind, (data.observed.nnz, *data.observed.shape)[: len(counts)]) == (kind, counts)
     assert {part: len(getattr(data, part)) for part in more} == more
     assert sum(map(len, data.groups.values())) == (602 if data.groups else 0)
+
+
+def test_blocks_under_an_id_are_refused_not_read_as_picks(reading):
+    with pytest.raises(engine.InputError, match="in blocks under ids such as '1:'"):
+        reading("1:\n7,3,2005-09-06\n8,5,2005-05-13\n2:\n7,4,2005-09-05\n", "combined.txt")
