@@ -18,7 +18,8 @@ DASHBOARD = (sys.executable, "-m", "dashboard.cli", "--no-browser")
 LAPTOP: ViewportSize = {"width": 1366, "height": 768}
 PHONE: ViewportSize = {"width": 390, "height": 844}
 
-_IDLE = """() => document.querySelector('[data-testid="stApp"][data-test-script-state="notRunning"]')
+_IDLE = """() =>
+    document.querySelector('[data-testid="stApp"][data-test-script-state="notRunning"]')
     && document.querySelector('[data-testid="stMain"] [data-testid="stElementContainer"]')
     && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]')"""
 

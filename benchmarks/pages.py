@@ -15,10 +15,12 @@ CASES = [
     ("Compare: list length", "/compare", "List length", SLIDE),
     ("Compare: other members", "/compare", "Reshuffle", PUSH),
     ("Timeline: a new network", "/timeline", "Links kept per item", SLIDE),
+    ("Timeline: a network seen before", "/timeline", "Links kept per item", SLIDE),
     ("Experiments: a new run", "/experiments", "List length", SLIDE),
+    ("Experiments: a run seen before", "/experiments", "List length", SLIDE),
     ("Learn: the next step", "/learn", "Next", PUSH),
 ]
-_PRESSES = 9
+_PRESSES = 7
 
 
 def run() -> Iterator[Row]:

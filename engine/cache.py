@@ -63,6 +63,21 @@ def forget(fingerprint: str) -> None:
         entries.evict(fingerprint)
 
 
+def size_of(result: object) -> int:
+    """Roughly the bytes that a result holds, apart from any data set that it only refers to."""
+
+    class Counter(pickle.Pickler):
+        def reducer_override(self, part: Any) -> Any:
+            return (
+                (tuple, ()) if isinstance(part, Dataset) and part is not result else NotImplemented
+            )
+
+    rest, arrays = io.BytesIO(), list[pickle.PickleBuffer]()
+    with _optional():
+        Counter(rest, pickle.HIGHEST_PROTOCOL, buffer_callback=arrays.append).dump(result)
+    return rest.tell() + sum(memoryview(array).nbytes for array in arrays)
+
+
 @contextmanager
 def _optional() -> Iterator[None]:
     try:

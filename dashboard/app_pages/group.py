@@ -44,7 +44,7 @@ panels.history(result)
 lazy_tabs(
     "tab",
     {
-        "why": ("Why this?", why),
+        "why": ("Why this?", lambda: why(result)),
         "members": ("Who they are", members.who_they_are),
         "trends": ("What changes it", trends),
         "what-if": ("What if…", lambda: panels.what_if_panel(result)),

@@ -16,12 +16,15 @@ from cachetools import LRUCache, cached
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine import progress
-from engine.cache import stored
+from engine.cache import size_of, stored
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _QUIET_SECONDS = 0.5
+_BUDGET = 3 * 2**30
+_FEWEST, _MOST = 6, 24
+"""However large the results, enough for one view stay; however small, no more than the most."""
 
 
 def light(
@@ -75,6 +78,10 @@ class _LargeResults(LRUCache[Any, Any]):
         return key, large
 
 
+def _weight(large: object) -> int:
+    return min(max(size_of(large), _BUDGET // _MOST), _BUDGET // _FEWEST)
+
+
 _small, _small_lock = LRUCache[Any, Any](256), Condition()
 
 
@@ -83,7 +90,7 @@ def _light(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     return function(*args, **kwargs)
 
 
-@cached(_LargeResults(24), condition=Condition())
+@cached(_LargeResults(_BUDGET, getsizeof=_weight), condition=Condition())
 def _held(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     on_a_page = get_script_run_ctx(suppress_warning=True)
     with progress_bar() if on_a_page else nullcontext():

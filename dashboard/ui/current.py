@@ -107,7 +107,7 @@ def ballot() -> groups.Ballot:
 def weights() -> tuple[float, ...] | None:
     """The members' weights, if they were set for a group of this size."""
     chosen = settings().weights
-    return chosen if len(chosen) == len(people()) and any(chosen) else None
+    return chosen if any(chosen) and len(chosen) == len(people()) else None
 
 
 def decision(strategy: str) -> dict[str, Any]:

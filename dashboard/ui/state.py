@@ -8,11 +8,12 @@ import streamlit as st
 from dashboard.ui.settings import Settings
 
 _BOUND = "set_"
+_DEFAULTS = Settings()
 
 
 def settings() -> Settings:
     """This visitor's settings."""
-    return st.session_state.setdefault("_settings", Settings())
+    return st.session_state.get("_settings", _DEFAULTS)
 
 
 def update(**changes: Any) -> None:

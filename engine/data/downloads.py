@@ -98,4 +98,5 @@ DOWNLOADS = {
 
 def downloaded() -> dict[str, Download]:
     """The sets that are already here, by key."""
-    return {key: download for key, download in DOWNLOADS.items() if download.path.exists()}
+    begun = {folder.name for folder in cache_folder().glob("downloads/*")}
+    return {key: each for key, each in DOWNLOADS.items() if key in begun and each.path.exists()}

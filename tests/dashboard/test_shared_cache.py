@@ -2,6 +2,7 @@ import weakref
 from concurrent.futures import ThreadPoolExecutor
 from time import sleep
 
+import numpy as np
 import pytest
 
 from dashboard.ui import charts
@@ -58,3 +59,13 @@ def test_small_results_do_not_keep_an_evicted_large_one_alive():
         held(Made, number)
     assert alive() is None
     assert light(Made, "other") is unrelated
+
+
+def test_fewer_results_stay_in_memory_when_they_are_large():
+    def untouched(_number):
+        return np.empty(2**29, np.uint8)
+
+    alive = [weakref.ref(held(untouched, number)) for number in range(8)]
+    assert [result() is not None for result in alive] == [False] * 2 + [True] * 6
+    for number in range(24):
+        held(str, number)

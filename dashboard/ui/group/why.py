@@ -5,19 +5,18 @@ from html import escape
 
 import streamlit as st
 
-from dashboard.ui import current
 from dashboard.ui.cache import held, light
 from dashboard.ui.heat import member_heading
 from dashboard.ui.state import control, settings, update
-from engine.groups import explain
+from engine.groups import Recommendation, explain
 from engine.guests import Titles
 
 _ROLES = {"pushed": "▲ Pushed it up", "content": "● Content", "compromised": "▼ Compromised"}
 
 
-def why() -> None:
+def why(result: Recommendation) -> None:
     """Choose an item, and see each member's view of it."""
-    data, result = current.dataset(), current.recommendation()
+    data = result.ballot.data
     left, right = st.columns(2)
     query = right.text_input("Why not…?", placeholder=f"Search any {data.noun}", type="search")
     found = held(Titles, data).search(query) if query.strip() else []
