@@ -4,6 +4,7 @@ An entry is keyed by the call, the data's fingerprint, the source code and the l
 and carries a checksum. Whatever goes wrong with the cache, the result is simply computed.
 """
 
+import copyreg
 import hashlib
 import io
 import logging
@@ -65,16 +66,12 @@ def forget(fingerprint: str) -> None:
 
 def size_of(result: object) -> int:
     """Roughly the bytes that a result holds, apart from any data set that it only refers to."""
-
-    class Counter(pickle.Pickler):
-        def reducer_override(self, part: Any) -> Any:
-            return (
-                (tuple, ()) if isinstance(part, Dataset) and part is not result else NotImplemented
-            )
-
     rest, arrays = io.BytesIO(), list[pickle.PickleBuffer]()
     with _optional():
-        Counter(rest, pickle.HIGHEST_PROTOCOL, buffer_callback=arrays.append).dump(result)
+        writer = pickle.Pickler(rest, pickle.HIGHEST_PROTOCOL, buffer_callback=arrays.append)
+        if not isinstance(result, Dataset):
+            writer.dispatch_table = {**copyreg.dispatch_table, Dataset: lambda _: (tuple, ())}
+        writer.dump(result)
     return rest.tell() + sum(memoryview(array).nbytes for array in arrays)
 
 
