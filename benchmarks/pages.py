@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from statistics import median
 
-from benchmarks.browser import chromium
+from benchmarks.browser import chromium, settle
 from benchmarks.harness import Row, source
-from benchmarks.repaint import CHARTS, bare_page, dashboard, press, watched
+from benchmarks.repaint import CHARTS, bare_page, control, dashboard, finish, press, watched
 
 SLIDE, PUSH = "ArrowRight", "Enter"
-BARE_CONTROLS = {SLIDE: "List length", PUSH: "Again"}
+BARE = {SLIDE: "List length", PUSH: "Again"}
 CASES = [
     ("Group: list length", "/", "List length", SLIDE),
     ("Group: other members", "/", "Reshuffle", PUSH),
@@ -19,8 +19,9 @@ CASES = [
     ("Experiments: a new run", "/experiments", "List length", SLIDE),
     ("Experiments: a run seen before", "/experiments", "List length", SLIDE),
     ("Learn: the next step", "/learn", "Next", PUSH),
+    ("Data: another sample", "/data?data=films", "Data", PUSH),
 ]
-_PRESSES = 7
+_PRESSES = 9
 
 
 def run() -> Iterator[Row]:
@@ -32,12 +33,15 @@ def run() -> Iterator[Row]:
             with dashboard(data) as server:
                 for work, path, label, key in CASES:
                     page = watched(browser, server.url + path)
+                    finish(page)
                     charts = page.locator(CHARTS).count()
                     beside = watched(browser, f"{bare.url}/?charts={charts}")
-                    turns = [
-                        (press(page, label, key), press(beside, BARE_CONTROLS[key], key))
-                        for _ in range(_PRESSES)
-                    ]
+                    turns = []
+                    for turn in range(_PRESSES):
+                        if label == "Data":
+                            control(page, label).fill(("Music", "Films")[turn % 2])
+                            settle(page)
+                        turns.append((press(page, label, key), press(beside, BARE[key], key)))
                     ours, theirs = map(median, zip(*turns, strict=True))
                     yield Row(work, name, ours, f"bare page, charts: {charts}", theirs, 1 / 1.5)
                     page.close()

@@ -9,7 +9,8 @@ from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.browser import DASHBOARD, LAPTOP, ROOT, Server, serving, settle
 
-CHARTS = ".js-plotly-plot, table.heat, .satisfaction, canvas >> visible=true"
+CHARTS = ".js-plotly-plot, table.heat, .satisfaction, .lists, ul.bars, canvas >> visible=true"
+"""Plotly figures, the network, and the heat maps, bars and linked lists that are drawn in HTML."""
 
 _WATCH = """() => {
     const painted = () => requestAnimationFrame(() => setTimeout(() => {
@@ -24,9 +25,9 @@ _WATCH = """() => {
 
 
 @contextmanager
-def dashboard(data: str = "films") -> Iterator[Server]:
-    """The dashboard, with empty caches."""
-    with TemporaryDirectory() as home, serving([*DASHBOARD, data], TASTEMATES_HOME=home) as server:
+def dashboard(*data: str) -> Iterator[Server]:
+    """The dashboard with empty caches, on its default data unless DATA is given."""
+    with TemporaryDirectory() as home, serving([*DASHBOARD, *data], TASTEMATES_HOME=home) as server:
         yield server
 
 
@@ -48,13 +49,22 @@ def watched(browser: Browser, url: str) -> Page:
 
 
 def control(page: Page, label: str) -> Locator:
-    """The slider or button with this label."""
-    return page.get_by_role("slider", name=label).or_(page.get_by_role("button", name=label)).last
+    """The slider, menu or button with this label."""
+    found = page.get_by_role("slider", name=label).or_(page.get_by_role("button", name=label))
+    return found.or_(page.get_by_role("combobox", name=label, exact=True)).last
 
 
 def press(page: Page, label: str, key: str) -> float:
     """Press a key on a control, and return the seconds until the page has repainted."""
     control(page, label).press(key)
     page.wait_for_function("window.painted > window.pressed")
-    settle(page)
+    finish(page)
     return page.evaluate("window.painted - window.pressed") / 1000
+
+
+def finish(page: Page) -> None:
+    """Like `settle`, but also wait for an experiment that runs in the background."""
+    settle(page)
+    if (bar := page.get_by_test_id("stProgress")).count():
+        bar.wait_for(state="detached", timeout=600_000)
+        settle(page)

@@ -1,11 +1,13 @@
 """Starting Streamlit on the dashboard, with the first view already under way."""
 
+import gc
 import os
 import socket
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from threading import Thread
+from time import sleep
 
 from engine.errors import InputError
 
@@ -34,6 +36,7 @@ def serve(source: str | None, host: str | None, port: int | None, *, browser: bo
             os.environ["TASTEMATES_HOME"] = str(Path(home).absolute())
         os.chdir(APP.parent.parent)  # a checkout keeps its Streamlit config at the top
 
+    gc.disable()  # until `_warm` has imported the libraries, which leave little to collect
     from streamlit.web import cli
 
     Thread(target=_warm, daemon=True).start()
@@ -42,8 +45,16 @@ def serve(source: str | None, host: str | None, port: int | None, *, browser: bo
 
 def _warm() -> None:
     """Import, load and fit while the browser is still fetching Streamlit's own scripts."""
-    # `app.py` starts with the same import, so a first visitor waits on this one module's lock.
-    import_module("dashboard.ui.controls")
+    from streamlit import runtime
+
+    while not runtime.exists() or runtime.get_instance().state == runtime.RuntimeState.INITIAL:
+        sleep(0.01)  # any sooner, and the imports would only hold up the server's own
+    try:
+        # `app.py` starts with the same import, so a first visitor waits on this module's lock.
+        import_module("dashboard.ui.controls")
+    finally:
+        gc.freeze()  # else each full collection walks every module, and all visitors wait
+        gc.enable()
     from dashboard.sources import startup_data
     from dashboard.ui.cache import heavy
     from engine import fit
