@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
-from threading import Event
+from threading import Barrier, Event
 
 import numpy as np
 import psutil
@@ -20,10 +20,11 @@ _THINKING_SECONDS = 1, 3
 _PRESSES = 40
 
 
-def _visit(url: str, seed: int, done: Event, check: bool) -> list[float]:
+def _visit(url: str, seed: int, everyone_here: Barrier, done: Event, check: bool) -> list[float]:
     """Change the list's length every second or three. Each visitor has a group of their own."""
     rng, waits = np.random.default_rng(seed), []
     with session(url, f"seed={seed}&charts=2") as visitor:
+        everyone_here.wait()
         members = set(re.findall(r"User \d+", visitor.html))
         while not done.wait(rng.uniform(*_THINKING_SECONDS)):
             k = int(rng.integers(3, 21))
@@ -36,10 +37,13 @@ def _visit(url: str, seed: int, done: Event, check: bool) -> list[float]:
 
 def _crowd(browser: Browser, url: str, *, check: bool) -> tuple[float, float]:
     """The 95th percentiles of the repaint in one browser, and of the server's answers to all."""
-    done = Event()
+    everyone_here, done = Barrier(VISITORS, timeout=120), Event()
     with watched(browser, f"{url}/?charts=2") as page, ThreadPoolExecutor(VISITORS) as pool:
-        others = [pool.submit(_visit, url, seed, done, check) for seed in range(1, VISITORS)]
-        page.wait_for_timeout(5_000)
+        others = [
+            pool.submit(_visit, url, seed, everyone_here, done, check)
+            for seed in range(1, VISITORS)
+        ]
+        everyone_here.wait()
         keys = ["ArrowRight"] * (_PRESSES // 2) + ["ArrowLeft"] * (_PRESSES // 2)
         try:
             repaints = [press(page, "List length", key) for key in keys]
@@ -50,16 +54,16 @@ def _crowd(browser: Browser, url: str, *, check: bool) -> tuple[float, float]:
 
 
 def _memory() -> Row:
-    """The first 300 interactions fill the caches; from there memory should stand still."""
+    """The first 500 interactions fill the caches; from there memory should stand still."""
     with dashboard() as server, session(server.url) as visitor:
         turns, sizes = count(), []
-        for interactions in 300, 1_000:
+        for interactions in 500, 1_000:
             for _ in range(interactions // 2):
                 visitor.push("Reshuffle")
                 visitor.slide("List length", 1 + next(turns) % 50)
             sizes.append(psutil.Process(server.pid).memory_info().rss / 2**20)
     work = "Memory after 1,000 more interactions"
-    return Row(work, "films", sizes[1], "after the first 300", sizes[0], 1 / 1.1, "MiB")
+    return Row(work, "films", sizes[1], "after the first 500", sizes[0], 1 / 1.1, "MiB")
 
 
 def run() -> Iterator[Row]:

@@ -82,7 +82,8 @@ def _weight(large: object) -> int:
     return min(max(size_of(large), _BUDGET // _MOST), _BUDGET // _FEWEST)
 
 
-_small, _small_lock = LRUCache[Any, Any](256), Condition()
+# A view takes about a dozen small results, and a class of thirty must not evict one another's.
+_small, _small_lock = LRUCache[Any, Any](512), Condition()
 
 
 @cached(_small, condition=_small_lock)

@@ -249,10 +249,10 @@ class Dataset:
     def positions(self, items: Iterable[str | int]) -> np.ndarray:
         """The positions of item ids."""
         ids = [str(item) for item in items]
-        found = self.items.get_indexer(ids) if ids else np.empty(0)
-        if (found < 0).any():
-            raise InputError(f"There is no {self.noun} {ids[found.argmin()]!r} in {self.name}.")
-        return found.astype(np.int32)
+        try:  # for the few ids of a list, far quicker than `get_indexer`
+            return np.array([self.items.get_loc(item) for item in ids], np.int32)
+        except KeyError as unknown:
+            raise InputError(f"There is no {self.noun} {unknown} in {self.name}.") from None
 
     def labels_of(self, items: Iterable[str]) -> dict[str, str]:
         """What to call each of these item ids."""

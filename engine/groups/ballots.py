@@ -32,6 +32,7 @@ class Ballot:
     predicted: Scores
     barred: dict[str, np.ndarray]
     _latest: dict[tuple[str, bytes], "Ballot"] = field(default_factory=dict, init=False)
+    _traced: dict[int, list[np.ndarray | None]] = field(default_factory=dict, init=False)
 
     @property
     def data(self) -> Dataset:
@@ -73,6 +74,17 @@ class Ballot:
         values = self.predicted.values.take(positions, axis=1).astype(float, copy=False)
         lowest = min(self.data.scale.low, 0) if self.model.predicts_ratings else 0
         return np.fmax(values - lowest, 0, out=values)
+
+    def contributions(self, position: int) -> list[np.ndarray | None]:
+        """What each member's ratings add to an item's score. The latest item's answer is kept."""
+        if (traced := self._traced.get(position)) is None:
+            traced = [
+                self.model.contributions(person, position) if len(person.items) else np.zeros(0)
+                for person in self.people
+            ]
+            self._traced.clear()
+            self._traced[position] = traced
+        return traced
 
     def without(self, positions: np.ndarray, reason: str) -> "Ballot":
         """The same ballot less some items. Asking twice running shares one copy of the scores."""

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from engine.data.dataset import Dataset
 from engine.data.person import Person
 from engine.groups import metrics
 from engine.groups.ballots import Ballot
@@ -95,13 +96,13 @@ def _voices(ballot: Ballot, position: int, scores: np.ndarray, threshold: float)
     last = (scores <= ballot.scores.min(axis=1)) & (ranks > 1)
     keen = shares >= max(threshold, _NEARLY_AS_KEEN * shares.max())
     cool = metrics.unhappy(shares, threshold)
-    voices = []
+    voices, added = [], ballot.contributions(position)
     for row in top(shares, len(shares)):
         person = ballot.people[row]
         own = person.ratings[person.items == position]
         rating = float(own[0]) if len(own) else None
         fallback = bool(ballot.predicted.fallback[row, position])
-        because = _reasons(ballot, person, position)
+        because = _reasons(ballot.data, person, added[row])
         if because and (fallback or last[row]):
             because = []
         place = "at the very bottom" if last[row] else f"number {ranks[row]:,}"
@@ -121,12 +122,10 @@ def _voices(ballot: Ballot, position: int, scores: np.ndarray, threshold: float)
     return voices
 
 
-def _reasons(ballot: Ballot, person: Person, position: int) -> list[Reason] | None:
+def _reasons(data: Dataset, person: Person, added: np.ndarray | None) -> list[Reason] | None:
     """The person's ratings that add most to the item's score."""
-    added = ballot.model.contributions(person, position) if len(person.items) else np.zeros(0)
     if added is None:
         return None
-    data = ballot.data
     return [
         Reason(
             data.items[person.items[own]],
