@@ -18,8 +18,10 @@ CASES = [
     ("Timeline: a network seen before", "/timeline", "Links kept per item", SLIDE),
     ("Experiments: a new run", "/experiments", "List length", SLIDE),
     ("Experiments: a run seen before", "/experiments", "List length", SLIDE),
+]
+ON_SAMPLES = [
     ("Learn: the next step", "/learn", "Next", PUSH),
-    ("Data: another sample", "/data?data=films", "Data", PUSH),
+    ("Data: another sample", "/data", "Data", PUSH),
 ]
 _PRESSES = 9
 
@@ -31,7 +33,7 @@ def run() -> Iterator[Row]:
             if not (data := source(name)):
                 continue
             with dashboard(data) as server:
-                for work, path, label, key in CASES:
+                for work, path, label, key in CASES + ON_SAMPLES * (name == "films"):
                     page = watched(browser, server.url + path)
                     finish(page)
                     charts = page.locator(CHARTS).count()
