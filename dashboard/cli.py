@@ -1,6 +1,7 @@
 """The `tastemates` command: open the dashboard, or run one subcommand."""
 
 import argparse
+import io
 import json
 import os
 import sys
@@ -45,6 +46,8 @@ class _ProgressLine:
 def main(argv: list[str] | None = None) -> int:
     """Run the command and return its exit status: 2 for bad input, with one line that says why."""
     argv = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot carry every title
+        sys.stdout.reconfigure(errors="backslashreplace")
     line = _ProgressLine()
     try:
         with progress.listening(line):

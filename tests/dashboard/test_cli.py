@@ -1,3 +1,4 @@
+import io
 import json
 import socket
 
@@ -92,3 +93,12 @@ def test_no_command_writes_over_a_file(capsys, tmp_path, monkeypatch, classroom,
     assert main(command.format("mine.csv").split()) == 2
     assert "exists" in capsys.readouterr().err
     assert (tmp_path / "mine.csv").read_bytes() == before
+
+
+def test_titles_that_the_output_cannot_encode_are_escaped(monkeypatch, tmp_path):
+    file = tmp_path / "ratings.csv"
+    file.write_text("user,item,rating\na,Up,5\nb,七人の侍,4\n", "utf-8")
+    pipe = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
+    monkeypatch.setattr("sys.stdout", pipe)
+    assert main(["recommend", str(file), "--members", "a"]) == 0
+    assert rb"\u4e03" in pipe.buffer.getvalue()
