@@ -29,6 +29,7 @@ Form = Annotated[
         choices=("centred", "literal"),
     ),
 ]
+_TRUST_LIMIT, _OUTSIDE = 3, 0.3
 TrustLimit = Annotated[
     int, Parameter("Trust limit", "The longest path to a trusted item; 0 is any length.", 0, 10)
 ]
@@ -145,8 +146,8 @@ class StaticCommunity(ItemCF):
         data: Dataset,
         *,
         form: Form = "centred",
-        trust_limit: TrustLimit = 3,
-        outside: Outside = 0.3,
+        trust_limit: TrustLimit = _TRUST_LIMIT,
+        outside: Outside = _OUTSIDE,
         network: Snapshot | None = None,
     ) -> None:
         super().__init__(data, form=form)
@@ -199,8 +200,8 @@ class TemporalCommunity(StaticCommunity):
         data: Dataset,
         *,
         form: Form = "centred",
-        trust_limit: TrustLimit = 3,
-        outside: Outside = 0.3,
+        trust_limit: TrustLimit = _TRUST_LIMIT,
+        outside: Outside = _OUTSIDE,
         memory: Annotated[
             float,
             Parameter(
