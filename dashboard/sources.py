@@ -8,8 +8,9 @@ from threading import Condition
 from cachetools import cached
 
 from engine.cache import stored
-from engine.data import SAMPLES, Dataset, load
-from engine.data.options import EXTRAS
+from engine.data import SAMPLES, Dataset
+from engine.io import load
+from engine.io.options import EXTRAS
 
 SERVED = "served"
 

@@ -12,10 +12,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from engine.data import Dataset, Person, load
+    from engine.data import Dataset, Person
     from engine.errors import InputError
     from engine.evaluation import evaluate
     from engine.groups import STRATEGIES, aggregate, form_group, recommend
+    from engine.io import load
     from engine.network import DETECTORS, detect_communities, timeline
     from engine.predictors import PREDICTORS, fit
 
@@ -40,7 +41,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     """Import a part on first use, so that a command pays only for the parts that it needs."""
     if name in __all__:
-        for part in "errors", "data", "predictors", "groups", "network", "evaluation":
+        for part in "errors", "data", "io", "predictors", "groups", "network", "evaluation":
             if hasattr(module := import_module(f"engine.{part}"), name):
                 globals()[name] = getattr(module, name)
                 return globals()[name]

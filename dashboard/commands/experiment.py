@@ -8,16 +8,16 @@ import pandas as pd
 from dashboard.commands import Output, new_file, write_new
 from dashboard.sources import open_source
 from engine.cache import stored
-from engine.data import safe_csv
 from engine.errors import InputError
 from engine.evaluation import running_on
-from engine.evaluation.lineups import HALF_RULES
+from engine.evaluation.group_samples import HALF_RULES
 from engine.evaluation.measures import GROUP_MEASURES, JUDGES
 from engine.evaluation.studies import STUDIES, VERDICTS, Outcome, study
 from engine.evaluation.studies.outcome import exported
 from engine.evaluation.validation import PROTOCOLS
 from engine.groups import STRATEGIES
 from engine.groups.forming import COHESIONS
+from engine.io import safe_csv
 from engine.methods import number_or_text
 from engine.predictors import PREDICTORS
 

@@ -10,9 +10,10 @@ from dashboard.commands import Output, new_file, write_new
 from dashboard.sources import read_options
 from dashboard.ui.data import wording
 from engine import InputError, load
-from engine.data import SAMPLES, Dataset, safe_csv
+from engine.data import SAMPLES, Dataset
 from engine.data.profile import Profile, profile
-from engine.data.reading import Reading, read
+from engine.io import safe_csv
+from engine.io.reading import Reading, read
 
 _SHOWN_ROWS = 5
 

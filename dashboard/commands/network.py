@@ -8,7 +8,7 @@ from dashboard.sources import open_source
 from engine.cache import stored
 from engine.errors import InputError
 from engine.network import DEFAULT_DETECTOR, DETECTORS, OPTIONS, Snapshot, Timeline, timeline
-from engine.wording import counted
+from engine.text.grammar import counted
 
 _COMMUNITIES, _TITLES, _EVENTS = 10, 3, 10
 

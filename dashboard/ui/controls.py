@@ -17,11 +17,11 @@ from dashboard.ui.state import bind, control, settings, update
 from dashboard.ui.text import markdown_safe
 from engine.data import SAMPLES, Dataset
 from engine.data.downloads import downloaded
-from engine.data.words import words
 from engine.groups import STRATEGIES
 from engine.groups.forming import COHESIONS
 from engine.methods import Method
 from engine.predictors import PREDICTORS
+from engine.text.nouns import words
 
 DRAWN: dict[str, Any] = {"members": (), "weights": ()}
 """The changes that go with any control that draws a new group."""

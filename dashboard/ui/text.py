@@ -7,7 +7,7 @@ from html import escape
 import streamlit as st
 
 from engine.data import Dataset
-from engine.wording import counted, listed
+from engine.text.grammar import counted, listed
 
 __all__ = [
     "chart_safe",

@@ -13,7 +13,7 @@ from engine.data.dataset import Dataset
 from engine.errors import InputError, expect
 from engine.evaluation import parallel
 from engine.evaluation.choices import Choice, Named, choose, choose_predictors, several
-from engine.evaluation.lineups import Lineup, draw
+from engine.evaluation.group_samples import Lineup, draw
 from engine.evaluation.lists import Lists, Plan, ballots, make_lists, satisfaction
 from engine.evaluation.ranking import ranking
 from engine.evaluation.splits import HeldOut, check_share, holdout, thin

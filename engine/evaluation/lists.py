@@ -9,7 +9,7 @@ import numpy as np
 from engine import progress
 from engine.data.dataset import Dataset
 from engine.evaluation.choices import Choice
-from engine.evaluation.lineups import Lineup
+from engine.evaluation.group_samples import Lineup
 from engine.evaluation.parallel import step
 from engine.groups import STRATEGIES, Ballot, aggregate, metrics
 from engine.predictors import Model, Scores

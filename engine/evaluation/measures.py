@@ -3,8 +3,8 @@
 from math import inf
 from typing import NamedTuple
 
+from engine.evaluation.group_samples import HALF_RULES
 from engine.evaluation.intervals import Estimate
-from engine.evaluation.lineups import HALF_RULES
 from engine.groups import STRATEGIES
 from engine.groups.forming import COHESIONS
 from engine.predictors import PREDICTORS

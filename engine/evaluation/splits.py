@@ -9,9 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from engine.data.dataset import Dataset
-from engine.data.words import words
 from engine.errors import InputError
 from engine.methods import Parameter
+from engine.text.nouns import words
 
 SEED = Parameter("Seed", "Another seed makes another split.", 0, 2**53, default=0, whole=True)
 

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from engine.data.dataset import Dataset
-from engine.data.words import words
 from engine.errors import InputError
 from engine.evaluation import parallel
 from engine.evaluation.choices import Choice, Named, choose_predictors, several
@@ -17,6 +16,7 @@ from engine.evaluation.ranking import personal_ranking
 from engine.evaluation.ratings import predict_hidden, rating_metrics
 from engine.evaluation.splits import HeldOut, Split, chronological, holdout, k_fold, thin
 from engine.predictors import Model, Scores
+from engine.text.nouns import words
 
 PROTOCOLS = {
     "10-fold": "10 random folds",

@@ -5,14 +5,14 @@ from engine.groups.aggregation import aggregate
 from engine.groups.ballots import Ballot, ballot
 from engine.groups.comparison import Disagreement, advise, find_disagreement, guarantee
 from engine.groups.curves import Curve, by_k
-from engine.groups.explain import Explanation, explain
+from engine.groups.explanation import Explanation, explain
 from engine.groups.forming import form_group, form_groups
-from engine.groups.frontier import frontier
 from engine.groups.metrics import THRESHOLD
 from engine.groups.recommendation import Recommendation, decide, recommend
 from engine.groups.rounds import play_rounds
 from engine.groups.strategies import STRATEGIES, top
 from engine.groups.tastes import cohesiveness
+from engine.groups.tradeoff import frontier
 
 __all__ = [
     "STRATEGIES",

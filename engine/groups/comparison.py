@@ -11,7 +11,7 @@ from engine.groups.ballots import ballot
 from engine.groups.forming import form_groups
 from engine.groups.recommendation import Recommendation, decide
 from engine.predictors.model import Model
-from engine.wording import counted, listed
+from engine.text.grammar import counted, listed
 
 _NOTICEABLE = 0.01
 _KINDS = ("random", "dissimilar", "outlier")

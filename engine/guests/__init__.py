@@ -1,9 +1,9 @@
 """People who are in no data set: what to ask them, and how to read what they bring."""
 
+from engine.guests.elicitation import telling_items
 from engine.guests.histories import History, read_history
 from engine.guests.ratings import STARS, convert, edited, known_ratings
-from engine.guests.telling import telling_items
-from engine.guests.titles import Titles
+from engine.guests.title_matching import Titles
 
 __all__ = [
     "STARS",

@@ -6,7 +6,7 @@ import pandas as pd
 
 from engine.data.dataset import Dataset
 from engine.guests.ratings import convert
-from engine.guests.titles import Titles
+from engine.guests.title_matching import Titles
 
 
 class History(NamedTuple):
@@ -19,7 +19,7 @@ class History(NamedTuple):
 
 def read_history(content: bytes, name: str, data: Dataset, titles: Titles | None = None) -> History:
     """Match an export to the data's items by title and year. Of repeats, the latest counts."""
-    from engine.guests.exports import read_export  # the file readers are slow to import
+    from engine.io.guest_exports import read_export  # the file readers are slow to import
 
     site, rows = read_export(content, name)
     titles = titles or Titles(data)

@@ -5,7 +5,6 @@ from typing import Any
 
 from engine import progress
 from engine.data.dataset import Dataset
-from engine.data.words import words
 from engine.errors import expect
 from engine.network import defaults
 from engine.network.corating import MOST_ITEMS, Interactions, Rule, interactions
@@ -13,6 +12,7 @@ from engine.network.detectors import DEFAULT_DETECTOR, DETECTORS
 from engine.network.options import OPTIONS, Options
 from engine.network.timelines import Timeline, follow
 from engine.network.windows import History, Window, history
+from engine.text.nouns import words
 
 
 def timeline(

@@ -10,9 +10,9 @@ from scipy import sparse
 
 from engine.errors import InputError
 from engine.network.detectors import DETECTORS, Known
-from engine.network.joining import join
 from engine.network.labelrank import winners
 from engine.network.links import OUTSIDE, Links, components
+from engine.network.merging import join
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.network.links import OUTSIDE
-from engine.wording import listed
+from engine.text.grammar import listed
 
 if TYPE_CHECKING:
     from engine.network.snapshot import Snapshot

@@ -8,9 +8,9 @@ import pytest
 import engine
 from dashboard.ui.text import file_name, hinted
 from engine.data import Dataset
-from engine.data.words import words
 from engine.evaluation.studies.bestsellers import GAIN
 from engine.groups.metrics import percentages
+from engine.text.nouns import words
 
 
 def html(app):

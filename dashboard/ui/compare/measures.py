@@ -12,9 +12,9 @@ from dashboard.ui.cache import light
 from dashboard.ui.compare import tables
 from dashboard.ui.glossary import GLOSSARY
 from dashboard.ui.text import file_name
-from engine.data import safe_csv
 from engine.groups import Recommendation
 from engine.groups.metrics import share
+from engine.io import safe_csv
 
 # By the engine's name for it: the glossary term, the format, and whether lower is better.
 _MEASURES = {

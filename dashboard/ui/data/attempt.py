@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from engine import InputError
-from engine.data.bundle import Bundle
-from engine.data.columns import choose_columns
-from engine.data.files import Upload
-from engine.data.options import ROLES, Options
-from engine.data.reading import Reading, interpret, open_bundle
+from engine.io.bundle import Bundle
+from engine.io.columns import choose_columns
+from engine.io.files import Upload
+from engine.io.options import ROLES, Options
+from engine.io.reading import Reading, interpret, open_bundle
 
 _OF_THE_FILE = ("table", "encoding", "header")
 _OF_THE_COLUMNS = (*ROLES, "kind", "scale", "dates")

@@ -10,7 +10,7 @@ from dashboard.ui.data.attempt import Attempt
 from dashboard.ui.data.wording import ROLE_LABELS
 from dashboard.ui.state import control
 from engine.data import Scale
-from engine.data.options import CHOICES, NO_COLUMN, NOUNS
+from engine.io.options import CHOICES, NO_COLUMN, NOUNS
 
 _LISTED_COLUMNS = 200
 _ENCODINGS = {

@@ -14,10 +14,10 @@ from dashboard.ui.data.profile import bullets
 from dashboard.ui.people import store
 from dashboard.ui.state import link_params, update
 from dashboard.ui.text import finding, markdown_safe
-from engine.data import safe_csv
-from engine.data.files import MEGABYTE, UPLOAD_BYTES, UPLOADED, Upload
-from engine.data.options import Question
-from engine.data.reading import Reading
+from engine.io import safe_csv
+from engine.io.files import MEGABYTE, UPLOAD_BYTES, UPLOADED, Upload
+from engine.io.options import Question
+from engine.io.reading import Reading
 
 _SHOWN_ROWS, _SHOWN_COLUMNS = 6, 30
 _EXTRAS = {"details": "Item details", "names": "People's names", "groups": "Ready-made groups"}

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 from engine import InputError
 from engine.data import Dataset
-from engine.data.options import CHOICES, NO_COLUMN
 from engine.data.profile import Profile
-from engine.data.words import words
+from engine.io.options import CHOICES, NO_COLUMN
 from engine.predictors.sparse_cf import check_size
-from engine.wording import counted
+from engine.text.grammar import counted
+from engine.text.nouns import words
 
 if TYPE_CHECKING:
-    from engine.data.reading import Reading
+    from engine.io.reading import Reading
 
 ROLE_LABELS = {"user": "Who", "item": "What", "rating": "Rating or count", "time": "When"}
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces", "|": "bars"}

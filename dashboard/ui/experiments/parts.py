@@ -16,10 +16,10 @@ from dashboard.ui.experiments import plots
 from dashboard.ui.glossary import tip
 from dashboard.ui.heat import heat_table
 from dashboard.ui.state import link_params
-from engine.data import safe_csv
 from engine.evaluation.measures import VARIABLES, Measure, key_of, label
 from engine.evaluation.studies import VERDICTS, Claim, Outcome
 from engine.evaluation.studies.outcome import exported
+from engine.io import safe_csv
 
 STYLE = Path(__file__).with_name("page.css")
 _GROUP_PAGE = "app_pages/group.py"

@@ -14,7 +14,6 @@ from dashboard.ui.experiments.controls import SWEEPS, among, common_menu
 from dashboard.ui.glossary import GLOSSARY, tip
 from dashboard.ui.state import bind
 from dashboard.ui.tabs import lazy_tabs
-from engine.data.words import words
 from engine.evaluation.measures import (
     GROUP_MEASURES,
     JUDGES,
@@ -32,6 +31,7 @@ from engine.evaluation.studies import (
     thinning,
 )
 from engine.evaluation.validation import COLD
+from engine.text.nouns import words
 
 _MENU_WIDTH = 290
 _FIGURES = {

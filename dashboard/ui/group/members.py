@@ -14,8 +14,8 @@ from dashboard.ui.settings.shared import MAX_MEMBERS
 from dashboard.ui.state import control, update
 from dashboard.ui.text import chart_safe, counted, notes, percent
 from engine.data import Dataset
-from engine.data.words import words
 from engine.groups.tastes import POOL, likeness, taste_map, taste_summary, tastes
+from engine.text.nouns import words
 
 _LISTED_USERS = 1_000
 _BESIDE_THE_MAP = 7

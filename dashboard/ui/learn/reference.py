@@ -15,7 +15,7 @@ from engine.groups import STRATEGIES
 from engine.methods import Method, Parameter, Registry
 from engine.network import DETECTORS, OPTIONS
 from engine.predictors import PREDICTORS
-from engine.wording import counted
+from engine.text.grammar import counted
 
 DOCUMENT = Path(__file__).parents[3] / "docs/reference.md"
 REGISTRIES: dict[str, Registry[Any]] = {

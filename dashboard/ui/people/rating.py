@@ -127,7 +127,7 @@ class RatingForm:
         self.workspace().rate(self.guest, answers)
 
     def _import(self) -> None:
-        from engine.guests.exports import MOST_BYTES
+        from engine.io.guest_exports import MOST_BYTES
 
         st.file_uploader(
             "Your ratings from Letterboxd, IMDb or Goodreads",

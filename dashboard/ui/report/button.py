@@ -5,8 +5,8 @@ import streamlit as st
 from dashboard.ui.people.links import GRANTS, link, origins_for_phones, public_view
 from dashboard.ui.state import settings
 from dashboard.ui.text import file_name
-from engine.data import safe_csv
 from engine.groups import Recommendation
+from engine.io import safe_csv
 
 _QUICK_TO_TEST = 1_000_000
 # A click straight after "Hide names" would otherwise fetch the files that still have them.

@@ -16,7 +16,7 @@ from dashboard.ui.timeline.colours import SMALL, community_colours
 from dashboard.ui.timeline.payload import payload, sizes, spacing
 from dashboard.ui.timeline.player import WEB, ask_for_picture
 from dashboard.ui.timeline.view import View
-from engine.data import safe_csv
+from engine.io import safe_csv
 from engine.network import Timeline
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

@@ -12,11 +12,11 @@ from dashboard.ui.glossary import tip
 from dashboard.ui.state import control, settings, update
 from dashboard.ui.timeline import parts
 from dashboard.ui.timeline.view import View, moments
-from engine.data.words import words
 from engine.evaluation.over_time import MOST_RATINGS, SHORTLIST, Moment, turnover
 from engine.groups import STRATEGIES
 from engine.network import Timeline
 from engine.predictors import PREDICTORS
+from engine.text.nouns import words
 
 _MOST_ROWS = 24
 _NO_FUTURE = (

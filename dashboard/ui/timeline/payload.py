@@ -11,8 +11,8 @@ from dashboard.ui.text import file_name
 from dashboard.ui.timeline.colours import SMALL, community_colours
 from dashboard.ui.timeline.parts import end_of
 from dashboard.ui.timeline.words import hint, main_event
-from engine.data.words import words
 from engine.network import Timeline
+from engine.text.nouns import words
 
 MOST_ITEMS, MOST_LINKS = 4_000, 10_000
 _ITEMS_IN_ALL, _LINKS_IN_ALL = 60_000, 200_000

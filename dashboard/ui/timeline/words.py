@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from dashboard.ui import text
-from engine.data.words import words
 from engine.network import Event, Timeline
+from engine.text.nouns import words
 
 _CLEAR, _FAINT = 0.1, 0.02
 """How far modularity must stand above its baseline to count as clear, and as anything at all."""

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from engine.data.dataset import Dataset
-from engine.data.words import words
 from engine.errors import InputError
 from engine.evaluation.choices import Named, choose
 from engine.evaluation.grid import evaluate
@@ -15,7 +14,8 @@ from engine.evaluation.measures import GROUP_MEASURES, Measure, label
 from engine.evaluation.studies.outcome import STUDIES, Outcome, compared
 from engine.groups import THRESHOLD
 from engine.predictors import PREDICTORS
-from engine.wording import counted, listed
+from engine.text.grammar import counted, listed
+from engine.text.nouns import words
 
 BASELINE = "popular"
 MEASURES = ["hit_rate", "hits", "ndcg", "recall"]

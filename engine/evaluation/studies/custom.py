@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import pandas as pd
 
 from engine.data.dataset import Dataset
-from engine.data.words import words
 from engine.evaluation.choices import Named
 from engine.evaluation.grid import evaluate
 from engine.evaluation.intervals import difference, summarise
 from engine.evaluation.measures import GROUP_MEASURES, JUDGES, VARIABLES, label
 from engine.evaluation.studies.outcome import STUDIES, Outcome
 from engine.groups import THRESHOLD
+from engine.text.nouns import words
 
 
 @STUDIES.register(

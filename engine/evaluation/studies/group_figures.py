@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from engine.data.dataset import Dataset
-from engine.data.words import words
 from engine.errors import InputError
 from engine.evaluation.grid import evaluate
 from engine.evaluation.intervals import Estimate, difference, mean_of, summarise
 from engine.evaluation.measures import GROUP_MEASURES, label
 from engine.evaluation.studies.bestsellers import BASELINE
 from engine.evaluation.studies.outcome import STUDIES, UNMEASURED, Claim, Outcome, tally, verdict
-from engine.wording import listed
+from engine.text.grammar import listed
+from engine.text.nouns import words
 
 METHOD, PLAIN = "sparse-cf", "pearson-cf"
 SIZES, KS = (3, 5, 10), (5, 10, 15, 20)

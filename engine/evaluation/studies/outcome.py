@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from engine.data.dataset import Dataset
-from engine.data.words import words
 from engine.evaluation.intervals import Estimate, difference
 from engine.evaluation.measures import Measure, label
 from engine.methods import Registry
-from engine.wording import counted, listed
+from engine.text.grammar import counted, listed
+from engine.text.nouns import words
 
 VERDICTS = {
     "holds": "Holds",

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from engine.data import companions, vocabulary
-from engine.data.cells import Ids, distinct, read_ids, read_numbers
 from engine.data.dataset import Kind, Scale
-from engine.data.ledger import Ledger
-from engine.data.options import NO_COLUMN, Options, Question
-from engine.data.sheet import is_total
-from engine.data.table import Table
-from engine.data.times import read_times
-from engine.data.values import choose_kind, choose_scale
 from engine.errors import InputError
+from engine.io import companions, vocabulary
+from engine.io.cells import Ids, distinct, read_ids, read_numbers
+from engine.io.dropped_rows import Ledger
+from engine.io.options import NO_COLUMN, Options, Question
+from engine.io.sheet import is_total
+from engine.io.table import Table
+from engine.io.times import read_times
+from engine.io.values import choose_kind, choose_scale
 from engine.progress import report
 
 

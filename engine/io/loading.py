@@ -10,13 +10,13 @@ from engine.data.samples import SAMPLES
 from engine.errors import InputError
 
 if TYPE_CHECKING:
-    from engine.data.reading import Source
+    from engine.io.reading import Source
 
 
 def load(source: "Source", /, **options: Any) -> Dataset:
     """Read a sample by name, a file, a folder, a zip, a list of files or a DataFrame.
 
-    Takes the options of `engine.data.reading.read`. Anything ambiguous raises an InputError that
+    Takes the options of `engine.io.reading.read`. Anything ambiguous raises an InputError that
     names the option which settles it. Rows that were dropped or merged are logged as a warning,
     and counted in the data set's `notes`.
 
@@ -28,7 +28,7 @@ def load(source: "Source", /, **options: Any) -> Dataset:
         if any(value is not None for value in options.values()):
             raise InputError(f"{source} is a sample, which takes no options for reading.")
         return SAMPLES[source].load()
-    from engine.data.reading import read  # a start on a sample does without the readers
+    from engine.io.reading import read  # a start on a sample does without the readers
 
     reading = read(source, **options)
     data, changes = reading.data, reading.ledger.sentences()

@@ -7,10 +7,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.data.options import Question
-from engine.data.table import MISSING
-from engine.data.vocabulary import is_id
 from engine.errors import InputError
+from engine.io.options import Question
+from engine.io.table import MISSING
+from engine.io.vocabulary import is_id
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _COMMA_DECIMAL = r"[-+]?(?:\d*|\d{1,3}(?:\.\d{3})+),\d+(?:[eE][-+]?\d+)?|\d{1,3}(?:\.\d{3}){2,}"

@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 import engine
-from engine.data import files
-from engine.data.files import Upload
+from engine.io import files
+from engine.io.files import Upload
 from engine.progress import listening
 
 FRAME = pd.DataFrame({"user": range(200), "item": "x", "rating": 3})

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from engine.data.cells import read_numbers, tidy
 from engine.data.dataset import Scale
-from engine.data.files import Upload, find_files
-from engine.data.options import Question
-from engine.data.tables import read_table
-from engine.data.times import read_times
 from engine.errors import InputError
+from engine.io.cells import read_numbers, tidy
+from engine.io.files import Upload, find_files
+from engine.io.options import Question
+from engine.io.tables import read_table
+from engine.io.times import read_times
 
 MOST_ROWS = 20_000
 MOST_BYTES = 20 * 2**20

@@ -8,13 +8,13 @@ from pathlib import PurePosixPath
 import numpy as np
 import pyarrow as pa
 
-from engine.data import vocabulary
-from engine.data.files import File
-from engine.data.options import Options, Question
-from engine.data.table import Table
-from engine.data.tables import read_tables
-from engine.data.vocabulary import best
 from engine.errors import InputError
+from engine.io import vocabulary
+from engine.io.files import File
+from engine.io.options import Options, Question
+from engine.io.table import Table
+from engine.io.tables import read_tables
+from engine.io.vocabulary import best
 
 _MOVIELENS_GENRES = (
     "unknown Action Adventure Animation Children's Comedy Crime Documentary Drama Fantasy "

@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.tseries.api import guess_datetime_format
 
-from engine.data.cells import distinct
-from engine.data.options import CHOICES, NO_COLUMN, Question
-from engine.data.table import MISSING
-from engine.data.vocabulary import words
+from engine.io.cells import distinct
+from engine.io.options import CHOICES, NO_COLUMN, Question
+from engine.io.table import MISSING
+from engine.io.vocabulary import words
 
 _NAT = np.datetime64("NaT", "ms")
 _EARLIEST, _LATEST = np.array(["1900", "2200"], "datetime64[ms]")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from engine.data.table import Table
+from engine.io.table import Table
 
 
 @dataclass

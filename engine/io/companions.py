@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from engine.data import vocabulary
-from engine.data.cells import distinct, read_ids, read_numbers
-from engine.data.table import OVERFLOWS, Table, is_unnamed
 from engine.data.titles import has_filed_titles, natural_titles
-from engine.data.vocabulary import best
 from engine.errors import InputError
+from engine.io import vocabulary
+from engine.io.cells import distinct, read_ids, read_numbers
+from engine.io.table import OVERFLOWS, Table, is_unnamed
+from engine.io.vocabulary import best
 
 DETAILS = ("title", "year", "genres", "artist", "release", "duration", "hotness")
 _NO_GENRE = ("", "(no genres listed)", "unknown", "nan")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.data.reading import read
+from engine.io.reading import read
 
 
 @pytest.fixture

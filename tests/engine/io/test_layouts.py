@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import engine
-from engine.data.options import Question
+from engine.io.options import Question
 
 RATED = {("Ann", "Heat"): 4.5, ("Ann", "Up"): 2, ("Bo", "Up"): 5}
 FRAME = pd.DataFrame([(*pair, r) for pair, r in RATED.items()], columns=["user", "item", "rating"])

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from engine.data import vocabulary
-from engine.data.cells import distinct, read_numbers
-from engine.data.options import NO_COLUMN, ROLES, Options, Question
-from engine.data.sheet import form_items, is_about_the_row, off_scale
-from engine.data.table import OVERFLOWS, Table, is_unnamed
-from engine.data.vocabulary import best, fit
 from engine.errors import InputError
+from engine.io import vocabulary
+from engine.io.cells import distinct, read_numbers
+from engine.io.options import NO_COLUMN, ROLES, Options, Question
+from engine.io.sheet import form_items, is_about_the_row, off_scale
+from engine.io.table import OVERFLOWS, Table, is_unnamed
+from engine.io.vocabulary import best, fit
 
 _ONE_PERSONS = {"letterboxd uri", "your rating", "my rating"}
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.data.cells import distinct
-from engine.data.options import NO_COLUMN, Options
-from engine.data.table import Table, take
-from engine.data.vocabulary import best, words
+from engine.io.cells import distinct
+from engine.io.options import NO_COLUMN, Options
+from engine.io.table import Table, take
+from engine.io.vocabulary import best, words
 
 _FIRST = ("firstname", "givenname", "forename", "vorname", "prenom")
 _LAST = ("lastname", "familyname", "surname", "nachname", "nom")

@@ -12,7 +12,7 @@ from engine.groups import metrics
 from engine.groups.ballots import Ballot
 from engine.groups.recommendation import Recommendation
 from engine.groups.strategies import STRATEGIES, top
-from engine.wording import counted, listed
+from engine.text.grammar import counted, listed
 
 Role = Literal["pushed", "content", "compromised"]
 _REASONS = 3

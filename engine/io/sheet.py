@@ -6,9 +6,9 @@ from collections import Counter
 import numpy as np
 import pyarrow as pa
 
-from engine.data.cells import read_numbers
-from engine.data.table import Table, is_unnamed
-from engine.data.vocabulary import fit, is_id, words
+from engine.io.cells import read_numbers
+from engine.io.table import Table, is_unnamed
+from engine.io.vocabulary import fit, is_id, words
 
 _SUMS = {"total", "totals", "subtotal", "sum", "average", "avg", "mean", "median", "count", "votes"}
 _OF_WHAT = {"grand", "group", "overall", "our", "of", "rating", "ratings", "score", "stars"}

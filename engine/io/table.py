@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from engine.data import vocabulary
-from engine.data.files import File
 from engine.errors import InputError
+from engine.io import vocabulary
+from engine.io.files import File
 from engine.progress import report
 
 HEAD_ROWS = 60

@@ -12,9 +12,9 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
-from engine.data.files import MEGABYTE, File
-from engine.data.table import HEAD_ROWS, Heading, Row, Table, find_heading, from_rows
 from engine.errors import InputError
+from engine.io.files import MEGABYTE, File
+from engine.io.table import HEAD_ROWS, Heading, Row, Table, find_heading, from_rows
 from engine.progress import report
 
 # What spreadsheets save text as. Near relatives of Windows-1252 would only be mistaken for it.

@@ -10,11 +10,11 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from engine.data import vocabulary
-from engine.data.delimited import encoding_of, read_delimited
-from engine.data.files import JSON, PARQUET, WORKBOOKS, File, Upload, find_files, zip_entries
-from engine.data.table import HEAD_ROWS, Row, Table, find_heading, from_rows, unique_names
 from engine.errors import InputError
+from engine.io import vocabulary
+from engine.io.delimited import encoding_of, read_delimited
+from engine.io.files import JSON, PARQUET, WORKBOOKS, File, Upload, find_files, zip_entries
+from engine.io.table import HEAD_ROWS, Row, Table, find_heading, from_rows, unique_names
 from engine.progress import report
 
 MOST_SHEET_CELLS = 20_000_000

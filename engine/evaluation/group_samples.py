@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.data.dataset import Dataset
-from engine.data.words import words
 from engine.errors import InputError
 from engine.groups import form_groups
 from engine.predictors import fit
+from engine.text.nouns import words
 
 HALF_RULES = {"above-half": "Similarity above 0.5", "below-half": "Similarity below 0.5"}
 """The sparsity paper's own similar and dissimilar groups: every pair, by its Eq. 8."""

@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
-from engine.data import safe_csv
-from engine.data.delimited import LARGE_BYTES
-from engine.data.files import Upload
-from engine.data.options import Question
 from engine.data.profile import profile
+from engine.io import safe_csv
+from engine.io.delimited import LARGE_BYTES
+from engine.io.files import Upload
+from engine.io.options import Question
 
 HEADER = "user,item,rating\n"
 CLEAN = 'user,item,rating,date\nJosé,"Me, Myself",4.5,2021-03-25\nZoë,Amélie,2,2021-04-03\n'

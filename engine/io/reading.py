@@ -8,20 +8,20 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from engine.data import companions, vocabulary
-from engine.data.bundle import Bundle, gather, published
-from engine.data.cleaning import Cleaner
-from engine.data.columns import choose_columns, value_columns
 from engine.data.dataset import Dataset
-from engine.data.files import File, Upload, find_files
-from engine.data.ledger import Ledger
-from engine.data.options import EXTRAS, NOUNS, Options
-from engine.data.reshaping import with_full_names, with_lists_split
 from engine.data.samples import SAMPLES
-from engine.data.table import OVERFLOWS, Table, is_unnamed, take
-from engine.data.tables import from_frame, read_tables
-from engine.data.wide import lengthen
 from engine.errors import InputError
+from engine.io import companions, vocabulary
+from engine.io.bundle import Bundle, gather, published
+from engine.io.cleaning import Cleaner
+from engine.io.columns import choose_columns, value_columns
+from engine.io.dropped_rows import Ledger
+from engine.io.files import File, Upload, find_files
+from engine.io.options import EXTRAS, NOUNS, Options
+from engine.io.reshaping import with_full_names, with_lists_split
+from engine.io.table import OVERFLOWS, Table, is_unnamed, take
+from engine.io.tables import from_frame, read_tables
+from engine.io.wide import lengthen
 from engine.progress import report
 
 Place = str | os.PathLike[str] | Upload

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from engine.data.dataset import Kind, Scale
-from engine.data.options import CHOICES, Question
-from engine.data.vocabulary import fit
+from engine.io.options import CHOICES, Question
+from engine.io.vocabulary import fit
 
 # Narrowest first.
 USUAL_SCALES = [

@@ -7,13 +7,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.data.cells import distinct, read_numbers, tidy
-from engine.data.columns import value_columns
-from engine.data.companions import detail_columns
-from engine.data.options import NO_COLUMN, Options
-from engine.data.sheet import form_items, is_total
-from engine.data.table import MISSING, Skipped, Table
 from engine.errors import InputError
+from engine.io.cells import distinct, read_numbers, tidy
+from engine.io.columns import value_columns
+from engine.io.companions import detail_columns
+from engine.io.options import NO_COLUMN, Options
+from engine.io.sheet import form_items, is_total
+from engine.io.table import MISSING, Skipped, Table
 
 
 def lengthen(table: Table, options: Options) -> tuple[Table, bool | None]:

@@ -1,0 +1,1 @@
+"""English for results: the sentences that the statistics themselves stay free of."""
