@@ -10,9 +10,10 @@ HERE = Path(__file__).resolve().parent
 if str(HERE.parent) not in sys.path:  # `streamlit run` in a checkout that is not installed
     sys.path.append(str(HERE.parent))
 
-from dashboard.ui import controls, current, setbacks, state, text  # noqa: E402
-from dashboard.ui.people.keeping import link_notice  # noqa: E402
-from dashboard.ui.settings import Settings  # noqa: E402
+from dashboard.components import controls, errors, text  # noqa: E402
+from dashboard.session import current, state  # noqa: E402
+from dashboard.session.settings import Settings  # noqa: E402
+from dashboard.views.guests.workspace_panel import link_notice  # noqa: E402
 from engine import InputError  # noqa: E402
 
 PAGES = {
@@ -24,8 +25,12 @@ PAGES = {
     "data": "database",
 }
 
-st.set_page_config(page_icon=str(HERE / "ui/icon.svg"), layout="wide", initial_sidebar_state=280)
-st.logo(str(HERE / "ui/logo.svg"), icon_image=str(HERE / "ui/icon.svg"), size="large")
+st.set_page_config(
+    page_icon=str(HERE / "components/icon.svg"), layout="wide", initial_sidebar_state=280
+)
+st.logo(
+    str(HERE / "components/logo.svg"), icon_image=str(HERE / "components/icon.svg"), size="large"
+)
 page = st.navigation(
     [
         st.Page(f"app_pages/{name}.py", title=name.title(), icon=f":material/{icon}:")
@@ -35,7 +40,7 @@ page = st.navigation(
     position="top",
 )
 st.set_page_config(page_title=f"{page.title} · Tastemates")
-st.html(HERE / "ui/style.css")
+st.html(HERE / "components/style.css")
 
 if mangled := state.read_url(page.url_path):
     st.toast(f"This link's {text.listed(mangled)} could not be read, so the default is shown.")
@@ -53,17 +58,17 @@ if uses_data := page.url_path != "learn":  # lessons bring their own examples
 
 try:
     if page.title in ("Group", "Compare", "Timeline"):
-        setbacks.missing_members()
+        errors.missing_members()
     page.run()
     if uses_data:
         text.flag_generated(current.dataset())
 except InputError as refusal:
-    setbacks.show_refusal(refusal)
+    errors.show_refusal(refusal)
 
 with st.sidebar:
     link_notice()
 st.sidebar.toggle("Presentation mode", help="Large text, no sidebar.", **state.bind("present"))
 if state.settings().present:
-    st.html(HERE / "ui/present.css")
+    st.html(HERE / "components/present.css")
     leave = partial(state.update, present=False)
     st.button("Exit", icon=":material/close_fullscreen:", key="leave_presentation", on_click=leave)

@@ -51,16 +51,17 @@ def _warm() -> None:
         sleep(0.01)  # any sooner, and the imports would only hold up the server's own
     try:
         # `app.py` starts with the same import, so a first visitor waits on this module's lock.
-        import_module("dashboard.ui.controls")
+        import_module("dashboard.components.controls")
     finally:
         gc.freeze()  # else each full collection walks every module, and all visitors wait
         gc.enable()
+    from dashboard.jobs import queued
     from dashboard.sources import startup_data
-    from dashboard.ui.cache import heavy
     from engine import fit
+    from engine.cache import stored
 
     with suppress(InputError):  # the page will say why
-        heavy(fit, startup_data(), "match")
+        queued(stored, fit, startup_data(), "match")
 
 
 def _is_wildcard(host: str) -> bool:

@@ -16,7 +16,7 @@ def test_imports_run_one_way():
 
 def test_a_first_recommendation_imports_no_slow_library():
     done = python(
-        "import sys, dashboard.ui.current, engine\n"
+        "import sys, dashboard.session.current, engine\n"
         "data = engine.load('films')\n"
         "engine.recommend(engine.fit(data), engine.form_group(data))\n"
         "print(*{'sklearn', 'networkx', 'implicit', 'pyvis', 'scipy.stats'} & set(sys.modules))"

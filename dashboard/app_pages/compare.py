@@ -4,9 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.ui import controls, current, text
-from dashboard.ui.compare import STYLE, choosing, lists, measures, rounds, tradeoff
-from dashboard.ui.tabs import lazy_tabs
+from dashboard.components import controls, text
+from dashboard.components.tabs import lazy_tabs
+from dashboard.session import current
+from dashboard.views.compare import STYLE, choosing, lists, measures, rounds, tradeoff
 from engine import groups
 
 st.html(STYLE)

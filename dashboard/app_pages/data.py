@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from dashboard.ui.data.movielens import show_downloads
-from dashboard.ui.data.profile import show_profile
-from dashboard.ui.data.upload import show_upload
-from dashboard.ui.people.keeping import workspace_panel
-from dashboard.ui.tabs import lazy_tabs
+from dashboard.components.tabs import lazy_tabs
+from dashboard.views.data.movielens import show_downloads
+from dashboard.views.data.profile import show_profile
+from dashboard.views.data.upload import show_upload
+from dashboard.views.guests.workspace_panel import workspace_panel
 
 st.title("What is in this data?")
 lazy_tabs(

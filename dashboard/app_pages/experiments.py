@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from dashboard.ui.experiments import controls, parts, running
-from dashboard.ui.experiments.views import VIEWS
+from dashboard.views.experiments import controls, parts, running
+from dashboard.views.experiments.views import VIEWS
 from engine.evaluation.studies import STUDIES
 
 st.html(parts.STYLE)

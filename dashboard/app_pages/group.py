@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from dashboard.ui import controls, current
-from dashboard.ui.group import members, results
-from dashboard.ui.group.next_step import next_step
-from dashboard.ui.group.trends import trends
-from dashboard.ui.group.why import why
-from dashboard.ui.people import panels
-from dashboard.ui.report import report_button
-from dashboard.ui.tabs import lazy_tabs
-from dashboard.ui.text import finding
+from dashboard.components import controls
+from dashboard.components.tabs import lazy_tabs
+from dashboard.components.text import finding
+from dashboard.session import current
+from dashboard.views.group import members, results
+from dashboard.views.group.next_step import next_step
+from dashboard.views.group.trends import trends
+from dashboard.views.group.why import why
+from dashboard.views.guests import panels
+from dashboard.views.report import report_button
 
 controls.group_controls()
 st.title("What should this group pick?")

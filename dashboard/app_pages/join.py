@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from dashboard.ui.people.dialogs import STYLE
-from dashboard.ui.people.joining import join
+from dashboard.views.guests.dialogs import STYLE
+from dashboard.views.guests.joining import join
 
 st.html(STYLE)
 with st.container(width=520):

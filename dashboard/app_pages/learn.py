@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard.ui.learn import page, reference
-from dashboard.ui.learn.lessons import LESSONS
+from dashboard.views.learn import page, reference
+from dashboard.views.learn.lessons import LESSONS
 
 st.html(Path(page.__file__).with_suffix(".css"))
 chosen = page.contents()

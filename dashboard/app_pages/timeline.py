@@ -5,10 +5,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard.ui import text
-from dashboard.ui.cache import light
-from dashboard.ui.tabs import lazy_tabs
-from dashboard.ui.timeline import (
+from dashboard.cache import cached
+from dashboard.components import text
+from dashboard.components.tabs import lazy_tabs
+from dashboard.views.timeline import (
     controls,
     details,
     exports,
@@ -24,7 +24,7 @@ st.html(Path(view.__file__).with_name("page.css"))
 st.title("What belongs together, and when?", anchor=False)
 with st.container():
     timeline = view.timeline()
-    text.finding(*light(words.finding, timeline))
+    text.finding(*cached(words.finding, timeline))
     text.notes(timeline.notes)
 controls.network_controls(timeline)
 player.player(timeline)

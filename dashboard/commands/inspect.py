@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from dashboard import data_summary
 from dashboard.commands import Output, new_file, write_new
 from dashboard.sources import read_options
-from dashboard.ui.data import wording
 from engine import InputError, load
 from engine.data import SAMPLES, Dataset
 from engine.data.profile import Profile, profile
@@ -31,10 +31,10 @@ def run(args: Namespace) -> Output:
     if args.dropped:
         _write_dropped(reading, args.dropped)
     found, first = profile(data), data.preview(_SHOWN_ROWS)
-    gaps = wording.unsupported(data, found)
+    gaps = data_summary.unsupported(data, found)
     text = [
-        f"{data.name}: {wording.headline(data, found)[0]}",
-        _aligned((wording.how_read(reading) if reading else {}) | _measures(data, found)),
+        f"{data.name}: {data_summary.headline(data, found)[0]}",
+        _aligned((data_summary.how_read(reading) if reading else {}) | _measures(data, found)),
         "\n".join(data.notes),
         first.to_string(index=False),
         "Cannot support:\n" * bool(gaps) + _aligned(gaps),

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import engine
-from dashboard.ui.compare import measures, naming
+from dashboard.views.compare import measures, naming
 from engine import groups
 
 TABS = ["members", "trade-off", "rounds", "measures"]

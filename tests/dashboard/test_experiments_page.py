@@ -10,7 +10,7 @@ import pytest
 
 import engine
 from dashboard.cli import main
-from dashboard.ui.experiments import jobs, running, worker
+from dashboard.views.experiments import jobs, running, worker
 from engine import progress
 from engine.evaluation import study
 
@@ -37,7 +37,7 @@ def endless(monkeypatch):
         finally:
             ended.set()
 
-    monkeypatch.setattr(jobs, "heavy", forever)
+    monkeypatch.setattr(jobs, "queued", forever)
     monkeypatch.setattr(running, "_CACHE_SECONDS", 0.05)
     yield ends
     monkeypatch.setattr(jobs, "PATIENCE_SECONDS", 0)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 import engine
-from dashboard.ui.group.results import headline
+from dashboard.views.group.results import headline
 
 
 def test_the_headline_never_rounds_an_unhappy_member_up_to_the_threshold(films_match):

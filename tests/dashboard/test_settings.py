@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.ui.settings import Settings
+from dashboard.session.settings import Settings
 
 
 def test_defaults_make_an_empty_link():

@@ -5,11 +5,12 @@ from time import sleep
 import numpy as np
 import pytest
 
-from dashboard.ui import charts
-from dashboard.ui.cache import held, light
+from dashboard.cache import cached
+from dashboard.components import charts
+from dashboard.jobs import queued
 
 
-@pytest.mark.parametrize("cache", [held, light])
+@pytest.mark.parametrize("cache", [queued, cached])
 def test_thirty_visitors_at_once_share_one_computation(cache):
     calls = []
 
@@ -34,7 +35,7 @@ def test_a_visitor_who_leaves_in_mid_computation_does_not_fail_the_others():
         return outcome
 
     with ThreadPoolExecutor(2) as pool:
-        visits = [pool.submit(held, slow) for _ in range(2)]
+        visits = [pool.submit(queued, slow) for _ in range(2)]
     assert [visit.result() for visit in visits if not visit.exception()] == ["done"]
 
 
@@ -51,21 +52,21 @@ def test_small_results_do_not_keep_an_evicted_large_one_alive():
         def __init__(self, source):
             self.source = source
 
-    large = held(Made, "first")
-    light(Made, light(Made, large))
-    unrelated, alive = light(Made, "other"), weakref.ref(large)
+    large = queued(Made, "first")
+    cached(Made, cached(Made, large))
+    unrelated, alive = cached(Made, "other"), weakref.ref(large)
     del large
     for number in range(24):
-        held(Made, number)
+        queued(Made, number)
     assert alive() is None
-    assert light(Made, "other") is unrelated
+    assert cached(Made, "other") is unrelated
 
 
 def test_fewer_results_stay_in_memory_when_they_are_large():
     def untouched(_number):
         return np.empty(2**29, np.uint8)
 
-    alive = [weakref.ref(held(untouched, number)) for number in range(8)]
+    alive = [weakref.ref(queued(untouched, number)) for number in range(8)]
     assert [result() is not None for result in alive] == [False] * 2 + [True] * 6
     for number in range(24):
-        held(str, number)
+        queued(str, number)

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import engine
-from dashboard.ui.text import file_name, hinted
+from dashboard.components.text import file_name, hinted
 from engine.data import Dataset
 from engine.evaluation.studies.bestsellers import GAIN
 from engine.groups.metrics import percentages

@@ -11,10 +11,10 @@ import pandas as pd
 import pytest
 
 import engine
-from dashboard.ui.learn import lessons
-from dashboard.ui.learn.examples import SPARSE, dataset
-from dashboard.ui.learn.inputs import Inputs
-from dashboard.ui.learn.lessons import LESSONS, deciding, gaps, plays, unhappy
+from dashboard.views.learn import lessons
+from dashboard.views.learn.examples import SPARSE, dataset
+from dashboard.views.learn.inputs import Inputs
+from dashboard.views.learn.lessons import LESSONS, deciding, gaps, plays, unhappy
 
 STEPS = {step.title: step for lesson in LESSONS.values() for step in lesson.steps}
 

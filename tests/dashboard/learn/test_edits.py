@@ -9,8 +9,8 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 
-from dashboard.ui.learn.inputs import Inputs
-from dashboard.ui.learn.lessons import LESSONS
+from dashboard.views.learn.inputs import Inputs
+from dashboard.views.learn.lessons import LESSONS
 
 STEPS = [step for lesson in LESSONS.values() for step in lesson.steps]
 every_step = pytest.mark.parametrize("step", STEPS, ids=lambda step: step.title)

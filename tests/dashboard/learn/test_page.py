@@ -7,10 +7,10 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 import engine
-from dashboard.ui.glossary import GLOSSARY
-from dashboard.ui.learn import reference
-from dashboard.ui.learn.lessons import LESSONS
-from dashboard.ui.settings import Settings
+from dashboard.components.glossary import GLOSSARY
+from dashboard.session.settings import Settings
+from dashboard.views.learn import reference
+from dashboard.views.learn.lessons import LESSONS
 
 GUIDE = (Path(__file__).parents[3] / "docs/teaching.md").read_text("utf-8")
 LINKS = {
@@ -103,7 +103,7 @@ def test_a_lessons_terms_and_link_exist(lesson):
 
 def test_the_reference_is_current():
     assert reference.DOCUMENT.read_text("utf-8") == reference.document(), (
-        "run: python -m dashboard.ui.learn.reference"
+        "run: python -m dashboard.views.learn.reference"
     )
 
 

@@ -4,10 +4,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from dashboard.ui.timeline import payload as payloads
-from dashboard.ui.timeline.alluvial import REST, alluvial
-from dashboard.ui.timeline.colours import community_colours
-from dashboard.ui.timeline.words import finding
+from dashboard.views.timeline import payload as payloads
+from dashboard.views.timeline.alluvial import REST, alluvial
+from dashboard.views.timeline.colours import community_colours
+from dashboard.views.timeline.words import finding
 
 
 def drawn(timeline):

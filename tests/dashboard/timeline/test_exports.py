@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import engine
-from dashboard.ui.timeline import exports
+from dashboard.views.timeline import exports
 from tests.planted import FORMULA, MARKUP
 
 

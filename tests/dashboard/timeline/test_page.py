@@ -3,7 +3,7 @@ from html import escape
 import pandas as pd
 import pytest
 
-from dashboard.ui import current
+from dashboard.session import current
 from engine import load
 from engine.evaluation import over_time
 from engine.network import DETECTORS, neighbours

@@ -1,0 +1,1 @@
+"""What several pages are made of: controls, charts, tables and notices."""

@@ -1,0 +1,14 @@
+"""The settings of the Learn page."""
+
+from dataclasses import dataclass
+
+from dashboard.session.settings.fields import setting
+
+
+@dataclass(frozen=True)
+class LearnSettings:
+    """`part` is the step within the lesson, and each `edit` is one change to it: "name:value"."""
+
+    lesson: str = setting("sparsity")
+    part: int = setting(1, low=1, high=9)
+    edit: tuple[str, ...] = setting(())

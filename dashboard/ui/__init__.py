@@ -1,1 +1,0 @@
-"""What the pages are made of: settings, caching, charts and panels."""

@@ -1,5 +1,0 @@
-"""Results to hand over: a report, a CSV and a link."""
-
-from dashboard.ui.report.button import report_button
-
-__all__ = ["report_button"]

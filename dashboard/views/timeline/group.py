@@ -1,0 +1,155 @@
+"""The current group in each snapshot: its list, and how satisfied its members would have been."""
+
+from functools import partial
+from html import escape
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from dashboard.components import charts, text
+from dashboard.components.glossary import tip
+from dashboard.markup import chart_safe, markdown_safe
+from dashboard.session import current
+from dashboard.session.state import control, settings, update
+from dashboard.views.timeline import parts
+from dashboard.views.timeline.view import View, moments
+from engine.evaluation.over_time import MOST_RATINGS, SHORTLIST, Moment, turnover
+from engine.groups import STRATEGIES
+from engine.network import Timeline
+from engine.predictors import PREDICTORS
+from engine.text.nouns import words
+
+_MOST_ROWS = 24
+_NO_FUTURE = (
+    "Each list is learnt from its snapshot's window and from what the members had rated by its "
+    "end, never from anything later. A member joins with their first rating; a guest is there "
+    "throughout."
+)
+
+
+def group(timeline: Timeline, view: View) -> None:
+    """The finding, this snapshot's list, and satisfaction and ranks over time."""
+    now, found = settings(), moments(timeline)
+    satisfaction = pd.DataFrame([moment.satisfaction for moment in found]).reset_index(drop=True)
+    means = satisfaction.mean(axis=1).dropna()
+    if means.empty:
+        st.info(markdown_safe(found[-1].note), icon=":material/info:")
+        return
+    changed = turnover(found)
+    low, high = text.percent(means.min()), text.percent(means.max())
+    if changed is None:
+        text.finding(f"The group's satisfaction with its list is {low}.", low)
+    else:
+        share, span = text.percent(changed), f"{low} to {high}"
+        sentence = f"At each step about {share} of the group's list is new"
+        text.finding(f"{sentence}, and its satisfaction runs from {span}.", share, span)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.toggle("Mark on the network", **control("marks", view.marks == "group", _mark))
+        st.page_link("app_pages/group.py", label="Change the group", icon=":material/groups:")
+    method = f"{PREDICTORS[now.predictor].label}, by {STRATEGIES[now.strategy].label.lower()}."
+    if any(moment.sampled for moment in found):
+        method += (
+            f" A large window is cut to its {SHORTLIST:,} most popular {timeline.data.noun}s, and "
+            f"to a sample of its users with about {MOST_RATINGS:,} "
+            f"{words(timeline.data).records} at most."
+        )
+    if len(timeline) == 1:
+        _list(timeline, view.step, found)
+        text.notes([method])
+        return
+    left, right = st.columns(2, gap="medium")
+    with left:
+        st.markdown("**Satisfaction** · dashed: the threshold", help=tip("satisfaction"))
+        _satisfaction(timeline, view.step, satisfaction)
+    with right:
+        st.markdown(f"**The list** · {found[view.step].label}")
+        _list(timeline, view.step, found)
+    st.markdown("**How the list changes** · each number is a place on it")
+    _ranks(timeline, view.step, found)
+    text.notes([method, _NO_FUTURE])
+
+
+def _mark(on: bool) -> None:
+    update(marks="group" if on else "")
+
+
+def _satisfaction(timeline: Timeline, step: int, satisfaction: pd.DataFrame) -> None:
+    people = current.people()
+    hover = "%{text}<br>%{fullData.name}: <b>%{y:.0%}</b><extra></extra>"
+    mean = {"color": "rgba(138,148,160,0.55)", "width": 7}
+    common = {"type": "scatter", "mode": "lines+markers", "text": [s.label for s in timeline]}
+    traces = [{"y": satisfaction.mean(axis=1).to_numpy(), "name": "Group", "line": mean}]
+    traces += [
+        {
+            "y": satisfaction[person.id].to_numpy(),
+            "name": chart_safe(person.name, 18),
+            "line": {"color": charts.colour(position), "width": 1.8},
+            "marker": {"size": 6, "symbol": charts.symbol(position)},
+        }
+        for position, person in enumerate(people)
+    ]
+    figure = charts.figure(
+        [common | trace | {"hovertemplate": hover} for trace in traces],
+        height=330 + 7 * len(people),  # the legend takes a row for every few members
+        xaxis=parts.time_axis(timeline),
+        yaxis=charts.axis("Satisfaction", tickformat=".0%", range=[0, 1.03]),
+        shapes=[parts.playhead(step), charts.rule("y", settings().threshold)],
+    )
+    charts.show(figure, "satisfaction_over_time", "Each member's satisfaction in each snapshot.")
+
+
+def _list(timeline: Timeline, step: int, found: list[Moment]) -> None:
+    moment, data = found[step], timeline.data
+    if moment.note:
+        first = next(number for number, other in enumerate(found) if not other.note)
+        st.caption(markdown_safe(moment.note))
+        st.button("Go to the first list", on_click=partial(update, snapshot=first))
+        return
+    before = found[step - 1].recommended if step else moment.recommended
+    homes = timeline[step].community_of(moment.recommended).tolist()
+    rows = [
+        (
+            str(rank),
+            escape(data.labels[item])
+            + ("" if item in before or not len(before) else ' <b class="new">new</b>'),
+            parts.tag(timeline, home),
+        )
+        for rank, (item, home) in enumerate(zip(moment.recommended, homes, strict=True), 1)
+    ]
+    st.html(parts.table("The list", ["#", data.noun.capitalize(), "Community"], rows))
+
+
+def _ranks(timeline: Timeline, step: int, found: list[Moment]) -> None:
+    """A row for each of the items listed most often, in the order in which they first appear."""
+    ranks = pd.DataFrame(
+        [pd.Series(np.arange(len(m.recommended)) + 1, index=m.recommended) for m in found]
+    )
+    often = ranks.count().nlargest(_MOST_ROWS).index
+    shown = ranks.loc[:, ranks.columns.isin(often)].T
+    labels = timeline.data.labels[shown.index.to_numpy(int)]
+    heat = {
+        "type": "heatmap",
+        "z": shown.astype(object).where(shown.notna(), None).to_numpy().tolist(),
+        "text": [[f"{chart_safe(label)}<br>{m.label}" for m in found] for label in labels],
+        "texttemplate": "%{z}",
+        "hovertemplate": "%{text}: <b>number %{z}</b><extra></extra>",
+        "colorscale": [[0, "#0b6fb3"], [1, "#bcdcf3"]],
+        **{"showscale": False, "hoverongaps": False, "xgap": 2, "ygap": 2},
+    }
+    rows = {
+        "tickvals": list(range(len(labels))),
+        "ticktext": [chart_safe(t, 30) for t in labels],
+    }
+    figure = charts.figure(
+        [heat],
+        height=70 + 21 * len(labels),
+        xaxis=parts.time_axis(timeline, 7),
+        yaxis=charts.axis(autorange="reversed", showgrid=False, zeroline=False) | rows,
+        shapes=[parts.playhead(step)],
+        margin={"l": 8, "r": 8, "t": 0, "b": 8},
+    )
+    with st.container(key="wide_ranks"):
+        charts.show(figure, "ranks", "The place of each item on the list in each snapshot.")
+    if len(shown) < ranks.shape[1]:
+        st.caption(f"The {len(shown)} listed most often, of {ranks.shape[1]}.")
