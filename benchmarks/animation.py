@@ -6,8 +6,8 @@ from io import BytesIO
 from PIL import Image
 from playwright.sync_api import Page
 
-from benchmarks.browser import LAPTOP, ROOT, chromium, settle
 from benchmarks.repaint import dashboard
+from tests.support.browser import LAPTOP, ROOT, chromium, settle
 
 _FIRST, _STEPS = 0, 3
 _FRAME_MS, _FRAMES_IN_A_MOVE = 110, 7

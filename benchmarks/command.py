@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from tempfile import TemporaryDirectory
 
-from benchmarks.browser import ROOT
 from benchmarks.harness import Row, source, timed
 from dashboard.cli import COMMANDS
+from tests.support.browser import ROOT
 
 
 def _python(arguments: Sequence[str], home: str = "") -> None:

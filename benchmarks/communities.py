@@ -34,7 +34,7 @@ _VARIANTS: list[tuple[str, dict[str, float]]] = [
 
 
 def run() -> Iterator[Row]:
-    """Speed first, then the quality figures of docs/network.md, then scale."""
+    """Speed first, then the quality figures of docs/methods/network.md, then scale."""
     sets = dict(data_sets("films", "ml-100k", "ml-1m-half"))
     for name, data in sets.items():
         yield from _beside_louvain(name, data)

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 import engine
-from benchmarks.exact import best_worst_off, fewest_under
 from benchmarks.harness import Row
 from engine import groups
 from engine.evaluation import holdout
@@ -15,6 +14,7 @@ from engine.evaluation.intervals import estimate
 from engine.evaluation.ranking import ranking
 from engine.groups import THRESHOLD, Ballot, aggregate, decide, metrics, top
 from engine.predictors import Model
+from tests.support.exact_optima import best_worst_off, fewest_under
 
 K = 10
 GROUPS = 300

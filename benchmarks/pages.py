@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from statistics import median
 
-from benchmarks.browser import chromium, settle
 from benchmarks.harness import Row, source
 from benchmarks.repaint import CHARTS, bare_page, control, dashboard, finish, press, watched
+from tests.support.browser import chromium, settle
 
 SLIDE, PUSH = "ArrowRight", "Enter"
 BARE = {SLIDE: "List length", PUSH: "Again"}

@@ -16,9 +16,9 @@ from typing import Any
 from playwright.sync_api import Browser, Page
 from pyvis.network import Network
 
-from benchmarks.browser import LAPTOP, chromium, settle
 from benchmarks.harness import Row, source
 from benchmarks.repaint import dashboard
+from tests.support.browser import LAPTOP, chromium, settle
 
 _STEPS = 5
 

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Locator, Page
 
-from benchmarks.browser import DASHBOARD, LAPTOP, ROOT, Server, serving, settle
+from tests.support.browser import DASHBOARD, LAPTOP, ROOT, Server, serving, settle
 
 CHARTS = ".js-plotly-plot, table.heat, .satisfaction, .lists, ul.bars, canvas >> visible=true"
 """Plotly figures, the network, and the heat maps, bars and linked lists that are drawn in HTML."""

@@ -14,10 +14,10 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 import engine
-from benchmarks.browser import DASHBOARD, chromium, serving
 from benchmarks.harness import Row, apart, timed
 from benchmarks.loading import generated, ratings_table
 from benchmarks.repaint import press, watched
+from tests.support.browser import DASHBOARD, chromium, serving
 
 SIZES = 1_000_000, 10_000_000, 32_000_000
 PATHS = {"Group": "/", "Compare": "/compare"}

@@ -1,7 +1,7 @@
 """Remakes the README's screenshots: `python -m benchmarks.screenshots`."""
 
-from benchmarks.browser import LAPTOP, ROOT, chromium, settle
 from benchmarks.repaint import dashboard
+from tests.support.browser import LAPTOP, ROOT, chromium, settle
 
 VIEWS = {
     "group": "/",

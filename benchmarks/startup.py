@@ -7,9 +7,9 @@ from time import perf_counter
 
 from playwright.sync_api import Browser
 
-from benchmarks.browser import LAPTOP, Server, chromium
 from benchmarks.harness import Row
 from benchmarks.repaint import bare_page, dashboard
+from tests.support.browser import LAPTOP, Server, chromium
 
 _BAR = ".satisfaction dd, .barlayer .point"
 

@@ -7,13 +7,13 @@ from statistics import median
 import numpy as np
 
 import engine
-from benchmarks.browser import chromium
 from benchmarks.harness import Row, timed
-from benchmarks.parity import PAIRS
 from benchmarks.repaint import dashboard, press, watched
 from engine.data.generate import generate_ratings
 from engine.groups import STRATEGIES, Ballot, aggregate, ballot, decide
 from engine.predictors import Model
+from tests.support.browser import chromium
+from tests.support.grouprec_parity import PAIRS
 
 K = 10
 _PRESSES = 7

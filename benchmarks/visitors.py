@@ -10,10 +10,10 @@ import numpy as np
 import psutil
 from playwright.sync_api import Browser
 
-from benchmarks.browser import chromium
 from benchmarks.harness import Row
 from benchmarks.repaint import bare_page, dashboard, press, watched
 from benchmarks.session import session
+from tests.support.browser import chromium
 
 VISITORS = 30
 _THINKING_SECONDS = 1, 3

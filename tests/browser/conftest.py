@@ -5,7 +5,7 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import LAPTOP, PHONE, chromium, chromium_path, serving, settle
+from tests.support.browser import LAPTOP, PHONE, chromium, chromium_path, serving, settle
 
 expect.set_options(timeout=30_000)
 

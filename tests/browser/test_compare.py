@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.browser import settle
+from tests.support.browser import settle
 
 
 def test_adding_a_strategy_finding_a_disagreement_and_choosing_from_the_frontier(

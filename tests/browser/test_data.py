@@ -1,7 +1,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from benchmarks.browser import settle
+from tests.support.browser import settle
 
 
 def test_a_semicolon_file_of_purchases_becomes_a_groups_list(open_page, tmp_path):

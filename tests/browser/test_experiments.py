@@ -3,7 +3,7 @@ import re
 import pandas as pd
 from playwright.sync_api import expect
 
-from benchmarks.browser import settle
+from tests.support.browser import settle
 
 
 def test_a_click_opens_one_of_the_groups_that_the_download_lists(open_page, click_point):

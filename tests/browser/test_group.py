@@ -3,7 +3,7 @@ import re
 import psutil
 from playwright.sync_api import expect
 
-from benchmarks.browser import DASHBOARD, serving, settle
+from tests.support.browser import DASHBOARD, serving, settle
 
 TITLES = [
     "M*A*S*H",

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.browser import serving
+from tests.support.browser import serving
 
 NAMES = ["Ana", "Ben", "<b>Cy*"]
 

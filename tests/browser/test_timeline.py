@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from benchmarks.browser import DASHBOARD, serving, settle
-from tests.planted import MARKUP, QUERY, planted
+from tests.support.browser import DASHBOARD, serving, settle
+from tests.support.planted import MARKUP, QUERY, planted
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ import pytest
 from dashboard.cli import main
 from engine.workspace import Workspace
 
-pytest_plugins = ["tests.grouplens"]
+pytest_plugins = ["tests.support.grouplens"]
 
 PURCHASES = "Kunde;Artikel;Datum\nc1;Tee;03.04.2021\nc1;Tee;05.04.2021\nc2;Käse;03.04.2021\n;Tee;\n"
 

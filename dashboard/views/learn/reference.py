@@ -1,6 +1,6 @@
 """The glossary and the methods reference, from the same words as the tooltips and the menus.
 
-`python -m dashboard.views.learn.reference` rewrites docs/reference.md.
+`python -m dashboard.views.learn.reference` rewrites docs/methods/glossary.md.
 """
 
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ from engine.network import DETECTORS, OPTIONS
 from engine.predictors import PREDICTORS
 from engine.text.grammar import counted
 
-DOCUMENT = Path(__file__).parents[3] / "docs/reference.md"
+DOCUMENT = Path(__file__).parents[3] / "docs/methods/glossary.md"
 REGISTRIES: dict[str, Registry[Any]] = {
     "Predictors": PREDICTORS,
     "Strategies": STRATEGIES,
@@ -69,7 +69,7 @@ def entry(method: Method[Any]) -> str:
 
 
 def document() -> str:
-    """The whole of docs/reference.md."""
+    """The whole of docs/methods/glossary.md."""
     blocks = [
         "# Glossary and methods",
         "This page is generated from the descriptions that the dashboard's tooltips and menus "

@@ -12,7 +12,7 @@ from dashboard.session.settings import Settings
 from dashboard.views.learn import reference
 from dashboard.views.learn.lessons import LESSONS
 
-GUIDE = (Path(__file__).parents[3] / "docs/teaching.md").read_text("utf-8")
+GUIDE = (Path(__file__).parents[3] / "docs/guide/teaching.md").read_text("utf-8")
 LINKS = {
     url: [cell.strip() for cell in line.split("|")]
     for line in GUIDE.splitlines()

@@ -1,7 +1,7 @@
 import pytest
 
 import engine
-from tests.planted import planted
+from tests.support.planted import planted
 
 
 @pytest.fixture(scope="session")

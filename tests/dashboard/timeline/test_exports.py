@@ -6,7 +6,7 @@ import pytest
 
 import engine
 from dashboard.views.timeline import exports
-from tests.planted import FORMULA, MARKUP
+from tests.support.planted import FORMULA, MARKUP
 
 
 def test_gexf_shows_each_snapshot_on_the_day_its_window_ends(story):

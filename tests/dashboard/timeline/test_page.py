@@ -7,7 +7,7 @@ from dashboard.session import current
 from engine import load
 from engine.evaluation import over_time
 from engine.network import DETECTORS, neighbours
-from tests.planted import MARKUP, QUERY
+from tests.support.planted import MARKUP, QUERY
 
 TABS = ["story", "group", "quality", "export"]
 

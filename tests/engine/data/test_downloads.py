@@ -9,7 +9,7 @@ from engine.data import downloads
 from engine.data.downloads import DOWNLOADS, downloaded
 from engine.progress import listening
 
-pytest_plugins = ["tests.grouplens"]
+pytest_plugins = ["tests.support.grouplens"]
 ONE_MILLION = DOWNLOADS["ml-1m"]
 
 

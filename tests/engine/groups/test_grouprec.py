@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from benchmarks.parity import PAIRS, RECORD, SHAPES, case, record
 from engine import aggregate
+from tests.support.grouprec_parity import PAIRS, RECORD, SHAPES, case, record
 
 
 @pytest.mark.parametrize("name", PAIRS)

@@ -5,9 +5,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from benchmarks.exact import best_worst_off, fewest_under
 from engine import aggregate
 from engine.groups import ballot, bounds, decide, form_groups, frontier, guarantee, metrics, top
+from tests.support.exact_optima import best_worst_off, fewest_under
 
 
 def outcome(scores, columns, threshold=0.6):

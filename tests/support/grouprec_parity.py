@@ -1,6 +1,6 @@
 """Which of our strategies are which of grouprec's, and a record of its lists for the tests.
 
-`python -m benchmarks.parity` writes the record again. It needs the `peers` extra.
+`python -m tests.support.grouprec_parity` writes the record again. It needs the `peers` extra.
 """
 
 import json
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-RECORD = Path(__file__).parent.parent / "tests/engine/groups/grouprec_lists.json"
+RECORD = Path(__file__).parent.parent / "engine/groups/grouprec_lists.json"
 SHAPES = [(1, 30, 5), (2, 25, 1), (3, 60, 10), (5, 400, 10), (10, 900, 15), (20, 3000, 10)]
 """Members, items and k. The last is large enough for the greedy strategies to prune."""
 

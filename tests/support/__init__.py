@@ -1,0 +1,1 @@
+"""The harness and the oracles that the tests and the benchmarks share."""
