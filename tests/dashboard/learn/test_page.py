@@ -98,7 +98,7 @@ def test_a_lessons_terms_and_link_exist(lesson):
     assert set(lesson.terms) <= set(GLOSSARY)
     there = Settings().changed(**lesson.link.changes)
     assert Settings.from_query(there.to_query()) == (there, [])
-    assert (reference.DOCUMENT.parents[1] / f"dashboard/app_pages/{lesson.link.page}.py").exists()
+    assert (reference.DOCUMENT.parents[2] / f"dashboard/app_pages/{lesson.link.page}.py").exists()
 
 
 def test_the_reference_is_current():
