@@ -7,10 +7,10 @@ its signature, and from there they reach the menus, the command line, the refere
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from numbers import Integral, Real
 from typing import Annotated, Any, Generic, TypeVar, get_args, get_origin
 
+from engine._lazy import lazy_property
 from engine.errors import InputError
 
 Result = TypeVar("Result")
@@ -67,13 +67,13 @@ class Method(Generic[Result]):
     traits: frozenset[str]
     implementation: Callable[..., Result]
 
-    @cached_property
+    @lazy_property
     def arguments(self) -> Mapping[str, inspect.Parameter]:
         """The keyword-only arguments of the implementation."""
         arguments = inspect.signature(self.implementation, eval_str=True).parameters
         return {name: arg for name, arg in arguments.items() if arg.kind is arg.KEYWORD_ONLY}
 
-    @cached_property
+    @lazy_property
     def parameters(self) -> dict[str, Parameter]:
         """The arguments that carry a `Parameter`, with their defaults filled in."""
         described = {}

@@ -4,13 +4,13 @@ import hashlib
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from engine._lazy import lazy_property
 from engine.data.person import Person
 from engine.errors import InputError
 
@@ -91,7 +91,7 @@ class Dataset:
         )
         return replace(self, observed=kept, times=None if self.times is None else self.times[keep])
 
-    @cached_property
+    @lazy_property
     def matrix(self) -> sparse.csr_array:
         """Users × items on the rating scale, cell for cell like `observed`."""
         if self.kind == "ratings":
@@ -100,17 +100,17 @@ class Dataset:
 
         return plays_to_ratings(self.observed, self.scale)
 
-    @cached_property
+    @lazy_property
     def rows(self) -> np.ndarray:
         """The user position of each rating; `observed.indices` holds its item position."""
         return np.repeat(np.arange(len(self.users), dtype=np.int32), self.user_counts)
 
-    @cached_property
+    @lazy_property
     def user_counts(self) -> np.ndarray:
         """How many items each user rated."""
         return np.diff(self.observed.indptr)
 
-    @cached_property
+    @lazy_property
     def item_counts(self) -> np.ndarray:
         """How many users rated each item."""
         return np.bincount(self.observed.indices, minlength=len(self.items))
@@ -146,7 +146,7 @@ class Dataset:
             table["Time"] = times.fillna("").str.removesuffix(" 00:00:00").tolist()
         return pd.DataFrame(table)
 
-    @cached_property
+    @lazy_property
     def details(self) -> pd.DataFrame:
         """The catalogue's row for each item, in item order; title, year and genres always exist."""
         columns = dict.fromkeys(["title", "year", "genres", *self.catalogue.columns])
@@ -157,7 +157,7 @@ class Dataset:
             genres=[g if isinstance(g, tuple) else () for g in details["genres"]],
         )
 
-    @cached_property
+    @lazy_property
     def labels(self) -> np.ndarray:
         """What to call each item: its title and year, and never a bare number."""
         details = self.details
@@ -173,7 +173,7 @@ class Dataset:
             dtype=object,
         )
 
-    @cached_property
+    @lazy_property
     def fingerprint(self) -> str:
         """A digest of everything that a result can depend on."""
         digest = hashlib.sha256()
@@ -185,7 +185,7 @@ class Dataset:
         digest.update(repr((self.users.tolist(), self.items.tolist(), tables, facts)).encode())
         return digest.hexdigest()[:32]
 
-    @cached_property
+    @lazy_property
     def numbering(self) -> int:
         """A checksum shared by data sets in which positions mean the same users and items."""
         return zlib.crc32(repr((self.users.tolist(), self.items.tolist())).encode())

@@ -1,9 +1,10 @@
 """One person's rating history, which is all that a model needs to know of them."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+
+from engine._lazy import lazy_property
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,7 @@ class Person:
     row: int | None = None
     numbering: int | None = None
 
-    @cached_property
+    @lazy_property
     def _content(self) -> tuple[object, ...]:
         return self.id, self.name, self.row, self.items.tobytes(), self.ratings.tobytes()
 

@@ -6,11 +6,11 @@ serves both a handful of purchases and 350,000 listens.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
+from engine._lazy import lazy_property
 from engine.data.dataset import Scale
 from engine.progress import report
 from engine.threads import one_blas_thread
@@ -27,7 +27,7 @@ class Factors:
     alpha: float
     regularization: float
 
-    @cached_property
+    @lazy_property
     def _gram(self) -> np.ndarray:
         items = self.items.astype(float)
         return items.T @ items + self.regularization * np.eye(items.shape[1])

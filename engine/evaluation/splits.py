@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from engine._lazy import lazy_property
 from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.methods import Parameter
@@ -38,7 +38,7 @@ class HeldOut:
         """The ratings to predict. For plays and picks they are derived from the whole data set."""
         return self.data.matrix.data[self.cells]
 
-    @cached_property
+    @lazy_property
     def liked(self) -> sparse.csr_array:
         """Users × items: the hidden high ratings, or every hidden play or pick."""
         data, cells = self.data, self.cells

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from functools import cached_property
 from numbers import Real
 
 import numpy as np
 import pandas as pd
 
+from engine._lazy import lazy_property
 from engine.data.dataset import Dataset, Group, as_list
 from engine.data.person import Person
 from engine.errors import InputError, expect
@@ -49,22 +49,22 @@ class Ballot:
         """What to call the members."""
         return [person.name for person in self.people]
 
-    @cached_property
+    @lazy_property
     def candidates(self) -> np.ndarray:
         """Ascending positions in the data set's items."""
         return np.flatnonzero(~np.any(list(self.barred.values()), axis=0))
 
-    @cached_property
+    @lazy_property
     def scores(self) -> np.ndarray:
         """Members × candidates, never negative."""
         return self.scores_of(self.candidates)
 
-    @cached_property
+    @lazy_property
     def fallback(self) -> np.ndarray:
         """Members × candidates: which scores came from a fallback."""
         return self.predicted.fallback[:, self.candidates]
 
-    @cached_property
+    @lazy_property
     def coverage(self) -> np.ndarray:
         """The share of each member's candidates that was scored without a fallback."""
         return 1 - self.fallback.mean(axis=1)

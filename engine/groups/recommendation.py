@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from engine._lazy import lazy_property
 from engine.data.dataset import Group, as_list
 from engine.errors import InputError, expect
 from engine.groups import bounds, metrics, profiles
@@ -51,23 +51,23 @@ class Recommendation:
         """The list as positions in the data set's items."""
         return self.ballot.candidates[self.columns]
 
-    @cached_property
+    @lazy_property
     def items(self) -> list[str]:
         """The list as item ids."""
         return self.ballot.data.items[self.positions].tolist()
 
-    @cached_property
+    @lazy_property
     def scores(self) -> pd.DataFrame:
         """Members × the list, as the model predicted them."""
         values = self.ballot.predicted.values[:, self.positions]
         return pd.DataFrame(values, index=self.ballot.members, columns=self.items)
 
-    @cached_property
+    @lazy_property
     def satisfied(self) -> np.ndarray:
         """Each member's satisfaction (Eq. 12), as a bare array."""
         return metrics.satisfaction(self.reference, self.columns)
 
-    @cached_property
+    @lazy_property
     def satisfaction(self) -> pd.Series:
         """Each member's satisfaction (Eq. 12), by member id."""
         return pd.Series(self.satisfied, index=self.ballot.members, name="satisfaction")
@@ -97,7 +97,7 @@ class Recommendation:
         """The share of members under the threshold (Eq. 14)."""
         return metrics.dissatisfaction(self.satisfied, self.threshold)
 
-    @cached_property
+    @lazy_property
     def gap(self) -> float | None:
         """How much better any list of these candidates could be at most, by the ballot's scores.
 

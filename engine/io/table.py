@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from engine._lazy import lazy_property
 from engine.errors import InputError
 from engine.io import vocabulary
 from engine.io.files import File
@@ -75,7 +75,7 @@ class Table:
     delimiter: str = ""
     _samples: dict[str, list[str]] = field(default_factory=dict, init=False)
 
-    @cached_property
+    @lazy_property
     def names(self) -> list[str]:
         """The names of the columns, all different."""
         return self.cells.column_names

@@ -1,11 +1,12 @@
 """An undirected graph as arrays, which is all that the detectors need of one."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+
+from engine._lazy import lazy_property
 
 OUTSIDE = -1
 """The community of an item that is not in the network."""
@@ -35,7 +36,7 @@ class Links:
         cells = np.concatenate([low, high]), np.concatenate([high, low])
         return sparse.csr_array((np.tile(values, 2), cells), shape=(len(self.items),) * 2)
 
-    @cached_property
+    @lazy_property
     def adjacency(self) -> sparse.csr_array:
         """Nodes × nodes, 1 where there is a link."""
         return self.matrix(np.ones(len(self.edges)))

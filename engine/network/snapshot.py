@@ -1,13 +1,13 @@
 """The item network at one moment, with its communities."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from engine._lazy import lazy_property
 from engine.network.labelrank import top_labels
 from engine.network.links import OUTSIDE, Links, entry_rows
 from engine.network.options import Options
@@ -61,7 +61,7 @@ class Snapshot:
         """The share of the items rated in the window that are in the network."""
         return len(self.items) / max(self.rated, 1)
 
-    @cached_property
+    @lazy_property
     def sizes(self) -> dict[int, int]:
         """The number of items in each community, largest first."""
         found, counts = np.unique(self.community, return_counts=True)
@@ -72,7 +72,7 @@ class Snapshot:
         """The share of the nodes that the largest community holds."""
         return max(self.sizes.values(), default=0) / max(len(self.items), 1)
 
-    @cached_property
+    @lazy_property
     def shares(self) -> sparse.csr_array:
         """Nodes × community ids: how much of each node belongs to each. Rows sum to 1.
 
@@ -89,12 +89,12 @@ class Snapshot:
         shape = len(top), self.community.max(initial=-1) + 1
         return sparse.csr_array((values / np.bincount(nodes, values)[nodes], (nodes, ids)), shape)
 
-    @cached_property
+    @lazy_property
     def modularity(self) -> float | None:
         """Newman's unweighted modularity; None when there are no links."""
         return modularity(self.edges, self.community)
 
-    @cached_property
+    @lazy_property
     def baseline(self) -> float | None:
         """The modularity that the same detector finds after the links are shuffled."""
         if not len(self.edges):

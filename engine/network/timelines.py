@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from engine import progress
+from engine._lazy import lazy_property
 from engine.data.dataset import Dataset
 from engine.network import naming, tracking
 from engine.network.corating import Interactions
@@ -43,22 +43,22 @@ class Timeline(Sequence[Snapshot]):
         """Whether the data has no history to show."""
         return self.options.window is None
 
-    @cached_property
+    @lazy_property
     def names(self) -> dict[int, str]:
         """What to call each community."""
         return naming.names(self.data, self.snapshots)
 
-    @cached_property
+    @lazy_property
     def flows(self) -> pd.DataFrame:
         """Items moving between communities: step, source, target, items. -1 is outside."""
         return tracking.flows(self.snapshots)
 
-    @cached_property
+    @lazy_property
     def events(self) -> list[tracking.Event]:
         """Births, growth, shrinking, merges, splits and deaths, in order of time."""
         return tracking.events(self.snapshots, self.flows, self.names, self.data.noun)
 
-    @cached_property
+    @lazy_property
     def _layout(self) -> Layout:
         return layout(self.snapshots)
 

@@ -2,11 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
+from engine._lazy import lazy_property
 from engine.data.dataset import Dataset
 from engine.data.person import Person
 from engine.predictors.histories import cross_section, spread, stack
@@ -86,7 +86,7 @@ class RankingModel(Model):
     def _certainty(self, best: np.ndarray) -> np.ndarray:
         return np.clip(np.sqrt(best / self._strong_evidence), _LEAST_CERTAINTY, 1)
 
-    @cached_property
+    @lazy_property
     def _strong_evidence(self) -> float:
         """The upper quartile of users' strongest evidence."""
         return float(np.quantile(self._relative(cross_section(self.data))[1], 0.75))
