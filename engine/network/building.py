@@ -9,7 +9,7 @@ from engine.errors import expect
 from engine.network import defaults
 from engine.network.corating import MOST_ITEMS, Interactions, Rule, interactions
 from engine.network.detectors import DEFAULT_DETECTOR, DETECTORS
-from engine.network.options import OPTIONS, Options
+from engine.network.options import OPTIONS, RULE, Options
 from engine.network.timelines import Timeline, follow
 from engine.network.windows import History, Window, history
 from engine.text.nouns import words
@@ -18,6 +18,7 @@ from engine.text.nouns import words
 def timeline(
     data: Dataset,
     *,
+    rule: str | None = None,
     window: float | None = None,
     step: float | None = None,
     minimum: int | None = None,
@@ -37,6 +38,7 @@ def timeline(
     given = dict(zip(OPTIONS, (window, step, minimum, same_time, same_rating, links), strict=True))
     for name, value in given.items():
         OPTIONS[name].check(name, value)
+    RULE.check("rule", rule)
     DETECTORS[detector].check(parameters)
     span = None if static else history(data)
     if span is None:
@@ -53,13 +55,20 @@ def timeline(
 
     progress.report(0, "Linking items")
     rules = defaults.candidate_rules(data, same_time, same_rating, minimum)
-    rule = defaults.first_that_links(rules, len(windows), count)
+    chosen = defaults.first_that_links(rules, len(windows), count)
     found = []
     for number in range(len(windows)):
         progress.report(0.8 * number / len(windows), "Linking items")
-        found.append(count(number, rule))
+        found.append(count(number, chosen))
     options = Options(
-        window, step, rule.minimum, rule.same_time, rule.same_rating, kept, detector, parameters
+        window,
+        step,
+        chosen.minimum,
+        chosen.same_time,
+        chosen.same_rating,
+        kept,
+        detector,
+        parameters,
     )
     snapshots = follow(data, list(zip(windows, found, strict=True)), options, done=0.8)
     notes = _notes(data, span, static, found)

@@ -10,6 +10,7 @@ from engine.network.partitions import Partition, partition
 
 _SECOND, _AGE = 1 / 86_400, 1_000_000
 
+RULE = Parameter("Link rule", "What links two items.", choices=("paper",))
 OPTIONS = {
     "window": Parameter("Window", "How many days of ratings a snapshot holds (T).", _SECOND, _AGE),
     "step": Parameter("Step", "How many days pass from one snapshot to the next.", _SECOND, _AGE),

@@ -47,6 +47,11 @@ class Snapshot:
         return self.links.items
 
     @property
+    def item_positions(self) -> np.ndarray:
+        """The nodes, as ascending positions in the data set's items."""
+        return self.links.items
+
+    @property
     def edges(self) -> np.ndarray:
         """Links × 2 node numbers (indices into `items`), the lower first."""
         return self.links.edges
