@@ -1,5 +1,12 @@
-"""Group recommendations and temporal item communities.
+"""Tastemates: group recommendations, votes, and the communities of items over time.
 
+`load` a data set, `fit` a predictor to it, and `recommend` a list to a group; or `vote` on options
+of your own, with no data. `evaluate` judges methods on hidden ratings, and `timeline` follows the
+item network. `PREDICTORS`, `STRATEGIES` and `DETECTORS` hold the methods by key. Ids are strings,
+and every refusal of your input is an `InputError` that names the cause.
+
+Examples
+--------
 >>> import engine
 >>> data = engine.load("classroom")
 >>> group = engine.form_group(data, size=3, cohesion="similar")
@@ -8,45 +15,8 @@
 (2, True)
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import lazy_loader
 
-if TYPE_CHECKING:
-    from engine.data import Dataset, Person
-    from engine.errors import InputError
-    from engine.evaluation import evaluate
-    from engine.groups import STRATEGIES, aggregate, form_group, recommend
-    from engine.io import load
-    from engine.network import DETECTORS, detect_communities, timeline
-    from engine.predictors import PREDICTORS, fit
-
-__all__ = [
-    "DETECTORS",
-    "PREDICTORS",
-    "STRATEGIES",
-    "Dataset",
-    "InputError",
-    "Person",
-    "aggregate",
-    "detect_communities",
-    "evaluate",
-    "fit",
-    "form_group",
-    "load",
-    "recommend",
-    "timeline",
-]
-
-
-def __getattr__(name: str) -> Any:
-    """Import a part on first use, so that a command pays only for the parts that it needs."""
-    if name in __all__:
-        for part in "errors", "data", "io", "predictors", "groups", "network", "evaluation":
-            if hasattr(module := import_module(f"engine.{part}"), name):
-                globals()[name] = getattr(module, name)
-                return globals()[name]
-    raise AttributeError(f"module 'engine' has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+# The names are listed in __init__.pyi. Each part is imported on first use, so that a command pays
+# only for the parts that it needs.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
