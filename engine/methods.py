@@ -33,6 +33,10 @@ class Trait(StrEnum):
     """A predictor that takes no notice of a person's tastes."""
     INCREMENTAL = "incremental"
     """A detector that carries on from the snapshot before, in place of starting afresh."""
+    OVERLAPPING = "overlapping"
+    """A detector that gives each node shares of several communities."""
+    JOINED = "joined"
+    """A detector whose groups are then merged while that raises modularity."""
 
 
 class UnknownMethodError(InputError, KeyError):
