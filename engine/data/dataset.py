@@ -4,13 +4,18 @@ import hashlib
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from engine._lazy import lazy_property
+from engine.data.counts import ratings_from_counts
+from engine.data.immutable import FrozenDict, Immutable, protected
 from engine.data.person import Person
 from engine.errors import InputError
 
@@ -39,17 +44,55 @@ class Scale(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Dataset:
-    """Ratings, play counts or bare picks. Ids are strings at the boundary and positions inside.
+class Dataset(Immutable):
+    """Ratings, play counts or bare picks, with what is known of the people and items.
 
-    `observed` is users × items, sorted, and holds what was recorded. A stored zero is a rating of
-    zero and an absent cell is unrated, so read it through `indptr`, `indices` and `data`.
-    `times` (datetime64[ms], NaT where unknown) aligns with `observed.data`.
+    Get one from `engine.load`. It cannot be changed: its arrays and mappings refuse writes, and
+    each table that it hands out is the caller's own copy.
 
-    `catalogue` is indexed by item id and may describe items that nobody rated. It has those of
-    these columns that are known: title, year, genres (a tuple of genres or tags, most telling
-    first), artist, release, duration, hotness. `similar_pairs` has item, other and similarity.
-    `notes` say what reading it involved, such as the rows that were dropped or merged.
+    Attributes
+    ----------
+    name : str
+    users, items : pandas.Index
+        The ids, as strings, in the order of the matrix. Some may have no ratings.
+    observed : scipy.sparse.csr_array
+        Users × items, as recorded. A stored zero is a rating of zero and an absent cell is
+        unrated, so read it through `indptr`, `indices` and `data`.
+    scale : Scale
+        The scale of `matrix`.
+    kind : {"ratings", "plays", "picks"}
+        What `observed` holds. "plays" stands for any count.
+    times : numpy.ndarray or None
+        datetime64[ms], NaT where unknown, aligned with `observed.data`.
+    catalogue : pandas.DataFrame
+        By item id, perhaps beyond `items`, those of these columns that are known: title, year,
+        genres (a tuple, most telling first), artist, release, duration and hotness.
+    similar_pairs : pandas.DataFrame or None
+        The columns item, other and similarity.
+    user_names : mapping
+        User id to name, where known.
+    groups : mapping
+        Group id to its members' user ids.
+    choices : mapping
+        Group id to the ids of the items that it chose, in order.
+    people_details : pandas.DataFrame
+        By user id, the columns of your own table of people, such as an age or a country.
+    noun : str
+        What to call one item.
+    generated : bool
+        Whether the data was made up by a program.
+    notes : tuple of str
+        What reading it involved, such as the rows that were dropped or merged.
+
+    Examples
+    --------
+    >>> from engine import load
+    >>> data = load("classroom")
+    >>> data.observed.shape == (len(data.users), len(data.items))
+    True
+    >>> data.matrix.data[0] = 1
+    Traceback (most recent call last):
+    ValueError: assignment destination is read-only
     """
 
     name: str
@@ -66,29 +109,80 @@ class Dataset:
     noun: str = "item"
     generated: bool = False
     notes: tuple[str, ...] = ()
+    choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    people_details: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    def __post_init__(self) -> None:
+        """Part from the caller's objects, so that later changes to them stay out."""
+        own = {name: protected(value) for name, value in vars(self).items()}
+        own["user_names"] = FrozenDict(self.user_names)
+        own["groups"], own["choices"] = _lists_of_ids(self.groups), _lists_of_ids(self.choices)
+        own["notes"] = tuple(self.notes)
+        vars(self).update(own)
 
     @classmethod
-    def build(cls, table: pd.DataFrame, name: str = "data", **known: Any) -> "Dataset":
-        """From a clean table of user, item, rating and perhaps time, one row for each pair."""
-        rows, users = _positions(table["user"])
-        columns, items = _positions(table["item"])
-        order = np.argsort(rows.astype(np.int64) * len(items) + columns)
-        values = table["rating"].to_numpy(np.float32)[order]
-        observed = _sorted_csr(values, rows, columns[order], (len(users), len(items)))
+    def build(
+        cls,
+        table: pd.DataFrame,
+        name: str = "data",
+        *,
+        users: Iterable[str | int] = (),
+        items: Iterable[str | int] = (),
+        **known: Any,
+    ) -> "Dataset":
+        """Make a data set from a table that is already clean. `engine.load` cleans any other.
+
+        Parameters
+        ----------
+        table : pandas.DataFrame
+            The columns user, item, rating and perhaps time, with one row for each pair.
+        name : str
+        users, items : iterable of ids
+            Those to hold even if the table does not mention them. The members of `groups` and
+            the items of `choices` are always held.
+        **known
+            Any other attribute. The scale of ratings defaults to their range.
+
+        Returns
+        -------
+        Dataset
+
+        Examples
+        --------
+        >>> table = pd.DataFrame({"user": ["Ann", "Bo"], "item": "Up", "rating": [4, 2]})
+        >>> Dataset.build(table, "club", items=["Heat"], groups={"all": ["Ann", "Bo", "Cy"]})
+        <Dataset club: 2 ratings, 3 users, 2 items>
+        """
+        users = chain(users, *known.get("groups", {}).values())
+        items = chain(items, *known.get("choices", {}).values())
+        rows, user_ids = _positions(table["user"], users)
+        columns, item_ids = _positions(table["item"], items)
+        # SciPy sorts by row in linear time; the cells that it carries say where each came from.
+        shape = len(user_ids), len(item_ids)
+        origins = np.arange(len(table), dtype=np.int32)
+        observed = sparse.coo_array((origins, (rows, columns)), shape=shape).tocsr()
+        order = observed.data
+        if len(order) < len(table):
+            raise InputError(f"{name} has the same user and item on more than one row.")
+        observed.data = table["rating"].to_numpy(np.float32)[order]
         times = table["time"].to_numpy("datetime64[ms]")[order] if "time" in table else None
-        rated = known.get("kind", "ratings") == "ratings"
-        span = Scale(float(values.min()), float(values.max())) if rated else Scale(1.0, 5.0)
-        return cls(name, users, items, observed, times=times, **{"scale": span, **known})
+        if known.get("scale") is None:
+            known["scale"] = Scale(1.0, 5.0)
+            if known.get("kind", "ratings") == "ratings" and len(table):
+                known["scale"] = Scale(float(observed.data.min()), float(observed.data.max()))
+        return cls(name, user_ids, item_ids, observed, times=times, **known)
 
     def subset(self, keep: np.ndarray) -> "Dataset":
         """Only the ratings where `keep` is true, on the same users and items.
 
-        Ratings that derive from play counts are derived again, from the kept counts alone.
+        `keep` aligns with `observed.data`. Ratings that derive from play counts are derived again,
+        from the kept counts alone.
         """
         observed = self.observed
-        kept = _sorted_csr(
-            observed.data[keep], self.rows[keep], observed.indices[keep], observed.shape
-        )
+        counts = np.bincount(self.rows[keep], minlength=len(self.users))
+        indptr = np.r_[0, counts.cumsum()].astype(np.int32)
+        parts = observed.data[keep], observed.indices[keep], indptr
+        kept = sparse.csr_array(parts, shape=observed.shape)
         return replace(self, observed=kept, times=None if self.times is None else self.times[keep])
 
     @lazy_property
@@ -96,9 +190,7 @@ class Dataset:
         """Users × items on the rating scale, cell for cell like `observed`."""
         if self.kind == "ratings":
             return self.observed
-        from engine.data.plays import plays_to_ratings
-
-        return plays_to_ratings(self.observed, self.scale)
+        return ratings_from_counts(self.observed, *self.scale)
 
     @lazy_property
     def rows(self) -> np.ndarray:
@@ -183,6 +275,8 @@ class Dataset:
         tables = [t.to_csv() for t in (self.catalogue, self.similar_pairs) if t is not None]
         facts = self.name, self.scale, self.kind, self.noun, self.user_names, self.groups
         digest.update(repr((self.users.tolist(), self.items.tolist(), tables, facts)).encode())
+        if self.choices or not self.people_details.empty:
+            digest.update(repr((self.choices, self.people_details.to_csv())).encode())
         return digest.hexdigest()[:32]
 
     @lazy_property
@@ -246,6 +340,40 @@ class Dataset:
             raise InputError(f"{max(ids, key=ids.count)!r} is in the group more than once.")
         return people
 
+    def group(self, group_id: str | int) -> list[Person]:
+        """One of the data's own groups, ready for `engine.recommend`.
+
+        Parameters
+        ----------
+        group_id : str or int
+            A key of `groups`.
+
+        Returns
+        -------
+        list of Person
+            The members, who carry the group's past `choices` with them.
+
+        Raises
+        ------
+        InputError
+            If there is no such group.
+
+        Examples
+        --------
+        >>> table = pd.DataFrame({"user": ["Ann", "Bo"], "item": "Up", "rating": [4, 2]})
+        >>> data = Dataset.build(table, groups={"7": ["Ann", "Bo"]})
+        >>> [member.name for member in data.group(7)]
+        ['Ann', 'Bo']
+        """
+        group_id = str(group_id)
+        if group_id not in self.groups:
+            raise InputError(f"There is no group {group_id!r} in {self.name}.")
+        return self.people(self.groups[group_id])
+
+    def group_label(self, group_id: str) -> str:
+        """What to call one of the data's groups: its id, and never a bare number."""
+        return _named("Group", group_id)
+
     def positions(self, items: Iterable[str | int]) -> np.ndarray:
         """The positions of item ids."""
         ids = [str(item) for item in items]
@@ -291,17 +419,26 @@ def _named(noun: str, key: str, is_numbered: bool = True) -> str:
     return f"{noun} {key[:8]}" if is_hash else key
 
 
-def _positions(ids: pd.Series) -> tuple[np.ndarray, pd.Index]:
-    """Number the ids in an order that the order of the rows cannot change: 2, 10, u2, u10."""
-    codes, found = pd.factorize(ids)
-    names = pd.Index(found).astype("str")
-    stems = names.str.rstrip("0123456789")
-    order = np.lexsort((names.to_numpy(), names.str.len(), stems.to_numpy()))
-    return np.argsort(order).astype(np.int32)[codes], names[order]
+def _lists_of_ids(lists: Mapping[Any, Iterable[Any]]) -> Mapping[str, tuple[str, ...]]:
+    return FrozenDict({str(key): tuple(map(str, ids)) for key, ids in lists.items()})
 
 
-def _sorted_csr(
-    values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]
-) -> sparse.csr_array:
-    indptr = np.r_[0, np.bincount(rows, minlength=shape[0]).cumsum()].astype(np.int32)
-    return sparse.csr_array((values, columns, indptr), shape=shape)
+def in_natural_order(ids: pd.Index) -> np.ndarray:
+    """The order that sorts ids as people would: 2, 10, u2, u10."""
+    keys = pa.table({"stem": ids.str.rstrip("0123456789"), "length": ids.str.len(), "id": ids})
+    return pc.sort_indices(keys, [(key, "ascending") for key in keys.column_names]).to_numpy()
+
+
+def _positions(ids: pd.Series, more: Iterable[str | int]) -> tuple[np.ndarray, pd.Index]:
+    """Number the ids, and `more`, in an order that the order of the rows cannot change."""
+    if isinstance(ids.dtype, pd.CategoricalDtype):
+        codes, found = ids.array.codes, ids.array.categories
+        is_used = np.zeros(len(found), bool)
+        is_used[codes] = True
+    else:
+        codes, found = pd.factorize(ids)
+        is_used = np.ones(len(found), bool)
+    found = pd.Index(found).astype("str")
+    names = found[is_used].append(pd.Index(list(map(str, more)), dtype="str")).unique()
+    names = names[in_natural_order(names)].rename(None)
+    return names.get_indexer(found).astype(np.int32)[codes], names

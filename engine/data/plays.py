@@ -63,7 +63,8 @@ def fit_factors(
     if regularization is None:  # at full strength it leaves small data one factor: popularity
         regularization = min(REGULARIZATION, max(counts.nnz, 1) ** 0.5 / 10)
     weights = confidence(counts.data, alpha)
-    matrix = sparse.csr_matrix((weights, counts.indices, counts.indptr), shape=counts.shape)
+    parts = weights, counts.indices, counts.indptr
+    matrix = sparse.csr_matrix(parts, shape=counts.shape, copy=True)  # implicit wants it writable
     with one_blas_thread():  # implicit runs its own threads
         solver = AlternatingLeastSquares(
             factors, regularization, iterations=iterations, random_state=seed

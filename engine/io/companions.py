@@ -97,14 +97,20 @@ def read_groups(table: Table, users: pd.Index) -> dict[str, tuple[str, ...]]:
             group, members = both[1], [both[2], *members]  # CAMRa: "216 346,414"
         for cell in members:
             for member in [cell] if cell in known else re.split(r"[,;|]", cell):
-                if member.strip() in known:
+                if member.strip():
                     groups.setdefault(group.strip(), {})[member.strip()] = None
-    if not groups:
+    if not any(known.intersection(members) for members in groups.values()):
         raise InputError(f"No member of a group in {table.name} is among the users.")
     order = sorted(groups, key=lambda name: (len(name), name) if name.isdigit() else (99, name))
-    return {
-        f"Group {name}" if name.isdigit() else name: tuple(sorted(groups[name])) for name in order
-    }
+    return {name: tuple(sorted(groups[name])) for name in order}
+
+
+def read_choices(table: Table) -> dict[str, tuple[str, ...]]:
+    """From a row for each item that a group chose."""
+    choices: dict[str, dict[str, None]] = {}
+    for group, item in table.text().iloc[:, :2].to_numpy():
+        choices.setdefault(group, {})[item] = None
+    return {group: tuple(items) for group, items in choices.items()}
 
 
 def read_similar_pairs(table: Table) -> pd.DataFrame:

@@ -10,7 +10,7 @@ from engine.errors import InputError
 
 NO_COLUMN = "none"
 ROLES = ("user", "item", "rating", "time")
-EXTRAS = ("details", "names", "groups")
+EXTRAS = ("details", "names", "groups", "choices")
 NOUNS = ("item", "film", "song", "artist", "album", "book", "product", "game", "recipe", "joke")
 _SWITCHES = ("header", "zero_is_unseen", "exact_names")
 CHOICES = {

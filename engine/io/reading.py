@@ -102,9 +102,26 @@ def interpret(bundle: Bundle, options: Options) -> Reading:
     notes += cleaner.notes
     known = _inline(cleaner, data, notes)
     known |= _beside(bundle, data, notes)
+    if "groups" in known:
+        data = _with_groups(ratings, data, known, bundle, notes)
     noun = options.noun or _noun(str(options.item))
     data = replace(data, noun=noun, notes=(*cleaner.ledger.sentences(), *notes), **known)
     return Reading(data, options, cleaner.ledger, cleaner.time_form)
+
+
+def _with_groups(
+    ratings: pd.DataFrame, data: Dataset, known: dict[str, Any], bundle: Bundle, notes: list[str]
+) -> Dataset:
+    """The data set with room for every member and every chosen item."""
+    for table in bundle.companions.get("choices", []):
+        known["choices"] = companions.read_choices(table)
+    lists = {role: known[role] for role in ("groups", "choices") if role in known}
+    wider = Dataset.build(ratings, data.name, kind=data.kind, scale=data.scale, **lists)
+    if new := len(wider.users) - len(data.users):
+        notes.append(f"{new:,} members have no history.")
+    if new := len(wider.items) - len(data.items):
+        notes.append(f"{new:,} chosen items are in nobody's history.")
+    return wider
 
 
 def _inline(cleaner: Cleaner, data: Dataset, notes: list[str]) -> dict[str, Any]:
