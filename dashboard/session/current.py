@@ -1,5 +1,6 @@
 """What this visitor's settings stand for: the data, the group, the model and the list."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 import engine
 from dashboard.cache import cached
 from dashboard.jobs import queued
-from dashboard.session import members, store
+from dashboard.session import members, names, store
 from dashboard.session.settings.shared import MAX_MEMBERS
 from dashboard.session.state import settings
 from dashboard.sources import open_path, startup_data, startup_key
@@ -42,10 +43,20 @@ def people() -> tuple[Person, ...]:
     """The chosen members, or else a drawn group, with any what-if edits."""
     data, now = dataset(), settings()
     if chosen := members.resolve(data, tuple(dict.fromkeys(now.members))[:MAX_MEMBERS]):
-        return tuple(chosen)
+        return named(chosen)
     size = min(now.size, int(np.count_nonzero(data.user_counts)))
     cohesion = now.preset if now.cohesion is None else now.cohesion
-    return tuple(members.resolve(data, cached(engine.form_group, data, size, cohesion, now.seed)))
+    return named(members.resolve(data, cached(engine.form_group, data, size, cohesion, now.seed)))
+
+
+def invents_names() -> bool:
+    """Whether users get made-up names, as those of public data do. A visitor's own keep theirs."""
+    return settings().data in SAMPLES or settings().data in DOWNLOADS
+
+
+def named(people: Sequence[Person]) -> tuple[Person, ...]:
+    """These people under the names that pages show. Their ids stay."""
+    return names.for_the_screen(dataset(), people, invent=invents_names())
 
 
 def taste(person: Person) -> str:
