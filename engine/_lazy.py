@@ -1,9 +1,13 @@
-"""An attribute that is computed on first use."""
+"""Values that belong to an immutable object, and are computed on first use."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeVar
 
-__all__ = ["lazy_property"]
+__all__ = ["lazy_attribute", "lazy_property"]
+
+Owner = TypeVar("Owner")
+Value = TypeVar("Value")
 
 if TYPE_CHECKING:
     from functools import cached_property as lazy_property
@@ -25,3 +29,19 @@ else:
                 return self
             value = instance.__dict__[self._compute.__name__] = self._compute(instance)
             return value
+
+
+def lazy_attribute(compute: Callable[[Owner], Value]) -> Callable[[Owner], Value]:
+    """Like `lazy_property`, for a function in a higher layer than the class of its argument.
+
+    The value is kept on the argument, so it goes when that does.
+    """
+    name = f"{compute.__module__}.{compute.__qualname__}"
+
+    @wraps(compute)
+    def attribute(owner: Owner) -> Value:
+        if name not in vars(owner):
+            vars(owner)[name] = compute(owner)
+        return vars(owner)[name]
+
+    return attribute

@@ -252,6 +252,15 @@ class Registry(Mapping[str, Method[Result]]):
 
         return add
 
+    def resolve(self, method: "str | Method[Result] | Callable[..., Result]") -> Method[Result]:
+        """The `Method` for a key, or an unregistered one that stands for a plain function."""
+        if isinstance(method, Method):
+            return method
+        if not callable(method):
+            return self[method]
+        name = getattr(method, "__name__", type(method).__name__)
+        return self._method_type(name, name, "", "", "", "Other", frozenset(), method)
+
     def labels(self) -> dict[str, str]:
         """What to call each method on the screen, by key."""
         return {key: method.label for key, method in self.items()}

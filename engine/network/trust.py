@@ -41,7 +41,7 @@ def trust(
     `similarity` is highest with. Failing that, and off the shortlist, it takes that of the most
     rated node of the community that suits its genres, decade and artist best.
     """
-    weights = {s: weight for s, weight in snapshots.items() if weight and len(s.items)}
+    weights = {s: weight for s, weight in snapshots.items() if weight and len(s.item_positions)}
     total, size = sum(weights.values()), len(shortlist)
     shares = np.zeros((size + 1, size + 1), np.float32)
     stand_ins, places = np.full((2, len(data.items)), OUTSIDE)
@@ -54,7 +54,7 @@ def trust(
     if weights:
         main = max(reversed(weights), key=weights.__getitem__)
         hubs = _hubs(main, traits, np.arange(len(data.items)))
-        stand_ins = np.where(hubs == OUTSIDE, OUTSIDE, places[main.items[hubs]])
+        stand_ins = np.where(hubs == OUTSIDE, OUTSIDE, places[main.item_positions[hubs]])
     stand_ins[shortlist] = np.arange(size)
     return Trust(stand_ins, np.rint(shares, out=shares).astype(np.uint8))
 
@@ -63,7 +63,7 @@ def _anchors(
     snapshot: Snapshot, items: np.ndarray, similarity: np.ndarray, traits: sparse.csr_array
 ) -> np.ndarray:
     """The node that each of `items` is, or takes the place of; -1 if there is none."""
-    nodes = snapshot.links.look_up(np.arange(len(snapshot.items)), items)
+    nodes = snapshot.links.look_up(np.arange(len(snapshot.item_positions)), items)
     linked, loose = np.flatnonzero(nodes != OUTSIDE), np.flatnonzero(nodes == OUTSIDE)
     nodes[loose] = _hubs(snapshot, traits, items[loose])
     if len(linked):
@@ -79,7 +79,7 @@ def _hubs(snapshot: Snapshot, traits: sparse.csr_array, items: np.ndarray) -> np
     _, first, which, sizes = np.unique(
         snapshot.community[by_fame], return_index=True, return_inverse=True, return_counts=True
     )
-    cells, shape = (which, snapshot.items[by_fame]), (len(sizes), traits.shape[0])
+    cells, shape = (which, snapshot.item_positions[by_fame]), (len(sizes), traits.shape[0])
     large = np.argsort(-sizes, kind="stable")[:_LARGEST]
     held = sparse.csr_array((np.ones(len(which)), cells), shape)[large] @ traits
     # A few items' worth of doubt, so that a tiny community does not suit everything perfectly.
@@ -91,7 +91,7 @@ def _hubs(snapshot: Snapshot, traits: sparse.csr_array, items: np.ndarray) -> np
 
 def _within_reach(snapshot: Snapshot, limit: int) -> np.ndarray:
     """Nodes × nodes, 1 for community mates at most `limit` links apart, then zeros for node -1."""
-    size = len(snapshot.items)
+    size = len(snapshot.item_positions)
     ids, which = np.unique(snapshot.community, return_inverse=True)
     mates = np.packbits(snapshot.community == ids[:, None], axis=1)[which]
     if limit:

@@ -163,7 +163,7 @@ class StaticCommunity(ItemCF):
         return {self._timeline(static=True)[0]: 1.0}
 
     def _timeline(self, static: bool) -> Timeline:
-        found = timeline(self.data, static=static)
+        found = timeline(self.data, rule="paper", static=static)
         self.notes = list(dict.fromkeys(self.notes + found.notes))
         return found
 
@@ -220,7 +220,7 @@ class TemporalCommunity(StaticCommunity):
 
     def _snapshots(self) -> dict[Snapshot, float]:
         network = self._timeline(static=False)
-        linked = [snapshot for snapshot in network if len(snapshot.items)]
+        linked = [snapshot for snapshot in network if len(snapshot.item_positions)]
         if network.static:
             return {network[0]: 1.0}
         weights = float(self._memory) ** np.arange(len(linked))[::-1]

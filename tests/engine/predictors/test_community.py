@@ -56,11 +56,13 @@ def test_item_cf_is_equation_1_over_all_items(drifting):
 @pytest.mark.parametrize("limit", [0, 1, 2])
 def test_static_is_equation_1_over_trusted_items(drifting, limit):
     model = engine.fit(drifting, "static-community", trust_limit=limit, **AS_PRINTED)
-    assert_equation_1(model, trusted(engine.timeline(drifting, static=True)[0], limit))
+    assert_equation_1(
+        model, trusted(engine.timeline(drifting, rule="paper", static=True)[0], limit)
+    )
 
 
 def test_a_given_snapshot_replaces_the_default_network(drifting, classroom):
-    first = engine.timeline(drifting)[0]
+    first = engine.timeline(drifting, rule="paper")[0]
     model = engine.fit(drifting, "static-community", network=first, **AS_PRINTED)
     assert_equation_1(model, trusted(first, 3))
     with pytest.raises(engine.InputError, match="same items"):
@@ -69,9 +71,9 @@ def test_a_given_snapshot_replaces_the_default_network(drifting, classroom):
 
 @pytest.mark.parametrize(("memory", "all_time"), [(0, 0), (1, 0), (0.9, 0.5)])
 def test_temporal_pools_the_snapshots(drifting, memory, all_time):
-    each = [trusted(snapshot, 3) for snapshot in engine.timeline(drifting)]
+    each = [trusted(snapshot, 3) for snapshot in engine.timeline(drifting, rule="paper")]
     pooled = np.average(each, axis=0, weights=[memory**age for age in range(len(each))][::-1])
-    lasting = trusted(engine.timeline(drifting, static=True)[0], 3)
+    lasting = trusted(engine.timeline(drifting, rule="paper", static=True)[0], 3)
     options = {"memory": memory, "all_time": all_time, **AS_PRINTED}
     model = engine.fit(drifting, "temporal-community", **options)
     # Trust is kept to one part in 255.
@@ -100,7 +102,7 @@ def test_a_cold_item_joins_through_a_weak_link_or_its_details(key):
     catalogue = pd.Series(genres | {"described": ("comedy",)}).to_frame("genres")
     table = pd.DataFrame(rows, columns=["user", "item", "rating"])
     data = Dataset.build(table, catalogue=catalogue)
-    assert set(engine.timeline(data)[0].communities) == set(genres)
+    assert set(engine.timeline(data, rule="paper")[0].communities) == set(genres)
 
     guests = [data.guest(g, {f"{g}{i}": 5 for i in range(4)}) for g in ("horror", "comedy")]
     cold = data.positions(["weak", "described", "unknown"])

@@ -37,7 +37,7 @@ def snapshot(data: Dataset | None = None, minimum: int = 1) -> Snapshot:
 
 def films(network: Snapshot) -> list[str]:
     """The nodes' names."""
-    return network.ids[network.items].tolist()
+    return list(network.communities)
 
 
 def pairs(network: Snapshot, edges: np.ndarray | None = None) -> set[Pair]:
