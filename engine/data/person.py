@@ -1,19 +1,42 @@
 """One person's rating history, which is all that a model needs to know of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine._lazy import lazy_property
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Person:
-    """A user of the data set, a guest, or either with edited ratings.
+    """A user of a data set, a guest, or either with edited ratings.
 
-    `items` are ascending positions in the data set's items, and the other arrays align with them.
-    `row` is the person's own row in the data set, so that neighbour methods can leave it out.
-    `numbering` is that of the data set in which those positions count.
+    Get one from `Dataset.person`, `Dataset.guest` or `Dataset.group`.
+
+    Attributes
+    ----------
+    id, name : str
+        What results are labelled by, and what to call the person.
+    item_positions : numpy.ndarray
+        The items that they rated, as ascending positions in `Dataset.items`.
+    ratings : numpy.ndarray
+        Their rating of each, on the data's scale.
+    times, plays : numpy.ndarray or None
+        When they rated each, and how often they played it, where that is known.
+    row : int or None
+        Their position in `Dataset.users`. A guest has none.
+    numbering : int or None
+        `Dataset.numbering` of the data in which these positions count.
+    choice_positions : tuple of int or None
+        What the group that they are now choosing with has chosen before. It is empty for a
+        standing group with no past, and None for someone who is in no such group.
+
+    Examples
+    --------
+    >>> from engine import load
+    >>> data = load("classroom")
+    >>> data.guest("Ana", {data.items[0]: 5, data.items[3]: 2})
+    <Person Ana: 2 ratings>
     """
 
     id: str
@@ -24,13 +47,39 @@ class Person:
     plays: np.ndarray | None = None
     row: int | None = None
     numbering: int | None = None
+    choice_positions: tuple[int, ...] | None = None
+
+    @property
+    def item_positions(self) -> np.ndarray:
+        """The items that they rated, as ascending positions in `Dataset.items`."""
+        return self.items
+
+    def with_choice_positions(self, positions: np.ndarray) -> "Person":
+        """The same person in a group that has also chosen the items at these positions."""
+        chosen = dict.fromkeys([*(self.choice_positions or ()), *map(int, positions)])
+        return replace(self, choice_positions=tuple(chosen))
+
+    def subset(self, keep: np.ndarray) -> "Person":
+        """The same person with only the ratings where `keep` is true."""
+        return replace(
+            self,
+            items=self.items[keep],
+            ratings=self.ratings[keep],
+            times=None if self.times is None else self.times[keep],
+            plays=None if self.plays is None else self.plays[keep],
+        )
 
     @lazy_property
     def _content(self) -> tuple[object, ...]:
-        return self.id, self.name, self.row, self.items.tobytes(), self.ratings.tobytes()
+        history = self.items.tobytes(), self.ratings.tobytes(), self.choice_positions
+        return self.id, self.name, self.row, *history
 
     def __hash__(self) -> int:
         return hash(self._content)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Person) and self._content == other._content
+
+    def __repr__(self) -> str:
+        count = len(self.ratings)
+        return f"<Person {self.name}: {count:,} {'rating' if count == 1 else 'ratings'}>"

@@ -1,5 +1,7 @@
 """Which items to ask a newcomer about: those they will know, and whose ratings say the most."""
 
+from collections.abc import Iterable, Mapping
+
 import numpy as np
 
 from engine.data.dataset import Dataset
@@ -36,3 +38,17 @@ def telling_items(data: Dataset) -> list[str]:
         waiting[best] = False
         told = np.maximum(told, shared[best])
     return data.items[known[order]].tolist()
+
+
+class Questionnaire:
+    """Chooses what to ask a newcomer next, from what they have answered so far."""
+
+    def __init__(self, data: Dataset) -> None:
+        self._order = telling_items(data)
+
+    def next_items(
+        self, answers: Mapping[str, float | None], count: int = 1, skip: Iterable[str] = ()
+    ) -> list[str]:
+        """The ids of the next items to ask about. None answers that an item is not known."""
+        passed = {*answers, *skip}
+        return [item for item in self._order if item not in passed][:count]

@@ -1,7 +1,9 @@
 """Predictors: each scores every item for any rating history."""
 
-from engine.predictors.agreement import sameness
-from engine.predictors.model import PREDICTORS, Model, Scores, fit
+from engine.predictors.agreement import mean_correlation
+from engine.predictors.agreement import mean_correlation as sameness
+from engine.predictors.model import PREDICTORS, Contributions, Model, Scores, fit, with_choices
+from engine.predictors.score_table import ScoreTable
 
 # isort: off
 # Importing a predictor registers it, so this is the order of the menus.
@@ -9,4 +11,14 @@ from engine.predictors import match, stars, popular, als, sparse_cf, pearson, co
 
 # isort: on
 
-__all__ = ["PREDICTORS", "Model", "Scores", "fit", "sameness"]
+__all__ = [
+    "PREDICTORS",
+    "Contributions",
+    "Model",
+    "ScoreTable",
+    "Scores",
+    "fit",
+    "mean_correlation",
+    "sameness",
+    "with_choices",
+]

@@ -3,12 +3,12 @@
 import numpy as np
 
 
-def sameness(values: np.ndarray) -> float:
+def mean_correlation(values: np.ndarray) -> float:
     """The mean correlation between two members' scores, given members × items.
 
     Near 1, everyone gets the same ranking. One member alone gives 0, having nobody to be like.
 
-    >>> round(sameness(np.array([[1, 2, 3], [2, 4, 6]])), 6)
+    >>> round(mean_correlation(np.array([[1, 2, 3], [2, 4, 6]])), 6)
     1.0
     """
     members, items = values.shape

@@ -6,11 +6,11 @@ from typing import Annotated
 import numpy as np
 from scipy import sparse
 
+from engine._sparse import with_data
 from engine.data import plays
 from engine.data.dataset import Dataset
 from engine.data.person import Person
 from engine.methods import Parameter
-from engine.predictors.histories import refill
 from engine.predictors.model import PREDICTORS
 from engine.predictors.ranking_model import RankingModel, interest
 
@@ -46,7 +46,7 @@ class ALS(RankingModel):
         recorded = data.observed
         self._usual_plays = 1.0
         if data.kind == "ratings":
-            counts = refill(recorded, self._as_plays(recorded.data)).copy()
+            counts = with_data(recorded, self._as_plays(recorded.data)).copy()
             counts.eliminate_zeros()
         else:
             counts = recorded

@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from engine._sparse import indicators, repeat_rows, with_data
 from engine.data.dataset import Dataset
-from engine.predictors.histories import refill, spread
-from engine.predictors.pair_features import indicators
 
 _GENRE, _ERA, _ARTIST = 0.42, 0.22, 0.5
 _ERA_YEARS = 5
@@ -40,6 +39,8 @@ def _one_each(labels: np.ndarray) -> sparse.csr_array:
 
 def _rows(data: Dataset, labels: sparse.csr_array) -> sparse.csr_array:
     """The most rated labels of items × labels, as weighted rows."""
-    weights = np.sqrt(spread(labels, data.item_counts) / spread(labels, np.diff(labels.indptr)))
-    rows = refill(labels, weights).T.tocsr()
+    weights = np.sqrt(
+        repeat_rows(labels, data.item_counts) / repeat_rows(labels, np.diff(labels.indptr))
+    )
+    rows = with_data(labels, weights).T.tocsr()
     return rows[np.argsort(-(data.item_counts @ labels), kind="stable")[:_MOST_LABELS]]

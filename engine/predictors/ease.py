@@ -6,7 +6,7 @@ With P = (XᵀX + λI)⁻¹, the weight of item i on item j is −P_ij / P_jj, a
 import numpy as np
 from scipy import sparse
 
-from engine.predictors.histories import batches, product, refill, spread, strongest
+from engine._sparse import batches, dense_product, repeat_rows, top_per_row, with_data
 from engine.progress import report
 
 LARGEST_SIDE = 4096
@@ -25,12 +25,12 @@ class ByUser:
         leverage = np.empty(table.shape[1], np.float32)
         for part in batches(np.full(table.shape[1], table.shape[0]), _CELLS_AT_ONCE // 16):
             block = by_item[part]
-            rows = spread(block, np.arange(block.shape[0]))
+            rows = repeat_rows(block, np.arange(block.shape[0]))
             terms = (block @ self._inverse)[rows, block.indices] * block.data
             leverage[part] = np.bincount(rows, terms, block.shape[0])
         # The weights are sources · inverse · targetsᵀ + links, whose diagonals cancel.
         self._sources = by_item
-        self._targets = refill(table, table.data / (1 - leverage)[table.indices]).T
+        self._targets = with_data(table, table.data / (1 - leverage)[table.indices]).T
         self._links = sparse.diags_array(leverage / (leverage - 1), format="csr")
 
     def add(self, links: sparse.csr_array) -> None:
@@ -39,8 +39,8 @@ class ByUser:
 
     def apply(self, histories: sparse.csr_array) -> np.ndarray:
         """Histories × items."""
-        sums = product(histories, self._links)
-        sums += (self._targets @ (product(histories, self._sources) @ self._inverse).T).T
+        sums = dense_product(histories, self._links)
+        sums += (self._targets @ (dense_product(histories, self._sources) @ self._inverse).T).T
         return sums
 
     def weights(self, items: np.ndarray, target: int) -> np.ndarray:
@@ -92,7 +92,7 @@ class ByItem:
         places = self._place[histories.indices]
         cells = histories.data * (places >= 0), np.maximum(places, 0), histories.indptr
         known = sparse.csr_array(cells, shape=(histories.shape[0], len(self._head)))
-        sums = product(histories, self._links)
+        sums = dense_product(histories, self._links)
         sums[:, self._head] += known @ self._dense
         return sums
 
@@ -133,12 +133,12 @@ def _regress(
     targets: sparse.csr_array, known: sparse.csr_array, inverse: np.ndarray, penalty: float
 ) -> tuple[sparse.coo_array, np.ndarray]:
     """Each row of `targets` on the columns of `known`: its top weights, and what is left over."""
-    variances = penalty + refill(targets, targets.data**2).sum(axis=1)
+    variances = penalty + with_data(targets, targets.data**2).sum(axis=1)
     blocks = []
     for part in batches(np.full(targets.shape[0], len(inverse)), _CELLS_AT_ONCE):
         report(0.6 + 0.4 * part.start / targets.shape[0], "Placing the less known items")
         shared = (targets[part] @ known).toarray()
         weights = shared @ inverse
         variances[part] -= np.einsum("ij,ij->i", weights, shared)
-        blocks.append(strongest(weights, TAIL_LINKS))
+        blocks.append(top_per_row(weights, TAIL_LINKS))
     return sparse.vstack(blocks, format="coo"), variances

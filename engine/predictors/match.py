@@ -6,14 +6,14 @@ from typing import Annotated
 import numpy as np
 from scipy import sparse
 
+from engine._sparse import dense_product, repeat_rows, with_data
 from engine.data.dataset import Dataset
 from engine.data.person import Person
 from engine.methods import Parameter
 from engine.predictors import ease
 from engine.predictors.content import devotees
-from engine.predictors.histories import cross_section, product, refill, spread, stack
-from engine.predictors.model import PREDICTORS, Scores
-from engine.predictors.ranking_model import RankingModel, interest
+from engine.predictors.model import PREDICTORS, stack
+from engine.predictors.ranking_model import RankingModel, cross_section, interest
 from engine.predictors.succession import stride, successions
 
 POPULARITY = 0.5
@@ -48,10 +48,12 @@ class Match(RankingModel):
         interests = interest(data, data.matrix.data)
         # Heavy users and famous items say less about any one pair of items.
         self._rarity = ((data.item_counts + 5.0) ** -_ITEM_DAMPING).astype(np.float32)
-        weights = spread(cells, ((data.user_counts + 5.0) ** -_USER_DAMPING).astype(np.float32))
+        weights = repeat_rows(
+            cells, ((data.user_counts + 5.0) ** -_USER_DAMPING).astype(np.float32)
+        )
         weights *= self._rarity[cells.indices]
         weights *= interests / np.sqrt(np.square(weights).mean() if cells.nnz else 1)
-        table = sparse.vstack([refill(cells, weights), devotees(data)], format="csr")
+        table = sparse.vstack([with_data(cells, weights), devotees(data)], format="csr")
         self._ease = ease.solve(table, regularization)
 
         likes = np.bincount(cells.indices, np.maximum(interests, 0), n_items) * self._rarity
@@ -60,7 +62,7 @@ class Match(RankingModel):
 
         links = successions(data, interests)
         if links.nnz:
-            self._blend(refill(links, links.data / spread(links, self._rarity)))
+            self._blend(with_data(links, links.data / repeat_rows(links, self._rarity)))
         if isinstance(self._ease, ease.ByItem) and n_items > ease.LARGEST_SIDE:
             self.notes.append(
                 f"The {ease.LARGEST_SIDE:,} most rated {data.noun}s are modelled in full. Each of "
@@ -72,19 +74,6 @@ class Match(RankingModel):
                 f"{stride(data)}."
             )
 
-        # Where the table is small, each user is scored once. Reading it beats reading the weights.
-        self._row_of: dict[bytes, int] = {}
-        if isinstance(self._ease, ease.ByItem) and max(cells.shape) <= ease.LARGEST_SIDE:
-            everyone = data.people(data.users)
-            self._ready = super().score(everyone)
-            self._row_of = {_history(person): row for row, person in enumerate(everyone)}
-
-    def score(self, people: Sequence[Person]) -> Scores:
-        rows = [self._row_of.get(_history(person), -1) for person in people]
-        if -1 in rows:
-            return super().score(people)
-        return Scores(self._ready.values[rows], self._ready.fallback[rows])
-
     def evidence(self, people: Sequence[Person], ratings: sparse.csr_array) -> np.ndarray:
         return self._ease.apply(self._inputs(ratings)) + self._prior
 
@@ -93,15 +82,11 @@ class Match(RankingModel):
         return inputs.data * self._ease.weights(person.items, item)
 
     def _inputs(self, ratings: sparse.csr_array) -> sparse.csr_array:
-        return refill(ratings, interest(self.data, ratings.data) * self._rarity[ratings.indices])
+        return with_data(ratings, interest(self.data, ratings.data) * self._rarity[ratings.indices])
 
     def _blend(self, links: sparse.csr_array) -> None:
         """Add the links to EASE's weights, scaled to their share of typical users' evidence."""
         inputs = self._inputs(stack(cross_section(self.data), len(self.data.items)))
-        broad, close = map(np.linalg.norm, (self._ease.apply(inputs), product(inputs, links)))
+        broad, close = map(np.linalg.norm, (self._ease.apply(inputs), dense_product(inputs, links)))
         if close:
             self._ease.add(links * (_SUCCESSION_SHARE * broad / close))
-
-
-def _history(person: Person) -> bytes:
-    return person.items.tobytes() + person.ratings.tobytes()

@@ -3,33 +3,27 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
 
-from engine.data.dataset import Dataset
 from engine.data.person import Person
-from engine.predictors.model import PREDICTORS, Model, Scores
+from engine.predictors.model import PREDICTORS
+from engine.predictors.ranking_model import RankingModel
 
 
 @PREDICTORS.register(
     "popular",
     label="Most popular",
     summary="The same list for everyone: whatever the most people have rated.",
-    formula=r"s_i = \sqrt{n_i / \max_j n_j}",
+    formula=r"s_i = n_i / \max_{j \text{ unrated}} n_j",
     source="Cremonesi, Koren and Turrin 2010",
     family="Baselines",
     traits=["impersonal"],
 )
-class Popular(Model):
+class Popular(RankingModel):
     """Scores an item by how many users rated it."""
 
-    predicts_ratings = False
+    def evidence(self, people: Sequence[Person], ratings: sparse.csr_array) -> np.ndarray:
+        return np.tile(np.sqrt(self.data.item_counts), (len(people), 1))
 
-    def __init__(self, data: Dataset) -> None:
-        super().__init__(data)
-        self._scores = np.sqrt(data.item_counts / max(data.item_counts.max(), 1))
-
-    def score(self, people: Sequence[Person]) -> Scores:
-        values = np.tile(self._scores, (len(people), 1))
-        return Scores(values, np.zeros(values.shape, dtype=bool))
-
-    def score_pairs(self, users: np.ndarray, items: np.ndarray) -> Scores:
-        return Scores(self._scores[items], np.zeros(len(items), dtype=bool))
+    def evidence_from(self, person: Person, item: int) -> np.ndarray:
+        return np.zeros(len(person.ratings))

@@ -6,11 +6,11 @@ from typing import Annotated
 import numpy as np
 from scipy import sparse
 
+from engine._sparse import repeat_rows, row_means, with_data
 from engine.data.dataset import Dataset
 from engine.data.person import Person
 from engine.methods import Parameter
-from engine.predictors.histories import mean_rating, refill, row_means, spread
-from engine.predictors.model import PREDICTORS, Model, Scores
+from engine.predictors.model import PREDICTORS, Model, Scores, mean_rating
 from engine.progress import report
 
 _USER_SHRINKAGE, _ITEM_SHRINKAGE = 25, 8
@@ -46,8 +46,10 @@ class Stars(Model):
         centred = ratings.data - np.float32(mean)
         item_bias = np.zeros(len(counts), np.float32)
         for _ in range(4):
-            user_bias = row_means(refill(ratings, centred - item_bias[columns]), 0, _USER_SHRINKAGE)
-            rest = centred - spread(ratings, user_bias.astype(np.float32))
+            user_bias = row_means(
+                with_data(ratings, centred - item_bias[columns]), 0, _USER_SHRINKAGE
+            )
+            rest = centred - repeat_rows(ratings, user_bias.astype(np.float32))
             item_bias[:] = np.bincount(columns, rest, len(counts)) / (counts + _ITEM_SHRINKAGE)
         report(0.1, "Learning how items are rated")
         opinions = _item_features(data, rest - item_bias[columns], factors, shrinkage=240)
@@ -81,7 +83,7 @@ class Stars(Model):
         fallback = (data.user_counts[users] == 0) | (data.item_counts[items] == 0)
         return Scores(np.clip(values, *data.scale), fallback)
 
-    def contributions(self, person: Person, item: int) -> np.ndarray:
+    def _rating_terms(self, person: Person, item: int) -> np.ndarray:
         """They add up to the score, before clipping, less that of someone with no ratings."""
         rated = self._features[person.items].astype(float)
         influence = rated @ self._solve(rated, self._features[item])
@@ -100,11 +102,13 @@ class Stars(Model):
 def _item_features(data: Dataset, values: np.ndarray, count: int, shrinkage: float) -> np.ndarray:
     """The main directions of a table of `values`, with heavy users and thin items played down."""
     cells = data.observed
-    values = values * spread(cells, (data.user_counts + np.float32(5)).astype(np.float32) ** -0.4)
+    values = values * repeat_rows(
+        cells, (data.user_counts + np.float32(5)).astype(np.float32) ** -0.4
+    )
     squares = np.bincount(cells.indices, values**2, cells.shape[1])
     lengths = np.sqrt(squares + shrinkage * (squares.sum() / max(cells.nnz, 1) or 1))
     return _main_directions(
-        refill(cells, values / lengths.astype(np.float32)[cells.indices]), count
+        with_data(cells, values / lengths.astype(np.float32)[cells.indices]), count
     )
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
+from engine._sparse import repeat_rows, with_data
 from engine.data.dataset import Dataset
-from engine.predictors.histories import refill, spread
 
 MOST_RATINGS = 2_000_000
 _REACH = 3
@@ -39,8 +39,8 @@ def successions(data: Dataset, interests: np.ndarray) -> sparse.csr_array:
     pairs = np.concatenate(sources), np.concatenate(targets)
     counts = sparse.csr_array((np.concatenate(strengths), pairs), shape=(n_items, n_items))
     raters = np.bincount(items, minlength=n_items).astype(np.float32) + 10
-    chance = spread(counts, raters**_SOURCE_FAME) * (raters**_TARGET_FAME)[counts.indices]
-    links = refill(counts, counts.data**_REPEATS / chance)
+    chance = repeat_rows(counts, raters**_SOURCE_FAME) * (raters**_TARGET_FAME)[counts.indices]
+    links = with_data(counts, counts.data**_REPEATS / chance)
     if links.nnz:
         links.data[links.data < np.median(links.data)] = 0
         links.eliminate_zeros()
@@ -51,7 +51,9 @@ def _in_order(data: Dataset) -> np.ndarray:
     """Cells by user and time, less the long runs that share one time, as imports leave them."""
     if data.times is None:
         return np.zeros(0, dtype=int)
-    read = np.flatnonzero(spread(data.observed, np.arange(len(data.users)) % stride(data) == 0))
+    read = np.flatnonzero(
+        repeat_rows(data.observed, np.arange(len(data.users)) % stride(data) == 0)
+    )
     # Shuffled first, since equal times say nothing about order.
     cells = np.random.default_rng(0).permutation(read[~np.isnat(data.times[read])])
     cells = cells[np.lexsort((data.times[cells].view(np.int64), data.rows[cells]))]
