@@ -89,12 +89,12 @@ class Model(ABC):
 
     Examples
     --------
-    >>> from engine import load
+    >>> import engine
     >>> class Constant(Model):
     ...     def score(self, people):
     ...         values = np.full((len(people), len(self.data.items)), 3.0)
     ...         return Scores(values, fallback=np.zeros(values.shape, dtype=bool))
-    >>> Constant(load("classroom"))
+    >>> Constant(engine.load("classroom"))
     <Constant model of classroom: scores 1 to 5>
     """
 
@@ -137,8 +137,8 @@ class Model(ABC):
 
         Examples
         --------
-        >>> from engine import load
-        >>> fit(load("classroom")).predict(["u1", "u2"]).shape
+        >>> import engine
+        >>> engine.fit(engine.load("classroom")).predict(["u1", "u2"]).shape
         (2, 15)
         """
         people = self.data.people(group)
@@ -161,8 +161,8 @@ class Model(ABC):
 
         Examples
         --------
-        >>> from engine import load
-        >>> fit(load("classroom")).as_scores(np.array([1, 4, 5])).tolist()
+        >>> import engine
+        >>> engine.fit(engine.load("classroom")).as_scores(np.array([1, 4, 5])).tolist()
         [0.0, 0.75, 1.0]
         """
         return ratings if self.predicts_ratings else unit_ratings(self.data, ratings)
@@ -183,9 +183,9 @@ class Model(ABC):
 
         Examples
         --------
-        >>> from engine import load
-        >>> data = load("classroom")
-        >>> fit(data).little_known(["u1", data.guest("New", {})]).tolist()
+        >>> import engine
+        >>> data = engine.load("classroom")
+        >>> engine.fit(data).little_known(["u1", data.guest("New", {})]).tolist()
         [False, True]
         """
         counts = np.array([len(person.ratings) for person in self.data.people(group)])
@@ -218,10 +218,10 @@ class Model(ABC):
 
         Examples
         --------
-        >>> from engine import load
-        >>> data = load("films")
+        >>> import engine
+        >>> data = engine.load("films")
         >>> ana = data.guest("Ana", {"1214": 5, "1200": 5, "1": 2})  # Alien, Aliens, Toy Story
-        >>> parts = fit(data).contributions(ana, "1240").ratings  # The Terminator
+        >>> parts = engine.fit(data).contributions(ana, "1240").ratings  # The Terminator
         >>> data.labels_of([max(parts, key=parts.get)])
         {'1200': 'Aliens (1986)'}
         """
@@ -262,11 +262,21 @@ class Model(ABC):
         rows, starts = np.unique(user_positions[order], return_index=True)
         edges = np.r_[starts, count]
         for part in batches(np.full(len(rows), len(self.data.items))):
-            scores = self.score(self.data.people(self.data.users[rows[part]]))
+            people = self.data.people(self.data.users[rows[part]])
             pairs = order[edges[part.start] : edges[part.stop]]
-            cells = np.searchsorted(rows[part], user_positions[pairs]), item_positions[pairs]
-            values[pairs], fallback[pairs] = scores.values[cells], scores.fallback[cells]
+            places = np.searchsorted(rows[part], user_positions[pairs])
+            values[pairs], fallback[pairs] = self._score_cells(
+                people, places, item_positions[pairs]
+            )
         return Scores(values, fallback)
+
+    def _score_cells(self, people: Sequence[Person], rows: np.ndarray, items: np.ndarray) -> Scores:
+        """One score for each `people[rows[n]]` and `items[n]`, where `rows` ascend.
+
+        Override this where a few cells cost less than whole rows.
+        """
+        values, fallback = self.score(people)
+        return Scores(values[rows, items], fallback[rows, items])
 
     def __repr__(self) -> str:
         scale = self.data.scale if self.predicts_ratings else "0 to 1"
@@ -301,8 +311,8 @@ def fit(data: Dataset, predictor: str = "match", **parameters: Any) -> Model:
 
     Examples
     --------
-    >>> from engine import load
-    >>> fit(load("classroom"), "stars", factors=4)
+    >>> import engine
+    >>> engine.fit(engine.load("classroom"), "stars", factors=4)
     <Stars model of classroom: scores 1 to 5>
     """
     expect(data, Dataset, "engine.load")
@@ -344,8 +354,8 @@ def with_choices(data: Dataset, group: Group, items: Iterable[str | int]) -> lis
 
     Examples
     --------
-    >>> from engine import load
-    >>> data = load("classroom")
+    >>> import engine
+    >>> data = engine.load("classroom")
     >>> [member.choice_positions for member in with_choices(data, ["u1", "u2"], data.items[:2])]
     [(0, 1), (0, 1)]
     """
@@ -377,9 +387,3 @@ def unit_ratings(data: Dataset, ratings: np.ndarray) -> np.ndarray:
 def by_id(data: Dataset, positions: np.ndarray, values: np.ndarray) -> dict[str, float]:
     """Values keyed by the ids of the items at these positions."""
     return dict(zip(data.items[positions].tolist(), values.tolist(), strict=True))
-
-
-def nearly_full(data: Dataset) -> bool:
-    """Whether most people have rated most items, as on a club's or a class's sheet."""
-    users, items = np.count_nonzero(data.user_counts), np.count_nonzero(data.item_counts)
-    return data.kind == "ratings" and 2 * data.observed.nnz > users * items
