@@ -1,5 +1,6 @@
 """Splits, accuracy and experiment grids."""
 
+from engine.evaluation.calibration import said_against_true
 from engine.evaluation.grid import evaluate
 from engine.evaluation.intervals import difference, summarise
 from engine.evaluation.parallel import running_on
@@ -21,6 +22,7 @@ __all__ = [
     "k_fold",
     "personal_ranking",
     "running_on",
+    "said_against_true",
     "study",
     "summarise",
     "thin",

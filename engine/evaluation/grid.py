@@ -118,9 +118,10 @@ def _lists(
     results = parallel.run(tasks(), fits * parts)
     stacked = []
     for place in range(len(plan.lineups)):
-        items, satisfied, coverage = zip(*(r[place] for r, _ in results if place in r), strict=True)
+        found = (r[place] for r, _ in results if place in r)
+        items, satisfied, coverage, alone = zip(*found, strict=True)
         coverages = np.repeat(coverage, len(items[0]), axis=0)
-        stacked.append(Lists(np.vstack(items), np.vstack(satisfied), coverages))
+        stacked.append(Lists(np.vstack(items), np.vstack(satisfied), coverages, np.vstack(alone)))
     return stacked, [note for _, notes in results for note in notes]
 
 
@@ -133,6 +134,8 @@ def _judge(lineup: Lineup, lists: Lists, test: HeldOut, lengths: np.ndarray) -> 
     wanted[:, lineup.rated] = False
     found = ranking(wanted[:, lists.items], wanted.sum(axis=1, keepdims=True), lengths)
     held_out = {name: values.T for name, values in found._asdict().items()}
+    within = np.arange(lists.alone.shape[2]) < lengths[:, None, None]
+    held_out["hits_alone"] = (wanted[np.arange(lineup.size)[:, None], lists.alone] & within).sum(2)
     return held_out | {"own_satisfaction": lists.satisfaction, "coverage": lists.coverage}
 
 

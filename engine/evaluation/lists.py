@@ -12,6 +12,7 @@ from engine.evaluation.choices import Choice
 from engine.evaluation.group_samples import Lineup
 from engine.evaluation.parallel import step
 from engine.groups import STRATEGIES, Ballot, aggregate, metrics
+from engine.groups.strategies.base import favourites
 from engine.predictors import Model, Scores
 
 NOTHING = -1
@@ -26,6 +27,7 @@ class Lists(NamedTuple):
     items: np.ndarray
     satisfaction: np.ndarray
     coverage: np.ndarray
+    alone: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -104,10 +106,14 @@ def _lists(plan: Plan, ballot: Ballot) -> Lists:
     items = np.full((len(lists), min(max(plan.ks), len(ballot.data.items))), NOTHING)
     for row, columns in zip(items, lists, strict=True):
         row[: len(columns)] = ballot.candidates[columns]
-    return Lists(items, satisfaction(ballot, items), ballot.coverage)
+    alone = np.full((len(ballot.people), items.shape[1]), NOTHING)
+    own = ballot.candidates[favourites(ballot.scores, items.shape[1])]
+    alone[:, : own.shape[1]] = own
+    alone = np.tile(alone, (len(items), 1, 1))
+    return Lists(items, satisfaction(ballot, items), ballot.coverage, alone)
 
 
 def satisfaction(ballot: Ballot, lists: np.ndarray) -> np.ndarray:
     """Lists × members, by this ballot's scores."""
     columns = (np.searchsorted(ballot.candidates, items[items != NOTHING]) for items in lists)
-    return np.array([metrics.satisfaction(ballot.scores, listed) for listed in columns])
+    return np.array([metrics.top_k_share(ballot.scores, listed) for listed in columns])
