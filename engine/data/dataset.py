@@ -368,7 +368,8 @@ class Dataset(Immutable):
         group_id = str(group_id)
         if group_id not in self.groups:
             raise InputError(f"There is no group {group_id!r} in {self.name}.")
-        return self.people(self.groups[group_id])
+        chosen = self.positions(self.choices.get(group_id, ()))
+        return [p.with_choice_positions(chosen) for p in self.people(self.groups[group_id])]
 
     def group_label(self, group_id: str) -> str:
         """What to call one of the data's groups: its id, and never a bare number."""
