@@ -7,20 +7,24 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from engine._sparse import batches, indicators, repeat_rows, top_per_row, with_data
 from engine.data.dataset import Dataset
 from engine.errors import InputError
-from engine.predictors.histories import refill, spread, strongest
 from engine.predictors.kernels import Kernel, KernelRegressor, puk_kernel
-from engine.predictors.pair_features import TOP_TAGS, indicators, pair_features, usable_details
+from engine.predictors.pair_features import TOP_TAGS, pair_features, usable_details
 from engine.progress import report
 
 PAIR_BUDGET = 200_000
+"""About how many pairs the SVR scores, which takes it half a second."""
 POOL = 1500
 """Shortlists are drawn from this many of the most rated items."""
 
 _FEWEST_LABELS = 10
+"""With fewer labelled pairs than this there is nothing to learn from."""
 _WELL_RATED = 400
-_ITEMS_AT_ONCE = 1000
+"""Co-rating is a trustworthy label only among the most rated items, and this many are used."""
+_NEAREST = 6
+"""A well-rated item and its closest five are the pairs that count as similar."""
 
 
 class LabelledPairs(NamedTuple):
@@ -56,7 +60,7 @@ def labelled_pairs(data: Dataset, seed: int = 0, limit: int = 2000) -> LabelledP
         items = np.sort(data.most_rated(_WELL_RATED))
         vectors = _rating_vectors(data)[items]
         known, source = vectors @ vectors.T, "co-rating"
-        similar = sparse.triu(_both_ways(strongest(known.toarray(), 6)), 1).coords
+        similar = sparse.triu(_both_ways(top_per_row(known.toarray(), _NEAREST)), 1).coords
     size = len(items)
     listed = similar[0].astype(np.int64) * size + similar[1]
     listed = random.permutation(np.sort(listed))[: limit // 2]
@@ -153,10 +157,10 @@ def _shortlist(data: Dataset, vectors: sparse.csr_array, length: int) -> sparse.
     pool = np.sort(data.most_rated(POOL))
     others = vectors[pool].T.tocsr()
     blocks = []
-    for start in range(0, n_items, _ITEMS_AT_ONCE):
-        report(0.4 * start / n_items, f"Finding related {data.noun}s")
-        products = vectors[start : start + _ITEMS_AT_ONCE] @ others
-        blocks.append(strongest(products.toarray(), length))
+    for part in batches(np.full(n_items, len(pool))):
+        report(0.4 * part.start / n_items, f"Finding related {data.noun}s")
+        products = vectors[part] @ others
+        blocks.append(top_per_row(products.toarray(), length))
     best = sparse.vstack(blocks, format="csr")
     table = sparse.csr_array((best.data, pool[best.indices], best.indptr), (n_items, n_items))
     return _both_ways(table)
@@ -168,7 +172,7 @@ def _rating_vectors(data: Dataset) -> sparse.csr_array:
 
 
 def _unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    return refill(matrix, spread(matrix, np.diff(matrix.indptr)) ** -0.5)
+    return with_data(matrix, repeat_rows(matrix, np.diff(matrix.indptr)) ** -0.5)
 
 
 def _both_ways(table: sparse.csr_array) -> sparse.csr_array:

@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from engine._sparse import batches
+
 Kernel = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
-_ROWS_AT_ONCE = 256
+_CELLS_IN_CACHE = 200_000
+"""Kernel values are worked out in blocks this small, which stay in the processor's cache."""
 
 
 def puk(distance: np.ndarray, sigma: float = 1.0, omega: float = 1.0) -> np.ndarray:
@@ -24,17 +27,17 @@ def puk(distance: np.ndarray, sigma: float = 1.0, omega: float = 1.0) -> np.ndar
 
 def puk_kernel(a: np.ndarray, b: np.ndarray, sigma: float = 1.0, omega: float = 1.0) -> np.ndarray:
     """`puk` between every row of `a` and every row of `b`."""
-    return _puk_of_squares(_squared_distances(a, b), sigma, omega)
+    return _puk_of_squares(_pairwise().euclidean_distances(a, b, squared=True), sigma, omega)
 
 
 def rbf_kernel(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """exp(−distance²)."""
-    return np.exp(-_squared_distances(a, b))
+    return _pairwise().rbf_kernel(a, b, gamma=1)
 
 
 def polynomial_kernel(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """(a·b + 1)²."""
-    return (a @ b.T + 1) ** 2
+    return _pairwise().polynomial_kernel(a, b, degree=2, gamma=1, coef0=1)
 
 
 def normalised_polynomial_kernel(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -54,17 +57,19 @@ class KernelRegressor:
 
         rows = np.asarray(features, dtype=float)
         solved = SVR(kernel="precomputed", epsilon=0.01).fit(self.kernel(rows, rows), target)
-        self._support = rows[solved.support_].astype(np.float32)
-        self._weights = solved.dual_coef_[0].astype(np.float32)
+        self._support = rows[solved.support_]
+        self._weights = solved.dual_coef_[0]
         self._intercept = float(solved.intercept_[0])
         return self
 
     def predict(self, features: Any) -> np.ndarray:
         """One value for each row."""
-        rows = np.asarray(features, dtype=np.float32)
-        blocks = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
-        sums = [self.kernel(block, self._support) @ self._weights for block in blocks]
-        return np.concatenate(sums) + self._intercept
+        rows = np.asarray(features, dtype=float)
+        values = np.full(len(rows), self._intercept)
+        if len(self._support):  # there are none where every target is the same
+            for part in batches(np.full(len(rows), len(self._support)), _CELLS_IN_CACHE):
+                values[part] += self.kernel(rows[part], self._support) @ self._weights
+        return values
 
 
 def _plain(module: str, name: str, **options: Any) -> Callable[[], Any]:
@@ -90,11 +95,9 @@ REGRESSORS: dict[str, tuple[str, Callable[[], Any]]] = {
 """Key → label, and a maker of something with `fit(features, target)` and `predict(features)`."""
 
 
-def _squared_distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """‖a‖² − 2·a·b + ‖b‖², as a single product."""
-    left = np.column_stack([-2 * a, (a * a).sum(axis=1), np.ones(len(a), a.dtype)])
-    right = np.column_stack([b, np.ones(len(b), b.dtype), (b * b).sum(axis=1)])
-    return left @ right.T
+def _pairwise() -> Any:
+    """scikit-learn's kernels and distances, which are too slow to import before they are needed."""
+    return import_module("sklearn.metrics.pairwise")
 
 
 def _puk_of_squares(squares: np.ndarray, sigma: float, omega: float) -> np.ndarray:

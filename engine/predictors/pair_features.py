@@ -1,8 +1,9 @@
-"""How alike two items are in each of their details, from 0 to 1 (the sparsity paper, Eq. 3)."""
+"""How alike two items are in each of their details, from 0 to 1 (the sparsity paper, §3.1)."""
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+
+from engine._sparse import indicators
 
 TEXTS = ("title", "release", "artist")
 NUMBERS = ("hotness", "duration", "year")
@@ -13,8 +14,8 @@ def pair_features(details: pd.DataFrame, first: np.ndarray, second: np.ndarray) 
     """A row for each pair of row positions in `details`, and a column for each usable detail.
 
     Texts are compared by Jaro-Winkler, tags by the overlap of the top three, and numbers by one
-    minus their gap as a share of the usual range. A missing text or tag is like nothing, and a
-    missing number is taken to be the median.
+    minus their gap as a share of the usual range. A missing text or tag has a likeness of 0, and
+    a missing number is taken to be the median.
     """
     from jellyfish import jaro_winkler_similarity
 
@@ -42,11 +43,3 @@ def usable_details(details: pd.DataFrame) -> list[str]:
     """The columns that can tell two items apart."""
     known = [name for name in (*TEXTS, "genres", *NUMBERS) if name in details]
     return [name for name in known if details[name].nunique() > 1]
-
-
-def indicators(labels: list[tuple[str, ...]]) -> sparse.csr_array:
-    """Rows × distinct labels, holding 1 where the row has the label."""
-    codes, names = pd.factorize(np.array([name for row in labels for name in row], dtype=object))
-    indptr = np.cumsum([0, *map(len, labels)])
-    shape = len(labels), len(names)
-    return sparse.csr_array((np.ones(len(codes), np.float32), codes, indptr), shape=shape)

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import numpy as np
 
+from engine._sparse import with_data
 from engine.data.dataset import Dataset
 from engine.data.person import Person
 from engine.methods import Parameter
-from engine.predictors.histories import refill, stack
-from engine.predictors.model import PREDICTORS
-from engine.predictors.neighbourhood import Neighbourhood, Neighbours
+from engine.predictors.model import PREDICTORS, stack
+from engine.predictors.neighbourhood import Items, Neighbourhood, Neighbours
 
 
 @PREDICTORS.register(
@@ -23,7 +23,10 @@ from engine.predictors.neighbourhood import Neighbourhood, Neighbours
     family="The sparsity paper",
 )
 class PearsonCF(Neighbourhood):
-    """Falls back on the person's mean where no correlated user rated the item."""
+    """User-based collaborative filtering, with Pearson's correlation over the items both rated.
+
+    It falls back on the person's mean where no correlated user rated the item.
+    """
 
     def __init__(
         self,
@@ -37,8 +40,8 @@ class PearsonCF(Neighbourhood):
         super().__init__(data, neighbours)
         self._min_shared = min_shared
         by_item = self._by_item
-        self._deviations = refill(by_item, by_item.data - self._means[by_item.indices])
-        self._rated = refill(by_item, 1)
+        self._deviations = with_data(by_item, by_item.data - self._means[by_item.indices])
+        self._rated = with_data(by_item, 1)
 
     def similarities(self, people: Sequence[Person]) -> np.ndarray:
         """Pearson's correlation over the items that both rated; 0 where there is none."""
@@ -49,7 +52,7 @@ class PearsonCF(Neighbourhood):
         histories = stack(people, len(self.data.items))
         items = np.unique(histories.indices)
         x = histories[:, items].toarray().T.astype(float)
-        has_x = refill(histories, 1)[:, items].toarray().T.astype(float)
+        has_x = with_data(histories, 1)[:, items].toarray().T.astype(float)
         y, has_y = self._by_item[items].T.astype(float), self._rated[items].T
         shared, sum_x, sum_xx = has_y @ has_x, has_y @ x, has_y @ x**2
         sum_y, sum_yy, sum_xy = y @ has_x, y.power(2) @ has_x, y @ x
@@ -60,20 +63,20 @@ class PearsonCF(Neighbourhood):
         )
         return ((shared * sum_xy - sum_x * sum_y) / scale).round(9).T, shared.astype(int).T
 
-    def _traced(self, person: Person, pulls: np.ndarray) -> np.ndarray:
+    def _split_by_rating(self, person: Person, pulls: np.ndarray) -> np.ndarray:
         users = np.flatnonzero(pulls)
-        shared = self._by_item[person.items][:, users].tocoo()
+        shared = self._by_item[person.item_positions][:, users].tocoo()
         products = pulls[users][shared.col]
         for ratings in person.ratings[shared.row], shared.data:
             means = np.bincount(shared.col, ratings) / np.bincount(shared.col)
             centred = ratings - means[shared.col]
             products *= centred / np.sqrt(np.bincount(shared.col, centred**2))[shared.col]
-        return np.bincount(shared.row, products, len(person.items))
+        return np.bincount(shared.row, products, len(person.item_positions))
 
-    def _shifts(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _shifts(self, weights: np.ndarray, items: Items) -> tuple[np.ndarray, np.ndarray]:
         by_user = np.ascontiguousarray(weights.T, dtype=np.float32)
-        return (self._deviations @ by_user).T, (self._rated @ np.abs(by_user)).T
+        return (self._deviations[items] @ by_user).T, (self._rated[items] @ np.abs(by_user)).T
 
-    def _voices(self, item: int) -> tuple[np.ndarray, np.ndarray]:
+    def _neighbours_for(self, item: int) -> tuple[np.ndarray, np.ndarray]:
         cells = np.arange(*self._by_item.indptr[item : item + 2])
         return self._by_item.indices[cells], cells

@@ -8,19 +8,19 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from engine._sparse import batches, repeat_rows, with_data
 from engine.data.dataset import Dataset
 from engine.data.person import Person
 from engine.errors import InputError
 from engine.methods import Parameter
-from engine.predictors.histories import batches, refill, spread
 from engine.predictors.item_similarity import given_similarity, learn_similarity
 from engine.predictors.kernels import puk_kernel
 from engine.predictors.model import PREDICTORS
-from engine.predictors.neighbourhood import Neighbourhood, Neighbours
+from engine.predictors.neighbourhood import Items, Neighbourhood, Neighbours
 from engine.progress import report
 
 MOST_CELLS = 100_000_000
-_CELLS_AT_ONCE = 2_000_000
+"""The filled-in table then takes 400 MB."""
 
 
 def check_size(data: Dataset) -> None:
@@ -43,7 +43,12 @@ def check_size(data: Dataset) -> None:
     family="The sparsity paper",
 )
 class SparseCF(Neighbourhood):
-    """`item_similarity` is the items × items table in use, learnt unless one is given."""
+    """User-based filtering in which similar items stand in for unrated ones.
+
+    An SVR learns how alike two items are, unless `item_similarity` gives a table of that, labelled
+    by item id on both sides. Eq. 8 compares two people over all pairs of their items, and in
+    Eq. 9 each user lends their rating of the item most like the target.
+    """
 
     def __init__(
         self,
@@ -70,17 +75,19 @@ class SparseCF(Neighbourhood):
         # Eq. 8 needs one term for each distinct pair of item and rating, not for each rating.
         ratings = data.matrix
         self._levels, level = np.unique(ratings.data, return_inverse=True)
-        keys = level.astype(np.int64) * n_items + ratings.indices
+        keys = ratings.indices.astype(np.int64) * (len(self._levels) + 1) + level
         distinct, pair = np.unique(keys, return_inverse=True)
-        self._pair_level, self._pair_item = np.divmod(distinct, n_items)
+        self._pair_item, self._pair_level = np.divmod(distinct, len(self._levels) + 1)
+        self._pair_rating = self._levels.astype(float)[self._pair_level]
+        self._pair_keys = distinct
         cells = np.ones(ratings.nnz), pair, ratings.indptr
         self._gave = sparse.csr_array(cells, shape=(n_users, len(distinct)))
 
         by_item = self._by_item
         lent = np.append(by_item.data - self._means[by_item.indices], 0).astype(np.float32)
         self._deviations = np.empty((n_items, n_users), dtype=np.float32)
-        work = refill(self.item_similarity, 1) @ data.item_counts + n_users
-        for part in batches(work, _CELLS_AT_ONCE):
+        work = with_data(self.item_similarity, 1) @ data.item_counts + n_users
+        for part in batches(work):
             report(0.7 + 0.3 * part.start / n_items, "Filling the gaps")
             self._deviations[part] = lent[self._stand_ins(part)]
         self._heard = work > n_users
@@ -89,16 +96,17 @@ class SparseCF(Neighbourhood):
         """Eq. 8: how close two people's ratings are, over all pairs of their items."""
         found = np.zeros((len(people), len(self.data.users)))
         for own, person in zip(found, people, strict=True):
-            rows = self.item_similarity[person.items]
+            order = np.argsort(person.ratings)
+            rows = self.item_similarity[person.item_positions[order]]
             total = self._relatedness(rows)
-            agreement = self._gave @ self._agreement(person.ratings, rows)
+            agreement = self._gave @ self._agreement(person.ratings[order], rows)
             np.divide(agreement, total, out=own, where=total > 0)
         return found
 
     def pair_terms(self, person: Person, other: Person) -> tuple[np.ndarray, np.ndarray]:
         """Eq. 8's two factors, the person's items × the other's: closeness and item similarity."""
         gaps = np.abs(np.subtract.outer(person.ratings, other.ratings, dtype=float))
-        alike = self.item_similarity[person.items][:, other.items].toarray()
+        alike = self.item_similarity[person.item_positions][:, other.item_positions].toarray()
         return 1 - gaps / self.data.scale.span, alike
 
     def _relatedness(self, rows: sparse.csr_array) -> np.ndarray:
@@ -106,40 +114,37 @@ class SparseCF(Neighbourhood):
         sizes = np.bincount(rows.indices, np.abs(rows.data), rows.shape[1])
         return self._gave @ sizes[self._pair_item]
 
-    def _traced(self, person: Person, pulls: np.ndarray) -> np.ndarray:
-        rows = self.item_similarity[person.items]
+    def _split_by_rating(self, person: Person, pulls: np.ndarray) -> np.ndarray:
+        rows = self.item_similarity[person.item_positions]
         total = self._relatedness(rows)
         by_pair = (pulls / np.where(total > 0, total, 1)) @ self._gave
         by_item = sparse.csr_array(
             (by_pair, (self._pair_item, self._pair_level)), (rows.shape[1], len(self._levels))
         )
         terms = rows @ by_item
-        gaps = np.abs(spread(terms, person.ratings) - self._levels[terms.indices])
+        gaps = np.abs(repeat_rows(terms, person.ratings) - self._levels[terms.indices])
         terms.data *= 1 - gaps / self.data.scale.span
         return terms.sum(axis=1)
 
     def _agreement(self, ratings: np.ndarray, rows: sparse.csr_array) -> np.ndarray:
-        """Σᵢ (1 − |rᵢ − r| / span)·S_ij for each distinct pair (j, r).
+        """Σᵢ (1 − |rᵢ − r| / span)·S_ij for each distinct pair (j, r), from ascending ratings rᵢ.
 
-        With the person's ratings in order, the sum splits at r into two running sums.
+        The sum splits at r into the part below and the part above, and each part is a difference
+        of running sums over the similarities, sorted by j and then by rᵢ.
         """
-        n_items, items = rows.shape[1], self._pair_item
-        theirs = self._levels.astype(float)[self._pair_level]
-        levels, level = np.unique(ratings.astype(float), return_inverse=True)
-        cell_level = np.repeat(level, np.diff(rows.indptr))
-        agreement = np.zeros(len(items))
-        for part in batches(np.full(len(levels), n_items), _CELLS_AT_ONCE):
-            own = levels[part]
-            inside = (cell_level >= part.start) & (cell_level < part.stop)
-            cells = (cell_level[inside] - part.start + 1) * n_items + rows.indices[inside]
-            mass = np.bincount(cells, rows.data[inside], (len(own) + 1) * n_items)
-            mass = mass.reshape(-1, n_items)
-            sums, moments = mass.cumsum(axis=0), (mass * np.append(0, own)[:, None]).cumsum(axis=0)
-            below = np.searchsorted(own, self._levels)[self._pair_level]
-            gaps = theirs * (2 * sums[below, items] - sums[-1, items])
-            gaps -= 2 * moments[below, items] - moments[-1, items]
-            agreement += sums[-1, items] - gaps / self.data.scale.span
-        return agreement
+        by_item = rows.tocsc()
+        masses = np.append(0, by_item.data.cumsum(dtype=float))
+        moments = np.append(0, (by_item.data * ratings.astype(float)[by_item.indices]).cumsum())
+        # An entry lies below a pair if its key is at most the pair's.
+        keys = np.repeat(
+            np.arange(rows.shape[1]) * (len(self._levels) + 1), np.diff(by_item.indptr)
+        )
+        keys += np.searchsorted(self._levels, ratings)[by_item.indices]
+        first, last = by_item.indptr[self._pair_item], by_item.indptr[self._pair_item + 1]
+        split = np.searchsorted(keys, self._pair_keys, "right")
+        gaps = self._pair_rating * (2 * masses[split] - masses[first] - masses[last])
+        gaps -= 2 * moments[split] - moments[first] - moments[last]
+        return masses[last] - masses[first] - gaps / self.data.scale.span
 
     def _stand_ins(self, items: slice) -> np.ndarray:
         """Items × users: the cell of `_by_item` that holds Eq. 9's i′, or -1 if none is related."""
@@ -156,9 +161,9 @@ class SparseCF(Neighbourhood):
         found[np.repeat(targets * n_users, counts) + by_item.indices[cells]] = cells
         return found.reshape(-1, n_users)
 
-    def _shifts(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        totals = weights.astype(np.float32) @ self._deviations.T
-        return totals, np.outer(np.abs(weights).sum(axis=1), self._heard)
+    def _shifts(self, weights: np.ndarray, items: Items) -> tuple[np.ndarray, np.ndarray]:
+        totals = weights.astype(np.float32) @ self._deviations[items].T
+        return totals, np.outer(np.abs(weights).sum(axis=1), self._heard[items])
 
-    def _voices(self, item: int) -> tuple[np.ndarray, np.ndarray]:
+    def _neighbours_for(self, item: int) -> tuple[np.ndarray, np.ndarray]:
         return np.arange(len(self.data.users)), self._stand_ins(slice(item, item + 1))[0]

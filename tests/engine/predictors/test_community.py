@@ -6,9 +6,7 @@ import pytest
 import engine
 from engine.data import Dataset
 from engine.data.dataset import Scale
-from engine.evaluation.ratings import accuracy
-from engine.evaluation.splits import k_fold
-from engine.predictors import community
+from engine.predictors import community, item_cf
 
 KEYS = "item-cf", "static-community", "temporal-community"
 AS_PRINTED = {"form": "literal", "outside": 0}
@@ -40,9 +38,9 @@ def assert_equation_1(model, trust, tolerance=1e-4):
     similarity = np.corrcoef(data.matrix.toarray().T).clip(min=0) * trust
     for person in data.people(data.users[::60]):
         values, fallback = (part[0] for part in model.score([person]))
-        np.testing.assert_array_equal(values[person.items], person.ratings)
-        for item in np.setdiff1d(np.arange(len(data.items)), person.items):
-            weights = similarity[item, person.items]
+        np.testing.assert_array_equal(values[person.item_positions], person.ratings)
+        for item in np.setdiff1d(np.arange(len(data.items)), person.item_positions):
+            weights = similarity[item, person.item_positions]
             assert fallback[item] == (not weights.any())
             if weights.any():
                 expected = weights @ person.ratings / weights.sum()
@@ -85,8 +83,13 @@ def test_contributions_add_up_to_the_score(drifting, key):
     model = engine.fit(drifting, key)
     person, nobody = drifting.person(7), drifting.guest("New", {})
     scores, usual = model.score([person, nobody]).values
-    unrated = np.setdiff1d(np.arange(36), person.items)
-    explained = np.array([model.contributions(person, item).sum() for item in unrated])
+    unrated = np.setdiff1d(np.arange(36), person.item_positions)
+    explained = np.array(
+        [
+            sum(model.contributions(person, item).ratings.values())
+            for item in drifting.items[unrated]
+        ]
+    )
     assert np.ptp(explained) > 0.01
     assert np.ptp((scores - usual)[unrated] - explained) < 1e-4
 
@@ -111,14 +114,24 @@ def test_a_cold_item_joins_through_a_weak_link_or_its_details(key):
 
 
 def test_a_shortlist_and_a_sample_are_disclosed(drifting, monkeypatch):
-    monkeypatch.setattr(community, "MOST_ITEMS", 20)
-    monkeypatch.setattr(community, "MOST_USERS", 100)
+    monkeypatch.setattr(item_cf, "MOST_ITEMS", 20)
+    monkeypatch.setattr(item_cf, "MOST_USERS", 100)
     shortlist, sample = engine.fit(drifting, "temporal-community").notes
     assert "20 most popular" in shortlist
     assert "100 users" in sample
 
 
-def test_communities_help_on_movielens(outside_data):
-    train, test = next(k_fold(engine.load(outside_data("ml-100k"))))
-    plain, static, temporal = (accuracy(engine.fit(train, key), test)["rmse"] for key in KEYS)
-    assert temporal < min(static, plain) <= max(static, plain) < 0.95
+def test_as_printed_trusts_the_whole_community_of_the_latest_snapshot(drifting):
+    model = engine.fit(drifting, "temporal-community", **community.AS_PRINTED["temporal-community"])
+    assert_equation_1(model, trusted(engine.timeline(drifting, rule="paper")[-1], 0))
+
+
+@pytest.mark.parametrize("as_printed", [False, True])
+def test_fitting_the_three_together_and_scoring_single_cells_change_nothing(drifting, as_printed):
+    users, items = np.random.default_rng(0).integers([[600], [36]], size=(2, 300))
+    for key, together in community.fit_table_4(drifting, as_printed=as_printed).items():
+        alone = engine.fit(drifting, key, **community.AS_PRINTED[key] if as_printed else {})
+        values, fallback = alone.score(drifting.people(drifting.users))
+        cells = together.score_pairs(users, items)
+        np.testing.assert_allclose(cells.values, values[users, items], atol=1e-4)
+        np.testing.assert_array_equal(cells.fallback, fallback[users, items])

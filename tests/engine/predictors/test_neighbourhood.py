@@ -7,12 +7,15 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from engine import InputError
-from engine.predictors import fit, sparse_cf
+from engine import InputError, _sparse
+from engine.predictors import fit
 
 
 def histories(data):
-    return [dict(zip(p.items, map(float, p.ratings), strict=True)) for p in data.people(data.users)]
+    return [
+        dict(zip(p.item_positions, map(float, p.ratings), strict=True))
+        for p in data.people(data.users)
+    ]
 
 
 def mean(history):
@@ -60,7 +63,7 @@ def test_the_worked_example(classroom, worked_example):
     ids=["plain", "negative", "ties and zeros", "nearest three"],
 )
 def test_eq_8_and_9_equal_literal_loops(random_data, monkeypatch, seed, lowest, decimals, limit):
-    monkeypatch.setattr(sparse_cf, "_CELLS_AT_ONCE", 20)
+    monkeypatch.setattr(_sparse, "CELLS_AT_ONCE", 20)
     data = random_data(seed)
     alike = np.random.default_rng(seed).uniform(lowest, 1, (9, 9)).round(decimals)
     model, users = with_similarity(data, alike, neighbours=limit), histories(data)
@@ -89,6 +92,16 @@ def test_pearson_equals_literal_loops(random_data, seed):
     assert 0 < fallback.mean() < 1
 
 
+def test_a_guests_ratings_may_lie_between_and_beyond_the_datas(random_data):
+    data = random_data(0)
+    narrow = data.subset((data.observed.data > 1) & (data.observed.data < 5))
+    alike = np.random.default_rng(0).uniform(0, 1, (9, 9))
+    ratings = {0: 5, 2: 1, 3: 2.25, 7: 3.75, 8: 5}
+    guest = narrow.guest("Guest", {data.items[i]: rating for i, rating in ratings.items()})
+    expected = [literal_eq_8(ratings, v, alike, 4) if v else 0 for v in histories(narrow)]
+    np.testing.assert_allclose(with_similarity(narrow, alike).similarities([guest])[0], expected)
+
+
 def test_pearson_can_ask_for_more_items_in_common(random_data):
     data = random_data(0)
     people = data.people(data.users)
@@ -98,10 +111,10 @@ def test_pearson_can_ask_for_more_items_in_common(random_data):
 
 
 @pytest.mark.parametrize("key", ["sparse-cf", "pearson-cf"])
-def test_the_working_adds_up_to_the_score(classroom, key):
+def test_the_terms_add_up_to_the_score(classroom, key):
     model, person = fit(classroom, key), classroom.person("u1")
-    for item, score in enumerate(model.score([person]).values[0]):
-        own_mean, terms = model.working(person, item)
+    for item, score in model.predict([person]).iloc[0].items():
+        own_mean, terms = model.terms(person, item)
         assert np.clip(own_mean + terms["term"].sum(), 1, 5) == pytest.approx(score, abs=1e-5)
         assert "u1" not in terms.index
         given = classroom.ratings.set_index(["user", "item"])["rating"]
@@ -113,18 +126,20 @@ def test_the_working_adds_up_to_the_score(classroom, key):
 def test_contributions_add_up_to_the_move_from_the_mean(random_data, key, neighbours):
     model = fit(random_data(5, users=20), key, neighbours=neighbours)
     person = model.data.person("2")
-    moves = [model.contributions(person, item).sum() for item in range(9)]
+    moves = [sum(model.contributions(person, item).ratings.values()) for item in model.data.items]
     expected = model.score([person]).values[0]
     np.testing.assert_allclose(np.clip(person.ratings.mean() + moves, 1, 5), expected, atol=1e-5)
 
 
 def test_each_rating_contributes_its_own_terms_of_eq_8(classroom):
     model, person = fit(classroom, "sparse-cf"), classroom.person("u1")
-    terms, expected = model.working(person, 3).terms, 0
+    terms, expected = model.terms(person, "Rambo").neighbours, 0
     for user, pull in (terms["term"] / terms["similarity"]).items():
         closeness, alike = model.pair_terms(person, classroom.person(user))
         expected += pull * (closeness * alike).sum(axis=1) / alike.sum()
-    np.testing.assert_allclose(model.contributions(person, 3), expected, atol=1e-6)
+    np.testing.assert_allclose(
+        list(model.contributions(person, "Rambo").ratings.values()), expected, atol=1e-6
+    )
 
 
 def test_pair_terms_make_eq_8(classroom):

@@ -14,7 +14,7 @@ from dashboard.views.learn.lessons import songs
 from dashboard.views.learn.parts import panel, signed
 from dashboard.views.learn.tables import td
 from engine.predictors import PREDICTORS
-from engine.predictors.neighbourhood import Working
+from engine.predictors.neighbourhood import Terms as Working
 from engine.predictors.pair_features import pair_features
 from engine.predictors.pearson import PearsonCF
 from engine.predictors.sparse_cf import SparseCF
@@ -37,7 +37,7 @@ def predict(inputs: Inputs) -> Scene:
     data = dataset(cells)
     person, item = data.person(me), data.items.get_loc(film)
     models = SparseCF(data, item_similarity=film_similarity()), PearsonCF(data)
-    ours, plain = (model.working(person, item) for model in models)
+    ours, plain = (model.terms(person, film) for model in models)
     filled, usual = (float(model.score([person]).values[0, item]) for model in models)
     others = list(cells.index.drop(me))
 
@@ -47,7 +47,7 @@ def predict(inputs: Inputs) -> Scene:
 
     def terms(working: Working, lending: bool) -> dict[str, list[str]]:
         rows = {other: [td("no say", span=4 if lending else 2)] for other in others}
-        for other, row in working.terms.iterrows():
+        for other, row in working.neighbours.iterrows():
             weight = td(f"{row['similarity']:z.2f}".replace("-", "−"), abs(row["similarity"]))
             rows[other] = [weight, *(lent(row) if lending else []), td(signed(row["term"]))]
         return rows
@@ -56,19 +56,19 @@ def predict(inputs: Inputs) -> Scene:
         return parts.figures({"Usual rating": f"{working.mean:.2f}", "Guess": f"{value:.2f}"})
 
     def heard(working: Working) -> str:
-        return f"{len(working.terms)} of {len(others)}"
+        return f"{len(working.neighbours)} of {len(others)}"
 
     above = [
         rf"{latex.number(row['similarity'])}\,({latex.number(row['rating'])} - "
         f"{latex.number(row['mean'])})"
-        for _, row in ours.terms.iterrows()
+        for _, row in ours.neighbours.iterrows()
     ]
-    below = [latex.number(value) for value in ours.terms["similarity"]]
+    below = [latex.number(value) for value in ours.neighbours["similarity"]]
     shift = f" + {latex.fraction(latex.total(above), latex.total(below))}" if above else ""
-    unclipped = ours.mean + ours.terms["term"].sum()
+    unclipped = ours.mean + ours.neighbours["term"].sum()
     clipped = abs(unclipped - filled) > 0.005
     ending = rf"{unclipped:.2f} \to {filled:g}" if clipped else f"{filled:.2f}"
-    marked = [cell(me, film), *(cell(who, lends) for who, lends in ours.terms["item"].items())]
+    marked = [cell(me, film), *(cell(who, lends) for who, lends in ours.neighbours["item"].items())]
     headings = ["Alike (Eq. 8)", "Lends", "Rating − usual", "Adds"]
     return Scene(
         f"Would {me} like {film}? Gap-filling hears from {heard(ours)} people and says "

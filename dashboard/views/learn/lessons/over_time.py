@@ -128,7 +128,7 @@ def story(inputs: Inputs, *, moving: bool) -> Scene:
 
 def _worked(model: Model, viewer: Person, film: str, score: float) -> str:
     """Eq. 1, with each rating's share of the weight."""
-    terms = model.contributions(viewer, model.data.items.get_loc(film))
+    terms = model.contributions(viewer, film).ratings.values()
     products = [
         rf"{latex.number(term / rating)} \times {latex.number(rating)}"
         for term, rating in zip(() if terms is None else terms, viewer.ratings, strict=True)

@@ -6,12 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from engine import progress
 from engine.data.dataset import Dataset
 from engine.network.links import OUTSIDE
 from engine.network.naming import trait_matrix
 from engine.network.snapshot import Snapshot
 
-_LARGEST, _FULL = 60, 255
+_MOST_COMMUNITIES = 60
+"""A cold item is matched against only this many of the largest communities, to bound the work."""
+_PRIOR_ITEMS = 5
+"""Added to a community's size, so that a tiny one does not suit everything perfectly."""
+_FULL = 255
+"""Full trust, as a byte holds it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +29,9 @@ class Trust:
     levels: np.ndarray
     """Shortlist × shortlist, a byte each. A last row and column of zeros serves for -1."""
 
-    def rows(self, places: np.ndarray) -> np.ndarray:
-        """These places × all places, from 0 to 1."""
-        return self.levels[places] * np.float32(1 / _FULL)
+    def between(self, rows: np.ndarray | slice, columns: np.ndarray | slice) -> np.ndarray:
+        """`levels[rows, columns]`, from 0 to 1."""
+        return self.levels[rows, columns] * np.float32(1 / _FULL)
 
 
 def trust(
@@ -43,20 +49,22 @@ def trust(
     """
     weights = {s: weight for s, weight in snapshots.items() if weight and len(s.item_positions)}
     total, size = sum(weights.values()), len(shortlist)
-    shares = np.zeros((size + 1, size + 1), np.float32)
+    # Summed in 256ths of a level: two-byte integers take half the time that floats do.
+    shares = np.full((size + 1, size + 1), 128, np.uint16)
     stand_ins, places = np.full((2, len(data.items)), OUTSIDE)
     places[shortlist] = np.arange(size)
     traits = trait_matrix(data, np.arange(len(data.items)))
-    for snapshot, weight in weights.items():
+    for done, (snapshot, weight) in enumerate(weights.items()):
+        progress.report(done / len(weights), "Finding which items trust each other")
         anchors = np.r_[_anchors(snapshot, shortlist, similarity, traits), OUTSIDE]
         reach = _within_reach(snapshot, limit).take(anchors, axis=1)
-        shares += (reach * np.float32(_FULL * weight / total))[anchors]
+        shares += (reach * np.uint16(round(256 * _FULL * weight / total)))[anchors]
     if weights:
         main = max(reversed(weights), key=weights.__getitem__)
         hubs = _hubs(main, traits, np.arange(len(data.items)))
         stand_ins = np.where(hubs == OUTSIDE, OUTSIDE, places[main.item_positions[hubs]])
     stand_ins[shortlist] = np.arange(size)
-    return Trust(stand_ins, np.rint(shares, out=shares).astype(np.uint8))
+    return Trust(stand_ins, (shares >> 8).astype(np.uint8))
 
 
 def _anchors(
@@ -67,25 +75,28 @@ def _anchors(
     linked, loose = np.flatnonzero(nodes != OUTSIDE), np.flatnonzero(nodes == OUTSIDE)
     nodes[loose] = _hubs(snapshot, traits, items[loose])
     if len(linked):
-        weak = similarity[loose].take(linked, axis=1)
-        tied = weak.max(axis=1) > 0
-        nodes[loose[tied]] = nodes[linked[weak.argmax(axis=1)[tied]]]
+        closest = linked[similarity.take(linked, axis=1).argmax(axis=1)[loose]]
+        correlated = similarity[loose, closest] > 0
+        nodes[loose[correlated]] = nodes[closest[correlated]]
     return nodes
 
 
 def _hubs(snapshot: Snapshot, traits: sparse.csr_array, items: np.ndarray) -> np.ndarray:
     """For each of `items`, the most rated node of its own community, or of the best-suited one."""
-    by_fame = np.argsort(-snapshot.popularity, kind="stable")
+    by_popularity = np.argsort(-snapshot.popularity, kind="stable")
     _, first, which, sizes = np.unique(
-        snapshot.community[by_fame], return_index=True, return_inverse=True, return_counts=True
+        snapshot.community[by_popularity],
+        return_index=True,
+        return_inverse=True,
+        return_counts=True,
     )
-    cells, shape = (which, snapshot.item_positions[by_fame]), (len(sizes), traits.shape[0])
-    large = np.argsort(-sizes, kind="stable")[:_LARGEST]
+    cells, shape = (which, snapshot.item_positions[by_popularity]), (len(sizes), traits.shape[0])
+    large = np.argsort(-sizes, kind="stable")[:_MOST_COMMUNITIES]
     held = sparse.csr_array((np.ones(len(which)), cells), shape)[large] @ traits
-    # A few items' worth of doubt, so that a tiny community does not suit everything perfectly.
-    fit = (traits[items] @ held.T).toarray() / (sizes[large] + 5)
-    suited = np.where(fit.max(axis=1) > 0, by_fame[first[large[fit.argmax(axis=1)]]], OUTSIDE)
-    own = snapshot.links.look_up(by_fame[first[which]][np.argsort(by_fame)], items)
+    suitability = (traits[items] @ held.T).toarray() / (sizes[large] + _PRIOR_ITEMS)
+    hubs = by_popularity[first]
+    suited = np.where(suitability.max(axis=1) > 0, hubs[large[suitability.argmax(axis=1)]], OUTSIDE)
+    own = snapshot.links.look_up(hubs[which][np.argsort(by_popularity)], items)
     return np.where(own == OUTSIDE, suited, own)
 
 
@@ -95,9 +106,9 @@ def _within_reach(snapshot: Snapshot, limit: int) -> np.ndarray:
     ids, which = np.unique(snapshot.community, return_inverse=True)
     mates = np.packbits(snapshot.community == ids[:, None], axis=1)[which]
     if limit:
-        nodes, edges = np.arange(size), snapshot.links.adjacency
-        reach = np.zeros_like(mates)
-        reach[nodes, nodes // 8] = 128 >> nodes % 8
+        # A bit for each node. Each round, a node gains all that its neighbours could reach.
+        edges = snapshot.links.adjacency
+        reach = np.packbits(np.eye(size, dtype=bool), axis=1)
         for _ in range(limit):
             reach |= np.bitwise_or.reduceat(reach[edges.indices], edges.indptr[:-1])
         mates &= reach
