@@ -6,7 +6,8 @@ from dataclasses import replace
 from dashboard.session import store
 from engine.data import Dataset, Person
 from engine.guests import edited, known_ratings
-from engine.workspace import Edit, Guest, NamedGroup, Round, Workspace
+from engine.workspace import Workspace
+from engine.workspace.records import Edit, Guest, NamedGroup, Round
 
 
 def resolve(data: Dataset, member_ids: Iterable[str], *, what_ifs: bool = True) -> list[Person]:

@@ -10,10 +10,7 @@ import math
 import re
 import sqlite3
 import zipfile
-import zlib
 from typing import Any
-
-import pyarrow as pa
 
 from engine.errors import InputError
 from engine.workspace import database, parquet
@@ -23,45 +20,102 @@ MOST_UNPACKED_BYTES = 2**30
 MOST_INDEX_BYTES = 64 * 2**20
 
 _INDEX = "workspace.json"
-_TABLES = ("groups", "members", "guests", "ratings", "edits", "rounds", "attendance")
+_TABLES = {
+    1: ("groups", "members", "guests", "ratings", "edits", "rounds", "attendance"),
+    2: (
+        *("outcomes", "guest_devices", "community_names"),
+        *("polls", "poll_rounds", "options", "voters", "ballots", "votes"),
+    ),
+}
+"""The tables in the index, by the format that brought them. Each follows those that it names."""
 _TYPES: dict[str, tuple[type, ...]] = {"TEXT": (str,), "INTEGER": (int,), "REAL": (int, float)}
-_DAMAGE = (
-    *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError),
-    *(OSError, EOFError, zipfile.BadZipFile, zlib.error, pa.ArrowException),
-)
 
 
 def download(workspace: Workspace) -> bytes:
-    """Everything in a workspace, except its id and its invitations."""
+    """Everything in a workspace, except its key and its invitations.
+
+    Parameters
+    ----------
+    workspace : Workspace
+
+    Returns
+    -------
+    bytes
+        A zip of JSON and Parquet, which `reopen` takes.
+
+    Examples
+    --------
+    >>> _, workspace = Workspace.create()
+    >>> zipfile.ZipFile(io.BytesIO(download(workspace))).namelist()
+    ['workspace.json']
+    >>> workspace.delete()
+    """
     buffer = io.BytesIO()
     with database.reading(workspace.path) as db, zipfile.ZipFile(buffer, "w") as archive:
         db.row_factory = sqlite3.Row
+
+        def rows(table: str, columns: str = "*") -> list[dict[str, Any]]:
+            query = f"SELECT {columns} FROM {table} ORDER BY rowid"
+            return [dict(row) for row in db.execute(query)]
+
         index = {
             "format": database.FORMAT,
-            "uploads": [key for (key,) in db.execute("SELECT key FROM uploads ORDER BY rowid")],
-            **{
-                table: [dict(row) for row in db.execute(f"SELECT * FROM {table} ORDER BY rowid")]
-                for table in _TABLES
-            },
+            "uploads": [row["key"] for row in rows("uploads")],
+            "score_files": rows("score_files", "key, data, label"),
+            **{table: rows(table) for table in _tables(database.FORMAT)},
         }
-        archive.writestr(_INDEX, json.dumps(index, indent=1), zipfile.ZIP_DEFLATED)
+        archive.writestr(_INDEX, json.dumps(index), zipfile.ZIP_DEFLATED)
         for upload, name, content in db.execute("SELECT upload, name, content FROM parts"):
             archive.writestr(f"{upload}/{name}", content)
+        for key, content in db.execute("SELECT key, content FROM score_files"):
+            archive.writestr(f"{key}.parquet", content)
     return buffer.getvalue()
 
 
 def reopen(content: bytes) -> tuple[str, Workspace]:
-    """A new workspace, with a new id, that holds what the archive holds."""
+    """Make a new workspace that holds what a downloaded one held, in this or any earlier format.
+
+    Parameters
+    ----------
+    content : bytes
+        The zip that `download`, or the dashboard's Download workspace, gave.
+
+    Returns
+    -------
+    key : str
+        The new workspace's key, for `Workspace.open` or a link's ``workspace=``.
+    workspace : Workspace
+
+    Raises
+    ------
+    InputError
+        If the file is damaged, of a later format, or too large. Nothing is then kept.
+
+    Examples
+    --------
+    >>> _, first = Workspace.create()
+    >>> _ = first.add_guest("films", "Ana")
+    >>> key, second = reopen(download(first))
+    >>> [guest.name for guest in second.guests("films").values()]
+    ['Ana']
+    >>> first.delete(), second.delete()
+    (None, None)
+    """
     workspace_id, workspace = Workspace.create()
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        with (
+            parquet.refusing_damage("This file is not a downloaded workspace, or it is damaged."),
+            zipfile.ZipFile(io.BytesIO(content)) as archive,
+        ):
             _restore(archive, workspace)
-    except _DAMAGE as error:
-        database.remove(workspace.path)
-        if isinstance(error, InputError):
-            raise
-        raise InputError("This file is not a downloaded workspace, or it is damaged.") from error
+    except InputError:
+        workspace.delete()
+        raise
     return workspace_id, workspace
+
+
+def _tables(of_format: int) -> list[str]:
+    return [table for since, tables in _TABLES.items() if since <= of_format for table in tables]
 
 
 def _restore(archive: zipfile.ZipFile, workspace: Workspace) -> None:
@@ -77,7 +131,7 @@ def _restore(archive: zipfile.ZipFile, workspace: Workspace) -> None:
     ):
         raise InputError("This archive unpacks to more than a workspace may hold.")
     index = json.loads(_read(archive, folder + _INDEX))
-    database.check_format(index["format"])
+    found = database.check_format(index["format"])
     for key in dict.fromkeys(index["uploads"]):
         if not re.fullmatch("upload-[0-9a-f]{12}", key):
             raise ValueError("not an upload's key")
@@ -86,8 +140,14 @@ def _restore(archive: zipfile.ZipFile, workspace: Workspace) -> None:
         data = parquet.unpack(parts)
         parquet.check(data)
         workspace.keep_upload(data, key)
-    with database.writing(workspace.path, database.BULK_SHARE) as db:
-        for table in _TABLES:
+    with database.writing_in_bulk(workspace.path) as db:
+        for file in index.get("score_files", ()):
+            key, data, label = (_checked(file[name], "TEXT") for name in ("key", "data", "label"))
+            if not re.fullmatch("scores-[0-9a-f]{12}", key):
+                raise ValueError("not a score file's key")
+            content = _read(archive, f"{folder}{key}.parquet")
+            db.execute("INSERT INTO score_files VALUES (?, ?, ?, ?)", (key, data, label, content))
+        for table in _tables(found):
             columns = db.execute("SELECT name, type FROM pragma_table_info(?)", (table,)).fetchall()
             rows = [[_checked(row[name], kind) for name, kind in columns] for row in index[table]]
             db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))})", rows)

@@ -2,7 +2,10 @@
 
 import io
 import json
-from collections.abc import Mapping
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
@@ -11,8 +14,24 @@ import pyarrow as pa
 from engine.data.dataset import Dataset, Scale
 from engine.errors import InputError
 
-PARTS = ("facts.json", "ratings.parquet", "items.parquet", "similar.parquet")
+PARTS = ("facts.json", "ratings.parquet", "items.parquet", "similar.parquet", "people.parquet")
 MOST_TABLE_BYTES = 2**30
+
+_DAMAGE = (
+    *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError),
+    *(OSError, EOFError, zipfile.BadZipFile, zlib.error, pa.ArrowException),
+)
+
+
+@contextmanager
+def refusing_damage(message: str) -> Iterator[None]:
+    """Turn whatever damaged bytes make a reader raise into a refusal with this message."""
+    try:
+        yield
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        raise InputError(message) from error
 
 
 def pack(data: Dataset) -> dict[str, bytes]:
@@ -34,36 +53,46 @@ def pack(data: Dataset) -> dict[str, bytes]:
         "generated": data.generated,
         "user_names": dict(data.user_names),
         "groups": dict(data.groups),
+        "choices": dict(data.choices),
         "notes": data.notes,
+        "users_without_ratings": data.users[data.user_counts == 0].tolist(),
+        "items_without_ratings": data.items[data.item_counts == 0].tolist(),
     }
-    tables = zip(PARTS[1:], (ratings, data.catalogue, data.similar_pairs), strict=True)
+    people = None if data.people_details.empty else data.people_details
+    tables = zip(PARTS[1:], (ratings, data.catalogue, data.similar_pairs, people), strict=True)
     return {
         "facts.json": json.dumps(facts).encode(),
-        **{name: table.to_parquet() for name, table in tables if table is not None},
+        **{name: write_table(table) for name, table in tables if table is not None},
     }
 
 
 def unpack(parts: Mapping[str, bytes]) -> Dataset:
-    """The data set that `pack` was given."""
+    """The data set that `pack` was given. What format 1 did not keep is left empty."""
     facts = json.loads(parts["facts.json"])
-    catalogue = _table(parts["items.parquet"])
+    catalogue = read_table(parts["items.parquet"])
     if "genres" in catalogue:
         catalogue["genres"] = [
             tuple(map(str, genres)) if isinstance(genres, np.ndarray) else np.nan
             for genres in catalogue["genres"]
         ]
-    similar = parts.get("similar.parquet")
+    similar, people = parts.get("similar.parquet"), parts.get("people.parquet")
     return Dataset.build(
-        _table(parts["ratings.parquet"], ("user", "item")),
+        read_table(parts["ratings.parquet"], ("user", "item")),
         str(facts["name"]),
+        users=facts.get("users_without_ratings", ()),
+        items=facts.get("items_without_ratings", ()),
         scale=Scale(*map(float, facts["scale"])),
         kind=facts["kind"],
         noun=str(facts["noun"]),
         generated=bool(facts["generated"]),
         catalogue=catalogue,
-        similar_pairs=None if similar is None else _table(similar)[["item", "other", "similarity"]],
+        similar_pairs=None
+        if similar is None
+        else read_table(similar)[["item", "other", "similarity"]],
         user_names={user: str(name) for user, name in facts["user_names"].items()},
-        groups={name: tuple(map(str, users)) for name, users in facts["groups"].items()},
+        groups=facts["groups"],
+        choices=facts.get("choices", {}),
+        people_details=pd.DataFrame() if people is None else read_table(people),
         notes=tuple(map(str, facts.get("notes", ()))),
     )
 
@@ -76,17 +105,21 @@ def check(data: Dataset) -> None:
         data.kind in ("ratings", "plays", "picks")
         and np.isfinite(data.scale).all()
         and np.all(np.isfinite(values) & (low - 1e-4 <= values) & (values <= high + 1e-4))
-        and data.observed.has_canonical_format
         and len(data.labels)
     ):
-        raise InputError(f"The ratings of {data.name} are repeated or off their scale.")
+        raise InputError(f"The ratings of {data.name} are off their scale.")
 
 
-def _table(content: bytes, ids: tuple[str, ...] = ()) -> pd.DataFrame:
+def write_table(table: pd.DataFrame) -> bytes:
+    """With a checksum on each page, since a flipped bit could otherwise change a rating unseen."""
+    return table.to_parquet(write_page_checksum=True)
+
+
+def read_table(content: bytes, ids: tuple[str, ...] = ()) -> pd.DataFrame:
     """Read in batches, so that a small file cannot unfold into all the memory there is."""
     import pyarrow.parquet as pq
 
-    file = pq.ParquetFile(io.BytesIO(content), read_dictionary=ids)
+    file = pq.ParquetFile(io.BytesIO(content), read_dictionary=ids, page_checksum_verification=True)
     batches, size = [], 0
     for batch in file.iter_batches(batch_size=2**21 if ids else 2**10):
         batches.append(batch)

@@ -1,7 +1,14 @@
-"""The rows that a workspace hands out."""
+"""The rows that a workspace hands out, and the rules for the names in them."""
 
-from collections.abc import Mapping
+import hashlib
+import unicodedata
+from collections.abc import Iterable, Mapping
+from itertools import count
 from typing import NamedTuple
+
+from engine.errors import InputError
+
+LONGEST_NAME = 40
 
 Answers = Mapping[str, float | None]
 """Ratings by item id. None is "haven't seen it"."""
@@ -34,9 +41,50 @@ class NamedGroup(NamedTuple):
 
 
 class Round(NamedTuple):
-    """What some people picked, and on which day."""
+    """What some people picked, and on which day.
+
+    `satisfaction` pairs each member with their satisfaction when the item was picked, from 0 to 1.
+    It is empty for a round from format 1, which did not record it.
+    """
 
     number: int
     item: str
     day: str
     members: tuple[str, ...]
+    satisfaction: tuple[tuple[str, float], ...] = ()
+
+
+def tidied(text: str) -> str:
+    """Typed text on one line, or nothing if none of it would show.
+
+    >>> tidied("  Thai\\tfood "), tidied("\\u200b")
+    ('Thai food', '')
+    """
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    return text if any(character.isprintable() for character in text.replace(" ", "")) else ""
+
+
+def checked_name(name: str, longest: int = LONGEST_NAME) -> str:
+    """A typed name, tidied. One that is empty or too long is refused."""
+    name = tidied(name)
+    if not 0 < len(name) <= longest:
+        raise InputError(f"Type a name of up to {longest} characters.")
+    return name
+
+
+def unused(name: str, taken: Iterable[str]) -> str:
+    """The name, with a number after it if it is taken in any case.
+
+    >>> unused("Sam", ["sam", "Sam 2"])
+    'Sam 3'
+    """
+    used = {other.casefold() for other in taken}
+    if name.casefold() not in used:
+        return name
+    numbered = (f"{name} {number}" for number in count(2))
+    return next(option for option in numbered if option.casefold() not in used)
+
+
+def device_hash(device: str, place: str) -> str:
+    """What is stored of a browser's key. It differs from place to place, so it tracks nobody."""
+    return hashlib.sha256(f"{place}/{device}".encode()).hexdigest()[:32]

@@ -1,31 +1,65 @@
-"""What a user has entered: uploads, guests, what-ifs, named groups and rounds."""
+"""What a user has entered: uploads, guests, what-ifs, named groups, rounds and names."""
 
 import hashlib
 import secrets
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any
 
-from engine import cache
+import pandas as pd
+
 from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.workspace import database, parquet
-from engine.workspace.records import Answers, Edit, Guest, NamedGroup, Round
+from engine.workspace.database import column
+from engine.workspace.records import (
+    LONGEST_NAME,
+    Answers,
+    Edit,
+    Guest,
+    NamedGroup,
+    Round,
+    checked_name,
+    unused,
+)
 
-LONGEST_NAME = 40
 MOST_MEMBERS = 20
+LONGEST_COMMUNITY_NAME = 2 * LONGEST_NAME
 
 _PRESENT = "SELECT person FROM attendance WHERE round = ? ORDER BY rowid"
+_OUTCOME = "SELECT person, satisfaction FROM outcomes WHERE round = ? ORDER BY rowid"
+_FILED_BY_DATA = "guests", "edits", "groups", "rounds", "score_files", "community_names", "polls"
 
 
 @dataclass(frozen=True)
 class Workspace:
-    """One SQLite file. Every method is one transaction, so threads and processes can share it.
+    """What one visitor has entered, in one SQLite file.
 
+    Get one from `Workspace.create`, `Workspace.open` or `reopen`. Every method is one transaction,
+    so threads and processes can share it, and a kill loses nothing that was acknowledged.
     `data` arguments are any stable key of a data set, such as a sample's name or an upload's key.
+
+    Attributes
+    ----------
+    path : pathlib.Path
+        The file, in the data folder.
+
+    Raises
+    ------
+    InputError
+        From any method, if the workspace is deleted or damaged, or has no room for a change.
+
+    Examples
+    --------
+    >>> key, workspace = Workspace.create()
+    >>> ana = workspace.add_guest("films", "Ana")
+    >>> workspace.rate(ana, {"1": 4})
+    >>> Workspace.open(key).answers(ana)
+    {'1': 4.0}
+    >>> workspace.delete()
     """
 
     path: Path
@@ -44,9 +78,7 @@ class Workspace:
             return cls(_path(workspace_id))
 
     def delete(self) -> None:
-        """Delete the workspace, and whatever was computed from its uploads."""
-        for (fingerprint,) in self.select("SELECT fingerprint FROM uploads"):
-            cache.forget(fingerprint)
+        """Delete the workspace and everything in it."""
         database.remove(self.path)
 
     def revision(self) -> object:
@@ -78,9 +110,9 @@ class Workspace:
         """Store a data set and return its key. Storing it again changes nothing."""
         key = key or f"upload-{data.fingerprint[:12]}"
         parts = [(key, *part) for part in parquet.pack(data).items()]
-        with database.writing(self.path, database.BULK_SHARE) as db:
+        with database.writing_in_bulk(self.path) as db:
             if not db.execute("SELECT 1 FROM uploads WHERE key = ?", (key,)).fetchone():
-                label = _unused(data.name, db.execute("SELECT label FROM uploads"))
+                label = unused(data.name, column(db, "SELECT label FROM uploads"))
                 db.execute("INSERT INTO uploads VALUES (?, ?, ?)", (key, label, data.fingerprint))
                 db.executemany("INSERT INTO parts VALUES (?, ?, ?)", parts)
         return key
@@ -89,21 +121,71 @@ class Workspace:
         """Labels by key, oldest first."""
         return dict(self.select("SELECT key, label FROM uploads ORDER BY rowid"))
 
+    def fingerprints(self) -> dict[str, str]:
+        """The uploads' fingerprints by key, under which `engine.cache` files what it computed."""
+        return dict(self.select("SELECT key, fingerprint FROM uploads"))
+
     def open_upload(self, key: str) -> Dataset:
         """A stored data set."""
         parts = dict(self.select("SELECT name, content FROM parts WHERE upload = ?", key))
         if not parts:
             raise InputError("That upload is not in this workspace.")
-        return parquet.unpack(parts)
+        with parquet.refusing_damage(_damaged(self.uploads()[key])):
+            return parquet.unpack(parts)
 
     def delete_upload(self, key: str) -> None:
-        """Delete an upload with its guests, what-ifs, groups, rounds and cached fits."""
-        for (fingerprint,) in self.select("SELECT fingerprint FROM uploads WHERE key = ?", key):
-            cache.forget(fingerprint)
-            with database.writing(self.path) as db:
-                db.execute("DELETE FROM uploads WHERE key = ?", (key,))
-                for table in "guests", "edits", "groups", "rounds":
-                    db.execute(f"DELETE FROM {table} WHERE data = ?", (key,))
+        """Delete an upload, with everything that is filed under it."""
+        deletions = [f"DELETE FROM {table} WHERE data = ?" for table in _FILED_BY_DATA]
+        database.erase(self.path, ["DELETE FROM uploads WHERE key = ?", *deletions], key)
+
+    # Score files
+
+    def keep_scores(self, data: str, label: str, table: pd.DataFrame) -> str:
+        """Store a table of scores for a data set, and return its key. It is stored only once."""
+        content = parquet.write_table(table)
+        key = f"scores-{hashlib.sha256(data.encode() + content).hexdigest()[:12]}"
+        with database.writing_in_bulk(self.path) as db:
+            taken = column(db, "SELECT label FROM score_files WHERE data = ?", data)
+            row = key, data, unused(label, taken), content
+            db.execute("INSERT OR IGNORE INTO score_files VALUES (?, ?, ?, ?)", row)
+        return key
+
+    def score_files(self, data: str) -> dict[str, str]:
+        """The labels of a data set's tables of scores by key, oldest first."""
+        query = "SELECT key, label FROM score_files WHERE data = ? ORDER BY rowid"
+        return dict(self.select(query, data))
+
+    def open_scores(self, key: str) -> pd.DataFrame:
+        """A stored table of scores."""
+        for label, content in self.select(
+            "SELECT label, content FROM score_files WHERE key = ?", key
+        ):
+            with parquet.refusing_damage(_damaged(label)):
+                return parquet.read_table(content)
+        raise InputError("Those scores are not in this workspace.")
+
+    def delete_scores(self, key: str) -> None:
+        """Delete a table of scores."""
+        database.erase(self.path, ["DELETE FROM score_files WHERE key = ?"], key)
+
+    # Names for communities
+
+    def name_community(self, data: str, community: str, name: str) -> None:
+        """Give a community a name of the user's own. An empty name takes it back.
+
+        `community` is any text by which the caller will know the community again.
+        """
+        if name.strip():
+            row = data, community, checked_name(name, LONGEST_COMMUNITY_NAME)
+            self.change("INSERT OR REPLACE INTO community_names VALUES (?, ?, ?)", *row)
+        else:
+            deletion = "DELETE FROM community_names WHERE data = ? AND community = ?"
+            self.change(deletion, data, community)
+
+    def community_names(self, data: str) -> dict[str, str]:
+        """The names that were given to a data set's communities, the latest last."""
+        query = "SELECT community, name FROM community_names WHERE data = ? ORDER BY rowid"
+        return dict(self.select(query, data))
 
     # Guests
 
@@ -111,11 +193,11 @@ class Workspace:
         """A new guest's id. A name that is taken gets a number."""
         guest = f"guest-{secrets.token_hex(6)}"
         with database.writing(self.path) as db:
-            taken = db.execute("SELECT name FROM guests WHERE data = ?", (data,))
-            row = guest, data, _unused(_clean(name), taken), invited_to
+            taken = column(db, "SELECT name FROM guests WHERE data = ?", data)
+            row = guest, data, unused(checked_name(name), taken), invited_to
             db.execute("INSERT INTO guests (id, data, name, invited_to) VALUES (?, ?, ?, ?)", row)
             if invited_to:
-                _seat(db, invited_to, [guest])
+                seat(db, invited_to, [guest])
         return guest
 
     def guests(self, data: str) -> dict[str, Guest]:
@@ -125,10 +207,9 @@ class Workspace:
 
     def delete_guest(self, guest: str) -> None:
         """Delete a guest and all that was recorded about them."""
-        with database.writing(self.path) as db:
-            db.execute("DELETE FROM guests WHERE id = ?", (guest,))
-            for table in "members", "edits", "attendance":
-                db.execute(f"DELETE FROM {table} WHERE person = ?", (guest,))
+        tables = "members", "edits", "attendance", "outcomes", "voters"
+        deletions = [f"DELETE FROM {table} WHERE person = ?" for table in tables]
+        database.erase(self.path, ["DELETE FROM guests WHERE id = ?", *deletions], guest)
 
     def rate(self, guest: str, answers: Answers) -> None:
         """Add to a guest's answers. Those for other items stay, whoever saved them meanwhile."""
@@ -169,10 +250,10 @@ class Workspace:
         """A new named group's id. A name that is taken gets a number."""
         group = secrets.token_hex(4)
         with database.writing(self.path) as db:
-            taken = db.execute("SELECT name FROM groups WHERE data = ?", (data,))
-            row = group, data, _unused(_clean(name), taken)
+            taken = column(db, "SELECT name FROM groups WHERE data = ?", data)
+            row = group, data, unused(checked_name(name), taken)
             db.execute("INSERT INTO groups VALUES (?, ?, ?)", row)
-            _seat(db, group, members)
+            seat(db, group, members)
         return group
 
     def groups(self, data: str) -> dict[str, NamedGroup]:
@@ -180,38 +261,56 @@ class Workspace:
         seated = "SELECT person FROM members WHERE group_id = ? ORDER BY rowid"
         with database.reading(self.path) as db:
             rows = db.execute("SELECT id, name FROM groups WHERE data = ? ORDER BY rowid", (data,))
-            return {key: NamedGroup(key, name, _column(db, seated, key)) for key, name in rows}
+            return {key: NamedGroup(key, name, column(db, seated, key)) for key, name in rows}
 
     def seat(self, group: str, members: Iterable[str], *, only: bool = False) -> None:
         """Add members to a named group, or make them its `only` members."""
         with database.writing(self.path) as db:
             if only:
                 db.execute("DELETE FROM members WHERE group_id = ?", (group,))
-            _seat(db, group, members)
+            seat(db, group, members)
 
     def delete_group(self, group: str) -> None:
         """Forget a group's name and end its invitation. Its guests stay."""
-        self.change("DELETE FROM groups WHERE id = ?", group)
+        database.erase(self.path, ["DELETE FROM groups WHERE id = ?"], group)
 
     # Rounds
 
-    def add_round(self, data: str, members: Iterable[str], item: str) -> None:
-        """Record that these people picked this item today."""
+    def add_round(
+        self,
+        data: str,
+        members: Iterable[str],
+        item: str,
+        satisfaction: Mapping[str, float] | None = None,
+    ) -> None:
+        """Record that these people picked this item today, and each one's satisfaction with it."""
         with database.writing(self.path) as db:
             row = data, item, date.today().isoformat()
             number = db.execute("INSERT INTO rounds VALUES (NULL, ?, ?, ?)", row).lastrowid
             db.executemany("INSERT INTO attendance VALUES (?, ?)", [(number, m) for m in members])
+            outcomes = [(number, m, float(share)) for m, share in (satisfaction or {}).items()]
+            db.executemany("INSERT INTO outcomes VALUES (?, ?, ?)", outcomes)
 
-    def rounds(self, data: str, members: Iterable[str]) -> list[Round]:
-        """The rounds that more than half of these members took part in, oldest first."""
+    def rounds(self, data: str, members: Iterable[str] | None = None) -> list[Round]:
+        """The rounds that count for these members, or else all rounds, oldest first.
+
+        A round counts if most of the members were at it, or most of those at it are members. So
+        neither an absence nor a few newcomers wipe the slate.
+        """
         query = "SELECT number, item, day FROM rounds WHERE data = ? ORDER BY number"
+        rounds = []
         with database.reading(self.path) as db:
-            rounds = [
-                Round(number, item, day, _column(db, _PRESENT, number))
-                for number, item, day in db.execute(query, (data,))
-            ]
+            for number, item, day in db.execute(query, (data,)):
+                outcome = tuple(db.execute(_OUTCOME, (number,)))
+                rounds.append(Round(number, item, day, column(db, _PRESENT, number), outcome))
+        if members is None:
+            return rounds
         group = set(members)
-        return [past for past in rounds if 2 * len(group & set(past.members)) > len(group)]
+        return [
+            past
+            for past in rounds
+            if 2 * len(group.intersection(past.members)) > min(len(group), len(past.members))
+        ]
 
     def undo_round(self, number: int) -> None:
         """Take a pick back."""
@@ -223,28 +322,18 @@ def _path(workspace_id: str) -> Path:
     return database.location(hashlib.sha256(workspace_id.encode()).hexdigest()[:32])
 
 
-def _seat(db: sqlite3.Connection, group: str, members: Iterable[str]) -> None:
+def seat(db: sqlite3.Connection, group: str, members: Iterable[str]) -> None:
     db.executemany("INSERT OR IGNORE INTO members VALUES (?, ?)", [(group, m) for m in members])
-    if len(_column(db, "SELECT person FROM members WHERE group_id = ?", group)) > MOST_MEMBERS:
+    if len(column(db, "SELECT person FROM members WHERE group_id = ?", group)) > MOST_MEMBERS:
         raise InputError(f"This group is full: it holds at most {MOST_MEMBERS} people.")
-
-
-def _column(db: sqlite3.Connection, query: str, key: object) -> tuple[str, ...]:
-    return tuple(value for (value,) in db.execute(query, (key,)))
 
 
 def _number(rating: float | None) -> float | None:
     return None if rating is None else float(rating)
 
 
-def _clean(name: str) -> str:
-    name = " ".join(name.split())
-    if not 0 < len(name) <= LONGEST_NAME:
-        raise InputError(f"Type a name of up to {LONGEST_NAME} characters.")
-    return name
-
-
-def _unused(name: str, rows: Iterable[tuple[str]]) -> str:
-    taken = {other.casefold() for (other,) in rows}
-    numbered = (f"{name} {number}" for number in range(2, len(taken) + 2))
-    return next(option for option in (name, *numbered) if option.casefold() not in taken)
+def _damaged(label: str) -> str:
+    return (
+        f"The stored copy of “{label}” is damaged. Delete it under Data, Workspace, and upload the "
+        "file again."
+    )

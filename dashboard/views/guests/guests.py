@@ -13,7 +13,8 @@ from dashboard.session.state import settings, update
 from dashboard.views.guests.dialogs import dialog, footer, open_dialog
 from dashboard.views.guests.rating import RatingForm, name_form
 from engine import InputError
-from engine.workspace import Guest, NamedGroup, invitation_token
+from engine.workspace.invitations import invitation_token
+from engine.workspace.records import Guest, NamedGroup
 
 
 def chosen() -> list[str]:

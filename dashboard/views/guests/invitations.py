@@ -11,7 +11,8 @@ from dashboard.session.state import settings, update
 from dashboard.session.store import action
 from dashboard.views.guests.dialogs import footer, open_dialog
 from dashboard.views.guests.guests import chosen, open_token, party, seat
-from engine.workspace import Guest, end_invitation, invite
+from engine.workspace.invitations import end_invitation, invite
+from engine.workspace.records import Guest
 
 _POLL_SECONDS = 2
 

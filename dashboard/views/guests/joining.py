@@ -8,7 +8,7 @@ from dashboard.markup import markdown_safe
 from dashboard.session import current, store
 from dashboard.session.state import settings, update
 from dashboard.views.guests.rating import RatingForm, name_form
-from engine.workspace import Invitation
+from engine.workspace.invitations import admit
 
 
 @st.fragment  # a fragment's runs wait their turn, so a quick tap cannot cut short the one before
@@ -16,14 +16,14 @@ def join() -> None:
     """Ask for a name, and then for ratings."""
     with store.refusals():
         token = settings().invitation
-        invitation = Invitation.open(token)
+        invitation = admit(token)
         data = current.open_data(store.data_setting(invitation.data), invitation.workspace)
         flag_generated(data)
         if guest := invitation.guest(settings().me):
             st.title(markdown_safe(f"What do you like, {guest.name}?"))
             st.caption("Each tap is saved and goes to your host's screen. Stop when you like.")
             recent_links.remember(token, guest.id, "join")
-            RatingForm(lambda: Invitation.open(token).workspace, data, guest.id).draw()
+            RatingForm(lambda: admit(token).workspace, data, guest.id).draw()
             return
         st.title(markdown_safe(f"Join “{invitation.name}”"))
         st.write(
@@ -31,4 +31,4 @@ def join() -> None:
             "taste into account. Your host can see your ratings."
         )
         recent_links.offer(token, "Carry on with your ratings from", forget=settings().me)
-        name_form("Your name", lambda name: update(me=Invitation.open(token).join(name)))
+        name_form("Your name", lambda name: update(me=admit(token).join(name)))

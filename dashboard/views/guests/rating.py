@@ -16,8 +16,8 @@ from dashboard.session.state import control
 from dashboard.session.store import action
 from engine.data import Dataset
 from engine.guests import STARS, Titles, convert, known_ratings, read_history, telling_items
-from engine.workspace import Answers, Workspace
-from engine.workspace.store import LONGEST_NAME
+from engine.workspace import Workspace
+from engine.workspace.records import LONGEST_NAME, Answers
 
 ENOUGH = 10
 _AT_ONCE = 10

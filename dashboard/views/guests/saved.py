@@ -13,8 +13,7 @@ from dashboard.views.guests.dialogs import delete_button, open_dialog, row
 from dashboard.views.guests.guests import chosen, party, seat
 from dashboard.views.guests.rounds import show_group
 from dashboard.views.guests.workspace_panel import workspace_panel
-from engine.workspace import NamedGroup
-from engine.workspace.store import LONGEST_NAME
+from engine.workspace.records import LONGEST_NAME, NamedGroup
 
 
 def saved_dialog() -> None:

@@ -14,7 +14,7 @@ from engine import groups
 from engine.data import Dataset, Person
 from engine.groups import Recommendation
 from engine.guests import STARS, Titles, convert, telling_items
-from engine.workspace import Edit
+from engine.workspace.records import Edit
 
 _LISTED = 200
 

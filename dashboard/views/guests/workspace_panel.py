@@ -1,5 +1,6 @@
 """The workspace as a whole: what its link grants, and downloading, reopening and deleting it."""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
@@ -12,6 +13,7 @@ from dashboard.session.state import settings, update
 from dashboard.session.store import action
 from dashboard.views.guests.dialogs import delete_button, open_dialog, row
 from dashboard.views.guests.rounds import show_group
+from engine import InputError, cache
 from engine.workspace import Workspace, download, reopen
 
 _MOST_OFFERED = 8
@@ -84,7 +86,16 @@ def _reopen() -> None:
         open_dialog(None)
 
 
+def _forget_results(workspace: Workspace, only: str | None = None) -> None:
+    """Clear what was computed from the uploads. A damaged workspace can still be deleted."""
+    with suppress(InputError):
+        for key, fingerprint in workspace.fingerprints().items():
+            if only in (None, key):
+                cache.forget(fingerprint)
+
+
 def _delete_upload(workspace: Workspace, key: str) -> None:
+    _forget_results(workspace, key)
     workspace.delete_upload(key)
     if settings().data == key:
         update(data=Settings.data)
@@ -92,6 +103,7 @@ def _delete_upload(workspace: Workspace, key: str) -> None:
 
 
 def _delete(workspace: Workspace) -> None:
+    _forget_results(workspace)
     workspace.delete()
     store.leave()
     update(**vars(Settings()))

@@ -5,7 +5,8 @@ import pytest
 import engine
 from dashboard.session import store
 from dashboard.session.links import reachable
-from engine.workspace import Workspace, database, invitation_token, invite
+from engine.workspace import Workspace, database
+from engine.workspace.invitations import invitation_token, invite
 
 
 def test_a_guest_joins_the_users_on_show_and_skips_the_unseen(visit, press, linked, words):

@@ -10,7 +10,8 @@ import pandas as pd
 import pytest
 
 from engine.errors import InputError
-from engine.workspace import archive, download, invitation_token, invite, parquet, reopen
+from engine.workspace import archive, download, parquet, reopen
+from engine.workspace.invitations import invitation_token, invite
 
 HERE = Path(__file__).parent
 
@@ -62,13 +63,13 @@ EDIT = {"number": 1, "data": "films", "person": "1", "item": "1"}
 BAD = {
     "no zip": (b"hello", "not a downloaded workspace"),
     "cut short": (tampered({})[:-200], "damaged"),
-    "newer": (tampered({"format": 2}), "Upgrade"),
+    "newer": (tampered({"format": 3}), "Upgrade"),
     "path as key": (tampered({"uploads": ["../.."]}), "damaged"),
     "text as rating": (tampered({"edits": [EDIT | {"rating": "x"}]}), "damaged"),
     "endless rating": (tampered({"edits": [EDIT | {"rating": float("inf")}]}), "damaged"),
     "orphans": (tampered({"guests": []}), "FOREIGN KEY"),
     "pickle": (tampered({}, ratings=pickle.dumps([1])), "damaged"),
-    "repeats": (tampered({}, ratings=ratings(("a", "1", 2), ("a", "1", 3))), "repeated"),
+    "repeats": (tampered({}, ratings=ratings(("a", "1", 2), ("a", "1", 3))), "more than one row"),
     "off scale": (tampered({}, ratings=ratings(("a", "1", 99))), "off their scale"),
 }
 

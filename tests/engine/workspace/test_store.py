@@ -5,16 +5,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-import diskcache
 import pandas as pd
 import pytest
 
-from engine import cache
 from engine.data.dataset import Dataset
 from engine.errors import InputError
-from engine.folders import cache_folder
-from engine.predictors import fit
-from engine.workspace import Invitation, Workspace, end_invitation, invitation_token, invite
+from engine.workspace import Workspace
+from engine.workspace.invitations import admit, end_invitation, invitation_token, invite
 
 
 def test_only_its_id_opens_a_workspace(tmp_path):
@@ -81,7 +78,8 @@ def test_a_round_counts_when_most_of_the_group_was_there(workspace):
     def picks(members):
         return [past.item for past in workspace.rounds("films", members)]
 
-    assert (picks("cba"), picks("abd"), picks("abxy")) == (["1"], ["1", "2"], [])
+    assert (picks("cba"), picks("abd"), picks("axyz")) == (["1"], ["1", "2"], [])
+    assert picks("abcxyz") == ["1"], "newcomers do not wipe the slate"
     workspace.undo_round(workspace.rounds("films", "abc")[0].number)
     assert picks("abd") == ["2"]
 
@@ -93,7 +91,7 @@ def test_an_invitation_opens_one_group_until_it_is_ended():
     assert invitation_token(workspace, group) is None
     invite(workspace, group)
     token = invitation_token(workspace, group)
-    invitation = Invitation.open(token)
+    invitation = admit(token)
     guest = invitation.join("Ben")
     assert workspace.groups("films")[group].members == (host, guest)
     assert (invitation.guest(guest).name, invitation.guest(host)) == ("Ben", None)
@@ -103,10 +101,10 @@ def test_an_invitation_opens_one_group_until_it_is_ended():
             Workspace.open(part)
     for wrong in "", token[:32] + "0" * 32, "0" * 64, "../" + token[3:]:
         with pytest.raises(InputError, match="has ended"):
-            Invitation.open(wrong)
+            admit(wrong)
     end_invitation(workspace, group)
     with pytest.raises(InputError, match="has ended"):
-        Invitation.open(token)
+        admit(token)
 
 
 def test_a_full_group_turns_a_guest_away_and_keeps_nothing_of_them(workspace):
@@ -186,17 +184,10 @@ def test_a_full_store_refuses_and_drops_nothing(workspace, films, shop, monkeypa
     assert Workspace.create()[1].uploads() == {}
 
 
-def cached_results():
-    with diskcache.Cache(cache_folder() / "results") as entries:
-        return len(entries)
-
-
 @pytest.mark.parametrize("whole", [True, False])
-def test_deleting_takes_the_cached_fits_too(workspace, shop, whole):
+def test_deleting_leaves_no_trace(workspace, shop, whole):
     key = workspace.keep_upload(shop)
     workspace.add_guest(key, "Ana")
-    cache.stored(fit, workspace.open_upload(key), "popular")
-    assert cached_results() == 1
     if whole:
         workspace.delete()
         with pytest.raises(InputError, match="deleted"):
@@ -206,16 +197,15 @@ def test_deleting_takes_the_cached_fits_too(workspace, shop, whole):
         workspace.delete_upload(key)
         assert workspace.uploads() == workspace.guests(key) == {}
         assert b"PAR1" not in workspace.path.read_bytes()
-    assert cached_results() == 0
 
 
 def test_a_newer_format_is_refused_untouched():
     workspace_id, workspace = Workspace.create()
     with closing(sqlite3.connect(workspace.path)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 3")
     before = workspace.path.read_bytes()
     for attempt in lambda: Workspace.open(workspace_id), lambda: workspace.add_guest("a", "b"):
-        with pytest.raises(InputError, match=r"format 2.*Upgrade"):
+        with pytest.raises(InputError, match=r"format 3.*Upgrade"):
             attempt()
     assert workspace.path.read_bytes() == before
 
