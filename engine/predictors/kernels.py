@@ -10,7 +10,7 @@ from engine._sparse import batches
 
 Kernel = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
-_CELLS_IN_CACHE = 200_000
+_CELLS_IN_CACHE = 100_000
 """Kernel values are worked out in blocks this small, which stay in the processor's cache."""
 
 
@@ -27,7 +27,11 @@ def puk(distance: np.ndarray, sigma: float = 1.0, omega: float = 1.0) -> np.ndar
 
 def puk_kernel(a: np.ndarray, b: np.ndarray, sigma: float = 1.0, omega: float = 1.0) -> np.ndarray:
     """`puk` between every row of `a` and every row of `b`."""
-    return _puk_of_squares(_pairwise().euclidean_distances(a, b, squared=True), sigma, omega)
+    # ‖a‖² − 2·a·b + ‖b‖² as a single product, which takes a third of the time of SciPy's or
+    # scikit-learn's distances. This is most of a fit.
+    left = np.column_stack([-2 * a, (a * a).sum(axis=1), np.ones(len(a))])
+    right = np.column_stack([b, np.ones(len(b)), (b * b).sum(axis=1)])
+    return _puk_of_squares(left @ right.T, sigma, omega)
 
 
 def rbf_kernel(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -96,10 +100,11 @@ REGRESSORS: dict[str, tuple[str, Callable[[], Any]]] = {
 
 
 def _pairwise() -> Any:
-    """scikit-learn's kernels and distances, which are too slow to import before they are needed."""
+    """scikit-learn's kernels, which are too slow to import before they are needed."""
     return import_module("sklearn.metrics.pairwise")
 
 
 def _puk_of_squares(squares: np.ndarray, sigma: float, omega: float) -> np.ndarray:
-    base = 1 + squares * (4 * (2 ** (1 / omega) - 1) / sigma**2)
+    base = squares * (4 * (2 ** (1 / omega) - 1) / sigma**2)
+    base += 1
     return 1 / base if omega == 1 else base**-omega

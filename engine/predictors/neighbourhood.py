@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from engine._sparse import batches, row_means, top_per_row
 from engine.data.dataset import Dataset
@@ -39,12 +40,12 @@ class Terms(NamedTuple):
 class Neighbourhood(Model):
     """r̄_u + Σ_v sim(u, v)·(r_v − r̄_v) / Σ_v |sim(u, v)|, kept within the rating scale."""
 
-    def __init__(self, data: Dataset, neighbours: int) -> None:
+    def __init__(self, data: Dataset, ratings: sparse.csr_array, neighbours: int) -> None:
         super().__init__(data)
         self._most_neighbours = neighbours
         self._overall_mean = mean_rating(data)
-        self._means = row_means(data.matrix, self._overall_mean)
-        self._by_item = data.matrix.T.tocsr()
+        self._means = row_means(ratings, self._overall_mean)
+        self._by_item = ratings.T.tocsr()
 
     @abstractmethod
     def similarities(self, people: Sequence[Person]) -> np.ndarray:

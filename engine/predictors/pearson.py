@@ -37,7 +37,7 @@ class PearsonCF(Neighbourhood):
             int, Parameter("Items in common", "The fewest that a correlation may rest on.", 2, 50)
         ] = 2,
     ) -> None:
-        super().__init__(data, neighbours)
+        super().__init__(data, data.matrix, neighbours)
         self._min_shared = min_shared
         by_item = self._by_item
         self._deviations = with_data(by_item, by_item.data - self._means[by_item.indices])

@@ -1,6 +1,7 @@
 """The sparsity paper's predictor: Eq. 8 and 9."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from scipy import sparse
 from engine._sparse import batches, repeat_rows, with_data
 from engine.data.dataset import Dataset
 from engine.data.person import Person
+from engine.data.plays import plays_to_ratings
 from engine.errors import InputError
 from engine.methods import Parameter
 from engine.predictors.item_similarity import given_similarity, learn_similarity
@@ -47,7 +49,8 @@ class SparseCF(Neighbourhood):
 
     An SVR learns how alike two items are, unless `item_similarity` gives a table of that, labelled
     by item id on both sides. Eq. 8 compares two people over all pairs of their items, and in
-    Eq. 9 each user lends their rating of the item most like the target.
+    Eq. 9 each user lends their rating of the item most like the target. Play counts become
+    ratings by the paper's own ALS (Eq. 4–6).
     """
 
     def __init__(
@@ -65,7 +68,11 @@ class SparseCF(Neighbourhood):
     ) -> None:
         check_size(data)
         n_users, n_items = data.observed.shape
-        super().__init__(data, neighbours)
+        ratings = data.matrix
+        if data.kind != "ratings":
+            ratings = plays_to_ratings(data.observed, data.scale)
+        super().__init__(data, ratings, neighbours)
+        self._ratings = ratings
         if item_similarity is None:
             similarity = learn_similarity(data, partial(puk_kernel, sigma=sigma, omega=omega))
         else:
@@ -73,7 +80,6 @@ class SparseCF(Neighbourhood):
         self.item_similarity, self.notes = similarity
 
         # Eq. 8 needs one term for each distinct pair of item and rating, not for each rating.
-        ratings = data.matrix
         self._levels, level = np.unique(ratings.data, return_inverse=True)
         keys = ratings.indices.astype(np.int64) * (len(self._levels) + 1) + level
         distinct, pair = np.unique(keys, return_inverse=True)
@@ -95,7 +101,7 @@ class SparseCF(Neighbourhood):
     def similarities(self, people: Sequence[Person]) -> np.ndarray:
         """Eq. 8: how close two people's ratings are, over all pairs of their items."""
         found = np.zeros((len(people), len(self.data.users)))
-        for own, person in zip(found, people, strict=True):
+        for own, person in zip(found, map(self._as_learnt, people), strict=True):
             order = np.argsort(person.ratings)
             rows = self.item_similarity[person.item_positions[order]]
             total = self._relatedness(rows)
@@ -105,9 +111,27 @@ class SparseCF(Neighbourhood):
 
     def pair_terms(self, person: Person, other: Person) -> tuple[np.ndarray, np.ndarray]:
         """Eq. 8's two factors, the person's items × the other's: closeness and item similarity."""
+        person, other = self._as_learnt(person), self._as_learnt(other)
         gaps = np.abs(np.subtract.outer(person.ratings, other.ratings, dtype=float))
         alike = self.item_similarity[person.item_positions][:, other.item_positions].toarray()
         return 1 - gaps / self.data.scale.span, alike
+
+    def _as_learnt(self, person: Person) -> Person:
+        """A listener with the ALS ratings of their plays. Any rating given by hand stays."""
+        if self.data.kind == "ratings" or person.row is None:
+            return person
+        own = self.data.person(self.data.users[person.row])
+        learnt = self._ratings[[person.row]].data
+        _, here, there = np.intersect1d(
+            person.item_positions, own.item_positions, return_indices=True
+        )
+        ratings = person.ratings.copy()
+        unedited = ratings[here] == own.ratings[there]
+        ratings[here[unedited]] = learnt[there[unedited]]
+        return replace(person, ratings=ratings)
+
+    def _own_means(self, people: Sequence[Person]) -> np.ndarray:
+        return super()._own_means([self._as_learnt(person) for person in people])
 
     def _relatedness(self, rows: sparse.csr_array) -> np.ndarray:
         """Eq. 8's denominator for each user, from the similarity rows of the person's items."""
@@ -122,7 +146,9 @@ class SparseCF(Neighbourhood):
             (by_pair, (self._pair_item, self._pair_level)), (rows.shape[1], len(self._levels))
         )
         terms = rows @ by_item
-        gaps = np.abs(repeat_rows(terms, person.ratings) - self._levels[terms.indices])
+        gaps = np.abs(
+            repeat_rows(terms, self._as_learnt(person).ratings) - self._levels[terms.indices]
+        )
         terms.data *= 1 - gaps / self.data.scale.span
         return terms.sum(axis=1)
 

@@ -8,6 +8,7 @@ import pytest
 from scipy import sparse
 
 from engine import InputError, _sparse
+from engine.data.plays import plays_to_ratings
 from engine.predictors import fit
 
 
@@ -100,6 +101,16 @@ def test_a_guests_ratings_may_lie_between_and_beyond_the_datas(random_data):
     guest = narrow.guest("Guest", {data.items[i]: rating for i, rating in ratings.items()})
     expected = [literal_eq_8(ratings, v, alike, 4) if v else 0 for v in histories(narrow)]
     np.testing.assert_allclose(with_similarity(narrow, alike).similarities([guest])[0], expected)
+
+
+def test_on_plays_the_paper_uses_its_own_als_ratings(random_data):
+    played = replace(random_data(0), kind="plays")
+    rated = replace(
+        played, kind="ratings", observed=plays_to_ratings(played.observed, played.scale)
+    )
+    alike = np.random.default_rng(0).uniform(0, 1, (9, 9))
+    found, expected = (with_similarity(data, alike).predict(data.users) for data in (played, rated))
+    np.testing.assert_allclose(found, expected, atol=1e-5)
 
 
 def test_pearson_can_ask_for_more_items_in_common(random_data):
