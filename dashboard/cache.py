@@ -1,57 +1,230 @@
-"""All of the dashboard's caching: bounded, shared by visitors, keyed by function and arguments.
+"""The one memory cache: shared by all visitors, bounded in bytes and keyed by content.
 
-Arguments must be hashable. A data set hashes by its fingerprint, a person by their ratings and a
-model by identity, so a result can only be reached by someone who holds what it was made from.
-Results are shared, so never change one. Visitors who ask at once wait for one computation.
+A key is the function and what its arguments hold. A data set stands for its fingerprint, and an
+earlier result, such as a model, for the call that made it. So a result can be reached only by
+someone who holds what it was made from. Results are shared, so never change one.
 """
 
-from collections.abc import Callable
-from threading import Condition
-from typing import Any, ParamSpec, TypeVar
+import pickle
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from threading import Lock, RLock
+from types import FunctionType, ModuleType
+from typing import Any, NamedTuple, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
-import cachetools
-from cachetools import LRUCache
-
-from engine.cache import size_of
+from dashboard.launch import launch
+from engine.data import Dataset
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-_BUDGET = 3 * 2**30
-_FEWEST, _MOST = 6, 24
-"""However large the results, enough for one view stay; however small, no more than the most."""
+MISSING: Any = object()
+
+_QUICK_SHARE = 1 / 16
+"""Quick results cost little to make again, so they may fill only this share of the budget."""
+_ROOM_FOR = 4
+"""However large results are, this many fit: the data, a model and what one view adds to them."""
+_OBJECT_OVERHEAD = 4
+"""Lists, strings and numbers take about this many times their pickled size in memory."""
 
 
 def cached(
-    function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+    function: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Result:
-    """Call a module-level function whose result is small and quick to make."""
-    return _light(function, *args, **kwargs)
+    """Call a quick module-level function, unless its result is at hand. Slow ones are `queued`."""
+    return memory.compute(Call.of(function, args, kwargs), quick=True)
 
 
-class _LargeResults(LRUCache[Any, Any]):
-    """A small result's key holds what it was made from, so it must leave when that does."""
+class Call(NamedTuple):
+    """A function with its arguments, and the key of its result."""
 
-    def popitem(self) -> tuple[Any, Any]:
-        key, large = super().popitem()
-        gone = {id(large)}
-        with _small_lock:
-            while made := [call for call in _small if not gone.isdisjoint(map(id, call))]:
-                gone = {id(_small.pop(call)) for call in made} - {id(None)}
-        return key, large
+    key: Hashable
+    run: Callable[[], Any]
 
-
-def _weight(large: object) -> int:
-    return min(max(size_of(large), _BUDGET // _MOST), _BUDGET // _FEWEST)
-
-
-# A view takes about a dozen small results, and a class of thirty must not evict one another's.
-_small, _small_lock = LRUCache[Any, Any](512), Condition()
+    @classmethod
+    def of(
+        cls, function: Callable[..., Any], args: tuple[Any, ...], kwargs: Mapping[str, Any]
+    ) -> "Call":
+        """Arguments must be hashable, or be lists or dicts of what is."""
+        key = function, _content(args), _content(sorted(kwargs.items()))
+        return cls(key, lambda: function(*args, **kwargs))
 
 
-@cachetools.cached(_small, condition=_small_lock)
-def _light(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-    return function(*args, **kwargs)
+# The key of each living result that has no content of its own to compare.
+_origins: WeakKeyDictionary[object, Hashable] = WeakKeyDictionary()
 
 
-large_results = _LargeResults(_BUDGET, getsizeof=_weight)
+def _content(value: Any) -> Hashable:
+    if isinstance(value, tuple | list):
+        return tuple(map(_content, value))
+    if isinstance(value, dict):
+        return dict, _content(list(value.items()))
+    if isinstance(value, Dataset):
+        return Dataset, value.fingerprint
+    return _origins.get(value, value) if _known_by_identity(value) else value
+
+
+def _known_by_identity(value: object) -> bool:
+    return type(value).__hash__ is object.__hash__ and hasattr(value, "__weakref__")
+
+
+@dataclass(eq=False)
+class _Entry:
+    """`holds` are the entries whose results this one refers to, and so keeps in memory."""
+
+    value: Any
+    quick: bool
+    size: int = 0
+    attributes: int = -1
+    holds: set["_Entry"] = field(default_factory=set)
+    holders: int = 0
+
+
+class _Gate:
+    """One result's lock. It lasts only while someone is computing or awaiting that result."""
+
+    def __init__(self) -> None:
+        self.lock = Lock()
+
+
+class MemoryCache:
+    """Results, of which the least recently used go first once they take over `budget` bytes.
+
+    A result that another still refers to stays until that one goes, as dropping it frees nothing.
+    """
+
+    def __init__(self, budget: int) -> None:
+        self.budget = budget
+        self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
+        self._by_identity: dict[int, _Entry] = {}
+        self._bytes = {True: 0, False: 0}  # of the quick results, and of the others
+        self._gates: WeakValueDictionary[Hashable, _Gate] = WeakValueDictionary()
+        self._lock = RLock()  # for the bookkeeping alone, never held while computing
+
+    @property
+    def size(self) -> int:
+        """The bytes that count against the budget."""
+        return sum(self._bytes.values())
+
+    def get(self, key: Hashable) -> Any:
+        """The result with this key, or `MISSING`."""
+        with self._lock:
+            if (entry := self._entries.get(key)) is None:
+                return MISSING
+            self._entries.move_to_end(key)
+        if entry.attributes != _attribute_count(entry.value):  # a lazy attribute has been filled in
+            self._weigh(key, entry)
+        return entry.value
+
+    def compute(self, call: Call, *, quick: bool) -> Any:
+        """The call's result. Those who ask for it at once wait for one computation."""
+        if (value := self.get(call.key)) is not MISSING:
+            return value
+        with self._lock:
+            gate = self._gates.setdefault(call.key, _Gate())
+        with gate.lock:
+            if (value := self.get(call.key)) is MISSING:
+                value = call.run()
+                self._add(call.key, _Entry(value, quick))
+        return value
+
+    def exempt(self, value: object) -> None:
+        """Keep something for the life of the process, and never count it in a result's size."""
+        self._by_identity[id(value)] = _Entry(value, quick=False)
+
+    def _add(self, key: Hashable, entry: _Entry) -> None:
+        with self._lock:
+            self._entries[key] = entry
+            if _known_by_identity(entry.value):
+                _origins.setdefault(entry.value, key)
+        self._weigh(key, entry)
+
+    def _weigh(self, key: Hashable, entry: _Entry) -> None:
+        entry.attributes = _attribute_count(entry.value)
+        scale = _Scale(self._by_identity, entry)
+        size = scale.weigh((key, entry.value))
+        with self._lock:
+            if self._entries.get(key) is not entry:
+                return
+            self._by_identity.setdefault(id(entry.value), entry)
+            for held in scale.shared - entry.holds:
+                if entry not in held.holds:
+                    held.holders += 1
+                    entry.holds.add(held)
+            size = min(size, self._limit(entry.quick) // _ROOM_FOR)
+            self._bytes[entry.quick] += size - entry.size
+            entry.size = size
+            for quick in True, False:
+                while self._bytes[quick] > self._limit(quick) and self._evict(quick, but=entry):
+                    pass
+
+    def _limit(self, quick: bool) -> int:
+        return int(self.budget * (_QUICK_SHARE if quick else 1 - _QUICK_SHARE))
+
+    def _evict(self, quick: bool, but: _Entry) -> bool:
+        """Drop the least recently used result of a kind, or else one that keeps it in memory."""
+        for oldest in self._entries.values():
+            if oldest.quick == quick and oldest is not but and self._release(oldest, but):
+                return True
+        return False
+
+    def _release(self, wanted: _Entry, but: _Entry) -> bool:
+        for key, entry in self._entries.items():
+            if entry is not but and not entry.holders and _keeps(entry, wanted):
+                del self._entries[key]
+                if self._by_identity.get(id(entry.value)) is entry:
+                    del self._by_identity[id(entry.value)]
+                self._bytes[entry.quick] -= entry.size
+                for held in entry.holds:
+                    held.holders -= 1
+                return True
+        return False
+
+
+def _keeps(entry: _Entry, other: _Entry) -> bool:
+    return entry is other or any(_keeps(held, other) for held in entry.holds)
+
+
+def _attribute_count(value: object) -> int:
+    return len(getattr(value, "__dict__", ()))
+
+
+class _Tally:
+    """A file that only counts what is written to it."""
+
+    def __init__(self) -> None:
+        self.written = self.arrays = 0
+
+    def write(self, chunk: Any) -> None:
+        self.written += memoryview(chunk).nbytes
+
+    def add_array(self, array: pickle.PickleBuffer) -> None:
+        self.arrays += memoryview(array).nbytes
+
+
+class _Scale(pickle.Pickler):
+    """Weighs a result by pickling it to nowhere, leaving out the other results that it shares."""
+
+    def __init__(self, known: Mapping[int, _Entry], own: _Entry) -> None:
+        self._tally, self._known, self._own = _Tally(), known, own
+        self.shared: set[_Entry] = set()
+        super().__init__(self._tally, 5, buffer_callback=self._tally.add_array)
+
+    def weigh(self, value: object) -> int:
+        with suppress(Exception):  # a part that cannot be pickled ends the count early
+            self.dump(value)
+        return self._tally.arrays + _OBJECT_OVERHEAD * self._tally.written
+
+    def reducer_override(self, part: Any) -> Any:
+        other = self._known.get(id(part))
+        if other is not None and other is not self._own:
+            self.shared.add(other)
+            return tuple, ()
+        is_local = isinstance(part, FunctionType | type) and "<" in part.__qualname__
+        return (tuple, ()) if is_local or isinstance(part, ModuleType) else NotImplemented
+
+
+memory = MemoryCache(launch().memory_mb * 2**20)

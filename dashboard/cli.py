@@ -3,14 +3,16 @@
 import argparse
 import io
 import json
-import os
 import sys
+from dataclasses import replace
 from importlib import import_module
 from importlib.metadata import version
+from pathlib import Path
 from time import monotonic
 from typing import Any, NoReturn
 
 from dashboard.commands import add_parameters
+from dashboard.launch import LaunchConfig, configure, public_url
 from engine import progress
 from engine.errors import InputError
 
@@ -19,7 +21,12 @@ COMMANDS = {
     "recommend": "recommend a list to a group",
     "network": "find the item communities over time",
     "experiment": "evaluate predictors and strategies over many groups",
+    "vote": "decide from a sheet of people's votes",
+    "mark": "mark students' answers to a worksheet",
+    "cache": "show what the disk cache holds, or clear it",
 }
+_WITHOUT_DATA = "vote", "mark", "cache"
+"""These declare all their own arguments. The others take DATA and `--read`."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -71,28 +78,55 @@ def _dashboard(argv: list[str]) -> None:
         prog="tastemates",
         description="Open the Tastemates dashboard in a browser.",
         epilog="subcommands, each with its own --help:\n"
-        + "\n".join(f"  {name + ' DATA':17}{summary}" for name, summary in COMMANDS.items()),
+        + "\n".join(f"  {name:12}{summary}" for name, summary in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     _add_data(parser, nargs="?")
     parser.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
     parser.add_argument("--host", metavar="H", help="the address to listen on (default: loopback)")
+    parser.add_argument(
+        "--public-url",
+        metavar="URL",
+        help="where visitors reach it through a proxy; each then has a quota of storage and work",
+    )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--version", action="version", version=version("tastemates"))
-    args = _parse(parser, argv)
+    args = parser.parse_args(argv)
+    usual = LaunchConfig.from_environment()
+    configure(
+        replace(
+            usual,
+            data=_pinned(args.data) if args.data else usual.data,
+            read=dict(args.read),
+            host=args.host or usual.host,
+            port=args.port,
+            open_browser=not args.no_browser,
+            public_url=public_url(args.public_url or usual.public_url),
+        )
+    )
 
     from dashboard.server import serve
 
-    serve(args.data, args.host, args.port, browser=not args.no_browser)
+    serve()
+
+
+def _pinned(source: str) -> str:
+    """A path in full, since a workspace files the guests of served data under it."""
+    from engine.data import SAMPLES
+
+    is_path = source not in SAMPLES and Path(source).exists()
+    return str(Path(source).resolve()) if is_path else source
 
 
 def _subcommand(name: str, argv: list[str]) -> str:
     command = import_module(f"dashboard.commands.{name}")
     parser = _Parser(prog=f"tastemates {name}", description=f"{COMMANDS[name].capitalize()}.")
-    _add_data(parser)
+    if name not in _WITHOUT_DATA:
+        _add_data(parser)
     parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
     command.add_arguments(parser)
-    args = _parse(parser, argv)
+    args = parser.parse_args(argv)
+    configure(replace(LaunchConfig.from_environment(), read=dict(getattr(args, "read", ()))))
     output = command.run(args)
     if not args.json:
         return output.text
@@ -105,12 +139,6 @@ def _add_data(parser: argparse.ArgumentParser, **options: Any) -> None:
     about = "a sample (films, music, classroom), a file or a folder"
     parser.add_argument("data", metavar="DATA", help=about, **options)
     add_parameters(parser, "--read", "file reader, such as dates=day-first", convert=str)
-
-
-def _parse(parser: argparse.ArgumentParser, argv: list[str]) -> argparse.Namespace:
-    args = parser.parse_args(argv)
-    os.environ["TASTEMATES_READ"] = json.dumps(dict(args.read))
-    return args
 
 
 def _plain(value: Any) -> Any:

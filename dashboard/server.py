@@ -9,23 +9,24 @@ from pathlib import Path
 from threading import Thread
 from time import sleep
 
+from dashboard.launch import launch
 from engine.errors import InputError
 
 APP = Path(__file__).with_name("app.py")
 
 
-def serve(source: str | None, host: str | None, port: int | None, *, browser: bool) -> None:
+def serve() -> None:
     """Serve until interrupted. Bad data, or an address that cannot be had, is refused first."""
-    _check_address(host or "127.0.0.1", port or 0)
-    if source is not None:
-        from dashboard.sources import start_on
+    host, port, browser = launch().host, launch().port, launch().open_browser
+    _check_address(host, port or 0)
+    if launch().data != "films":
+        from dashboard.sources import startup_data
 
-        start_on(source)
+        startup_data()
     options = [f"--server.headless={not browser}"]
     if port:
         options.append(f"--server.port={port}")
     if host:
-        os.environ["TASTEMATES_HOST"] = host
         options += [f"--server.address={host}"]
         options += [f"--server.allowedHosts={name}" for name in _names(host)]
         # With an address to print, Streamlit does not ask an outside service for one.

@@ -1,12 +1,9 @@
 """Opening the DATA named on the command line. Nothing that a browser sends comes through here."""
 
-import json
-import os
 from pathlib import Path
-from threading import Condition
+from threading import Lock
 
-from cachetools import cached
-
+from dashboard.launch import launch
 from engine.cache import stored
 from engine.data import SAMPLES, Dataset
 from engine.io import load
@@ -14,23 +11,26 @@ from engine.io.options import EXTRAS
 
 SERVED = "served"
 
-
-def start_on(source: str) -> None:
-    """Make the dashboard open on this sample, file or folder, and load it or refuse it now."""
-    is_path = source not in SAMPLES and Path(source).exists()
-    os.environ["TASTEMATES_DATA"] = str(Path(source).resolve()) if is_path else source
-    startup_data()
+_opened: dict[str, Dataset] = {}
+_opening = Lock()
 
 
-@cached({}, key=lambda: startup_source(), condition=Condition())
 def startup_data() -> Dataset:
     """The data that the dashboard opens on. It stays in memory, as it was when first read."""
-    return open_source(startup_source())
+    source = startup_source()
+    if source not in _opened:
+        from dashboard.cache import memory
+
+        with _opening:
+            if source not in _opened:
+                _opened[source] = open_source(source)
+                memory.exempt(_opened[source])
+    return _opened[source]
 
 
 def startup_source() -> str:
     """What the dashboard opens on: the command's DATA, or else the film sample."""
-    return os.environ.get("TASTEMATES_DATA") or "films"
+    return launch().data
 
 
 def startup_key() -> str:
@@ -40,7 +40,7 @@ def startup_key() -> str:
 
 def read_options() -> dict[str, str]:
     """The command's `--read` options, which correct how its DATA is read."""
-    return json.loads(os.environ.get("TASTEMATES_READ") or "{}")
+    return dict(launch().read)
 
 
 def open_source(source: str) -> Dataset:
@@ -55,9 +55,16 @@ def open_path(path: Path, /, **options: str) -> Dataset:
     path = path.resolve()
     places = [path, *(Path(options[extra]).resolve() for extra in EXTRAS if extra in options)]
     files = [file for place in places for file in (place.iterdir() if place.is_dir() else [place])]
-    stats = [(str(file), file.stat()) for file in sorted(files) if file.is_file()]
-    return stored(_load, str(path), options, [(n, s.st_size, s.st_ctime_ns) for n, s in stats])
+    return stored(
+        _load, str(path), options, [_stamp(file) for file in sorted(files) if file.is_file()]
+    )
 
 
-def _load(path: str, options: dict[str, str], _stamp: object) -> Dataset:
+def _stamp(file: Path) -> tuple[str, int, int, int]:
+    """Both times, as `cp -p` keeps the one and Windows gives the time of creation for the other."""
+    status = file.stat()
+    return str(file), status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _load(path: str, options: dict[str, str], _stamps: object) -> Dataset:
     return load(path, **options)

@@ -60,7 +60,7 @@ def stored(function: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Res
 
 def forget(fingerprint: str) -> None:
     """Delete every result that was computed from the data set with this fingerprint."""
-    with _open() as entries:
+    with _optional(), _open() as entries:
         entries.evict(fingerprint)
 
 

@@ -63,7 +63,7 @@ def films_match(films):
 
 @pytest.fixture(autouse=True)
 def process_state(monkeypatch):
-    """A command sets variables for its server, and AppTest leaves the app as `__main__`."""
+    """A command configures its process, and AppTest leaves the app as `__main__`."""
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
-    for name in "TASTEMATES_DATA", "TASTEMATES_READ":
-        monkeypatch.setenv(name, "")
+    monkeypatch.setattr("dashboard.launch._configured", None)
+    monkeypatch.setenv("TASTEMATES_DATA", "")

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from dashboard import jobs
 from dashboard.components.text import counted
 from dashboard.markup import markdown_safe
 from dashboard.session import current
@@ -12,7 +13,7 @@ from dashboard.session.state import settings, update
 from engine import InputError
 from engine.groups.ballots import AllRatedError
 
-_KEPT = ("data", "workspace", "members", "party", "arrived", "present")
+_KEPT = ("data", "members", "party", "arrived", "present")
 """A reset keeps the data, the people and their invitation."""
 
 
@@ -20,8 +21,12 @@ def show_refusal(refusal: InputError) -> None:
     """The cause, and only those ways out that would change something."""
     st.info(markdown_safe(str(refusal)), icon=":material/info:")
     now = settings()
-    fresh = Settings(**{name: getattr(now, name) for name in _KEPT})
+    fresh = Settings(**{name: value for name, value in vars(now).items() if name in _KEPT})
     with st.container(horizontal=True):
+        if isinstance(refusal, jobs.StoppedError):
+            st.button(
+                "Run", type="primary", icon=":material/play_arrow:", on_click=jobs.visitor().resume
+            )
         if isinstance(refusal, AllRatedError):
             st.button("Include rated items", type="primary", on_click=partial(update, rated=True))
         if fresh != now:

@@ -1,68 +1,80 @@
-"""Links to hand to other people, and what each of them grants."""
+"""Links to hand to other people, and the addresses at which they work."""
 
-import ipaddress
-import os
-import socket
 from dataclasses import fields
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
+from dashboard.door import door, own_addresses
+from dashboard.launch import is_this_computer, launch
+from dashboard.session.access import access
 from dashboard.session.settings import Settings
 from dashboard.session.settings.shared import SharedSettings
 from dashboard.session.state import settings
+from engine import InputError
+from engine.workspace import Invitation
 
 GRANTS = "Anyone who has it can see, change and delete your uploads, guests and picks."
 
 
-def link(view: Settings, page: str = "", origin: str | None = None) -> str:
-    """The full address of a view."""
-    query = urlencode(view.to_query(), doseq=True)
-    return f"{origin or _origin()}/{page}{'?' * bool(query)}{query}"
+def link(
+    view: Settings, page: str = "", origin: str | None = None, *, with_key: bool = False
+) -> str:
+    """The full address of a view. Offer one `with_key` only on request, and say what it GRANTS."""
+    query = view.to_query() | ({"workspace": [access().workspace]} if with_key else {})
+    address = f"{origin or _origin()}/{page}"
+    return f"{address}?{urlencode(query, doseq=True)}" if query else address
+
+
+def invitation_link(token: str, origin: str | None = None) -> str:
+    """Where an invited phone goes. `origin` is one of those that `open_door` gave."""
+    return f"{origin or _origin()}/join?{urlencode({'invitation': token})}"
 
 
 def public_view(**changes: Any) -> Settings:
-    """The group's settings and nothing else, so never a workspace or an invitation."""
+    """The data, the group and how it decides, without any one page's settings."""
     shared = {field.name: getattr(settings(), field.name) for field in fields(SharedSettings)}
     return Settings(**shared | changes)
 
 
 def origins_for_phones() -> list[str]:
-    """Where other devices can reach this server, the likeliest first. Empty if they cannot."""
-    return reachable(_origin(), os.environ.get("TASTEMATES_HOST", ""))
+    """Where other devices reach every page, the likeliest first. Empty if they cannot."""
+    return reachable(_origin(), launch().host)
+
+
+def open_door(token: str) -> list[str]:
+    """Let other devices use this invitation, and give the origins for its link, likeliest first.
+
+    On a server that only this computer reaches, this starts listening on the network, for the Join
+    page alone. That ends by itself with the last such invitation. Calling it again changes nothing.
+    The list is empty with no network, or under `streamlit run`, which has no door.
+    """
+    return origins_for_phones() or door.open(token, _is_open)
 
 
 def reachable(origin: str, host: str) -> list[str]:
     """From the address in the host's browser, and the one that the server listens on."""
     parts = urlsplit(origin)
-    if not _is_local(parts.hostname or ""):
+    if not is_this_computer(parts.hostname or ""):
         return [origin]
-    names = _own_addresses() if host in ("0.0.0.0", "::") else [host]
+    names = own_addresses() if host in ("0.0.0.0", "::") else [host]
     port = f":{parts.port}" if parts.port else ""
-    names = [f"[{name}]" if ":" in name else name for name in names if not _is_local(name)]
+    names = [f"[{name}]" if ":" in name else name for name in names if not is_this_computer(name)]
     return [f"{parts.scheme}://{name}{port}{parts.path}" for name in names]
 
 
+def _is_open(token: str) -> bool:
+    try:
+        Invitation.open(token)
+    except InputError:
+        return False
+    return True
+
+
 def _origin() -> str:
+    if launch().public_url:
+        return launch().public_url
     parts = urlsplit(st.context.url or "http://localhost:8501")
     base = st.get_option("server.baseUrlPath").strip("/")
     return f"{parts.scheme}://{parts.netloc}/{base}".rstrip("/")
-
-
-def _is_local(name: str) -> bool:
-    try:
-        address = ipaddress.ip_address(name)
-    except ValueError:
-        return name in ("", "localhost")
-    return address.is_loopback or address.is_unspecified or address.is_link_local
-
-
-def _own_addresses() -> list[str]:
-    """Read from the network interfaces, so nothing is sent. Home networks come first."""
-    import psutil
-
-    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
-    cards = [card for name, card in psutil.net_if_addrs().items() if name in up]
-    found = [entry.address for card in cards for entry in card if entry.family == socket.AF_INET]
-    return sorted(found, key=lambda ip: (not ip.startswith("192.168."), ip.startswith("172.")))

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from dashboard.session import access
 from dashboard.session.settings import Settings
 
 _BOUND = "set_"
@@ -32,9 +33,10 @@ def read_url(page: str) -> list[str]:
     """Follow a link that was opened or gone back to. Returns the keys that could not be read."""
     state, mangled = st.session_state, list[str]()
     query = _query()
+    access.read_link(query)
     only_changed_page = not query and state.get("_page") != page
     if query != state.get("_query") and not only_changed_page:
-        state["_settings"], mangled = Settings.from_query(query)
+        state["_settings"], mangled = Settings.from_query(_without_secrets(query))
     if state.get("_page") != page:
         # A widget is new on each page, and shows its minimum unless its value is set afresh.
         for key in [key for key in state if str(key).startswith(_BOUND)]:
@@ -81,8 +83,14 @@ def _query() -> dict[str, list[str]]:
     return query
 
 
+def _without_secrets(query: dict[str, list[str]]) -> dict[str, list[str]]:
+    return {key: values for key, values in query.items() if key not in access.LINK_KEYS}
+
+
 def _write_url() -> None:
-    query = settings().to_query()
+    query = _without_secrets(settings().to_query())
+    if st.session_state.get("_page") == "join" and (invitation := access.access().invitation):
+        query["invitation"] = [invitation]
     if query != _query():
         st.query_params.from_dict(query)
     st.session_state["_query"] = query

@@ -10,7 +10,8 @@ import streamlit as st
 
 from dashboard.jobs import queued
 from dashboard.markup import markdown_safe
-from dashboard.session.state import settings, update
+from dashboard.session.access import access, grant
+from dashboard.session.state import settings
 from dashboard.sources import SERVED, startup_source
 from engine import InputError
 from engine.data import Dataset
@@ -20,17 +21,17 @@ Result = TypeVar("Result")
 
 
 def workspace() -> Workspace | None:
-    """The workspace that the link names. One that cannot be opened leaves the link, with a word."""
-    now, state = settings(), st.session_state
-    if not now.workspace:
+    """This visitor's workspace. One that cannot be opened is left, with a word."""
+    key, state = access().workspace, st.session_state
+    if not key:
         return None
     try:
-        if state.get("_workspace", ("",))[0] != now.workspace:
-            state["_workspace"] = now.workspace, Workspace.open(now.workspace)
+        if state.get("_workspace", ("",))[0] != key:
+            state["_workspace"] = key, Workspace.open(key)
         found: Workspace = state["_workspace"][1]
-        version = now.workspace, now.data, found.revision()
+        version = key, settings().data, found.revision()
     except InputError as refusal:
-        leave()
+        enter("")
         st.toast(markdown_safe(str(refusal)), icon=":material/link_off:", duration="long")
         return None
     if state.get("_read", (None,))[0] != version:
@@ -38,12 +39,17 @@ def workspace() -> Workspace | None:
     return found
 
 
+def enter(key: str) -> None:
+    """Go over to the workspace with this key, which the browser then remembers."""
+    for name in "_workspace", "_read":
+        st.session_state.pop(name, None)
+    grant(workspace=key)
+
+
 def leave() -> None:
-    """Take the workspace out of the link, the session and the browser's memory."""
-    st.session_state["_left"] = settings().workspace
-    for key in "_workspace", "_read":
-        st.session_state.pop(key, None)
-    update(workspace="")
+    """Leave the workspace, and have the browser forget its key."""
+    st.session_state["_left"] = access().workspace
+    enter("")
 
 
 def read(query: Callable[..., Result], *args: Any, otherwise: Result) -> Result:
@@ -61,7 +67,7 @@ def own_workspace() -> Workspace:
     if found := workspace():
         return found
     workspace_id, made = Workspace.create()
-    update(workspace=workspace_id)
+    enter(workspace_id)
     return made
 
 

@@ -1,0 +1,141 @@
+"""What one open page is waiting for.
+
+A visitor wants the jobs that the latest run of their page asked for, and those that they asked to
+carry on. They want none once their connection has closed.
+"""
+
+from collections.abc import Hashable
+from itertools import count
+from time import monotonic
+from typing import Any, Generic, TypeVar
+
+from dashboard.cache import MISSING, Call
+from dashboard.jobs.scheduler import Allowance, Scheduler, StoppedError, Task
+from engine.errors import InputError
+
+Result = TypeVar("Result")
+
+
+class Job(Generic[Result]):
+    """A visitor's handle on heavy work: waiting, under way, `stopped` or `done`."""
+
+    def __init__(self, call: Call, visitor: "Visitor") -> None:
+        self.stopped = False
+        """Whether this visitor pressed Stop. It lasts until `resume`, or a page without the job."""
+        self._call, self._visitor, self._scheduler = call, visitor, visitor.scheduler
+        self._task: Task[Result] | None = None
+        self._result: Any = MISSING
+        self._carries_on = False
+
+    @property
+    def done(self) -> bool:
+        """Whether `result` will return, or raise the job's own error, without waiting."""
+        return self._result is not MISSING or (self._task is not None and self._task.future.done())
+
+    @property
+    def progress(self) -> tuple[float, str]:
+        """How far it is, from 0 to 1, and what it is doing."""
+        return self._task.progress if self._task else (float(self.done), "")
+
+    @property
+    def place(self) -> int:
+        """1 for the next to start, and 0 once it has started."""
+        return self._scheduler.place(self._task) if self._task else 0
+
+    def wait(self, seconds: float) -> bool:
+        """Wait at most this long, and tell whether it is `done`."""
+        return self._scheduler.wait(self._task, seconds) if self._task else self.done
+
+    def result(self) -> Result:
+        """The result, or the error that the work raised. Ask only once it is `done`."""
+        if self._task:
+            return self._task.future.result()
+        if self._result is MISSING:
+            raise StoppedError
+        return self._result
+
+    def carry_on(self) -> "Job[Result]":
+        """Keep it going while the visitor looks at other things, until they close the page."""
+        self._carries_on = True
+        return self
+
+    def stop(self) -> None:
+        """End it, unless another visitor wants it too."""
+        if not self.done:
+            self.stopped = True
+            self._leave(at_once=True)
+
+    def resume(self) -> None:
+        """Let the page's next run start it again, after a stop or an error."""
+        self.stopped = False
+        if self.done:
+            self._task = None
+
+    def _ensure_started(self, ticket: float | None) -> None:
+        if self.stopped or self.done:
+            return
+        self._result = self._scheduler.memory.get(self._call.key)
+        if self._result is MISSING:
+            payer = self._visitor.allowance
+            self._task = self._scheduler.join(self._call, self._visitor, ticket=ticket, payer=payer)
+
+    def _leave(self, *, at_once: bool) -> None:
+        if task := self._task:
+            self._task = None
+            self._scheduler.leave(task, self._visitor, at_once=at_once)
+
+
+class Visitor:
+    """The jobs of one connection."""
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        self.scheduler = scheduler
+        self.allowance: Allowance | None = None
+        self._jobs: dict[Hashable, Job[Any]] = {}
+        self._asked: set[Hashable] = set()
+        self._began = monotonic()
+        self._numbers = count()
+
+    def begin_page(self) -> None:
+        """A run of the page has begun."""
+        self._asked, self._began = set(), monotonic()
+        self._numbers = count()
+
+    def next_number(self) -> int:
+        """Tells apart the Stop buttons of one run of the page."""
+        return next(self._numbers)
+
+    def ask(self, call: Call, *, blocking: bool) -> Job[Any]:
+        """The job for this call, started unless it is done, under way or stopped."""
+        job = self._jobs.setdefault(call.key, Job(call, self))
+        self._asked.add(call.key)
+        if blocking:
+            self.drop_stale()  # so that the work for a setting that has changed gives way now
+        try:
+            job._ensure_started(self._began if blocking else None)
+        except InputError:
+            self.forget(call)
+            raise
+        return job
+
+    def forget(self, call: Call) -> None:
+        """Let go of a finished job, so that only the cache keeps its result in memory."""
+        self._jobs.pop(call.key, None)
+
+    def drop_stale(self) -> None:
+        """Give up the jobs that this run of the page has not asked for."""
+        for key, job in list(self._jobs.items()):
+            if key not in self._asked and not (job._carries_on and job._task and not job.done):
+                self._jobs.pop(key, None)
+                job._leave(at_once=False)
+
+    def resume(self) -> None:
+        """Undo every Stop."""
+        for job in list(self._jobs.values()):
+            if job.stopped:
+                job.resume()
+
+    def leave(self) -> None:
+        """The connection has closed. A reload comes back in time to find its jobs running."""
+        while self._jobs:
+            self._jobs.popitem()[1]._leave(at_once=False)
