@@ -38,7 +38,6 @@ page = st.navigation(
     [
         st.Page(f"app_pages/{name}.py", title=name.title(), icon=f":material/{icon}:")
         for name, icon in PAGES.items()
-        if (HERE / f"app_pages/{name}.py").exists()
     ]
     + [st.Page("app_pages/join.py", title="Join", visibility="hidden")],
     position="top",

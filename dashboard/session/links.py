@@ -12,8 +12,7 @@ from dashboard.session.access import access
 from dashboard.session.settings import Settings
 from dashboard.session.settings.shared import SharedSettings
 from dashboard.session.state import settings
-from engine import InputError
-from engine.workspace import Invitation
+from engine.workspace.invitations import is_open
 
 GRANTS = "Anyone who has it can see, change and delete your uploads, guests and picks."
 
@@ -50,7 +49,7 @@ def open_door(token: str) -> list[str]:
     page alone. That ends by itself with the last such invitation. Calling it again changes nothing.
     The list is empty with no network, or under `streamlit run`, which has no door.
     """
-    return origins_for_phones() or door.open(token, _is_open)
+    return origins_for_phones() or door.open(token, is_open)
 
 
 def reachable(origin: str, host: str) -> list[str]:
@@ -62,14 +61,6 @@ def reachable(origin: str, host: str) -> list[str]:
     port = f":{parts.port}" if parts.port else ""
     names = [f"[{name}]" if ":" in name else name for name in names if not is_this_computer(name)]
     return [f"{parts.scheme}://{name}{port}{parts.path}" for name in names]
-
-
-def _is_open(token: str) -> bool:
-    try:
-        Invitation.open(token)
-    except InputError:
-        return False
-    return True
 
 
 def _origin() -> str:

@@ -12,11 +12,13 @@ from dashboard.session.settings.learn import LearnSettings
 from dashboard.session.settings.people import PeopleSettings
 from dashboard.session.settings.shared import SharedSettings
 from dashboard.session.settings.timeline import TimelineSettings
+from dashboard.session.settings.vote import VoteSettings
 
 
 @dataclasses.dataclass(frozen=True)
 class Settings(
     PeopleSettings,
+    VoteSettings,
     DataSettings,
     LearnSettings,
     ExperimentsSettings,
