@@ -1,9 +1,9 @@
 """A group's candidates and every member's score for each: predicted once, aggregated often."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from numbers import Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,17 @@ from engine._lazy import lazy_property
 from engine.data.dataset import Dataset, Group, as_list
 from engine.data.person import Person
 from engine.errors import InputError, expect
-from engine.predictors.model import Model, Scores
+from engine.predictors import Model, Scores, fit
+from engine.text import groups as text
+from engine.text.groups import Barred
+
+Answers = pd.DataFrame | Mapping[Any, Mapping[Any, float]] | Iterable[tuple[Any, Any, float]]
+
+# What counts as a small, nearly full sheet. These are judgements, not tuned values: with half the
+# cells filled, five people have between them rated all but one item in 32.
+_SHEET_ITEMS = 100
+_SHEET_PEOPLE = 500
+_SHEET_FILLED = 0.5
 
 
 class AllRatedError(InputError):
@@ -21,18 +31,30 @@ class AllRatedError(InputError):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ballot:
-    """What a group can choose from, and how much each member would like it.
+    """What a group can choose from, and how much each member would like it. `ballot` makes one.
 
-    `predicted` covers every item. `barred` maps a reason (rated, genre, year, excluded, earlier,
-    unscored) to a mask of the items that it rules out, and the other items are the candidates.
+    Attributes
+    ----------
+    model : Model
+        The model whose predictions these are.
+    people : list of Person
+        The members.
+    predicted : Scores
+        Members × every item of the data, with any ratings and answers in place of predictions.
+    barred : dict
+        From each reason to a mask of the items that it rules out. The rest are the candidates.
+    answers : numpy.ndarray or None
+        Members × every item: the ratings that they gave when asked, and NaN elsewhere.
+    as_given : bool
+        Whether the scores are meant to be the members' own, with predictions only in the gaps.
     """
 
     model: Model
     people: list[Person]
     predicted: Scores
-    barred: dict[str, np.ndarray]
-    _latest: dict[tuple[str, bytes], "Ballot"] = field(default_factory=dict, init=False)
-    _traced: dict[int, list[np.ndarray | None]] = field(default_factory=dict, init=False)
+    barred: dict[Barred, np.ndarray]
+    answers: np.ndarray | None = None
+    as_given: bool = False
 
     @property
     def data(self) -> Dataset:
@@ -50,83 +72,239 @@ class Ballot:
         return [person.name for person in self.people]
 
     @lazy_property
+    def candidate_positions(self) -> np.ndarray:
+        """The candidates, as ascending positions in the data set's items."""
+        ruled_out = np.zeros(len(self.data.items), dtype=bool)
+        for mask in self.barred.values():
+            ruled_out |= mask
+        return np.flatnonzero(~ruled_out)
+
+    @property
     def candidates(self) -> np.ndarray:
-        """Ascending positions in the data set's items."""
-        return np.flatnonzero(~np.any(list(self.barred.values()), axis=0))
+        """The candidates, as ascending positions in the data set's items."""
+        return self.candidate_positions
 
     @lazy_property
     def scores(self) -> np.ndarray:
         """Members × candidates, never negative."""
-        return self.scores_of(self.candidates)
+        return self.scores_at_positions(self.candidate_positions)
 
     @lazy_property
     def fallback(self) -> np.ndarray:
         """Members × candidates: which scores came from a fallback."""
-        return self.predicted.fallback[:, self.candidates]
+        return self.predicted.fallback[:, self.candidate_positions]
 
     @lazy_property
     def coverage(self) -> np.ndarray:
         """The share of each member's candidates that was scored without a fallback."""
         return 1 - self.fallback.mean(axis=1)
 
-    def scores_of(self, positions: np.ndarray) -> np.ndarray:
-        """Members × any items. A rating scale that starts below zero is shifted to start there."""
+    @lazy_property
+    def little_known(self) -> np.ndarray:
+        """Which members' scores rest on too little to be trusted.
+
+        Someone who has rated or answered for at least half of the candidates is well known.
+        """
+        unsure = self.model.little_known(self.people)
+        if not self.as_given:
+            return unsure
+        gaps = np.isnan(self.ratings_at_positions(self.candidate_positions)).mean(axis=1)
+        return unsure & (gaps > 0.5)
+
+    @property
+    def zero(self) -> float:
+        """The prediction that counts as a score of zero: the foot of a scale that runs below 0."""
+        return min(self.data.scale.low, 0) if self.model.predicts_ratings else 0
+
+    def scores_at_positions(self, positions: np.ndarray) -> np.ndarray:
+        """Members × any items, counted from `zero`."""
         values = self.predicted.values.take(positions, axis=1).astype(float, copy=False)
-        lowest = min(self.data.scale.low, 0) if self.model.predicts_ratings else 0
-        return np.fmax(values - lowest, 0, out=values)
+        if self.zero:
+            values -= self.zero
+        return np.fmax(values, 0, out=values)
 
-    def contributions(self, position: int) -> list[np.ndarray | None]:
-        """What each member's ratings add to an item's score. The latest item's answer is kept."""
-        if (traced := self._traced.get(position)) is None:
-            traced = [
-                self.model.contributions(person, position) if len(person.items) else np.zeros(0)
-                for person in self.people
-            ]
-            self._traced.clear()
-            self._traced[position] = traced
-        return traced
+    scores_of = scores_at_positions
 
-    def without(self, positions: np.ndarray, reason: str) -> "Ballot":
-        """The same ballot less some items. Asking twice running shares one copy of the scores."""
-        key = reason, positions.tobytes()
-        if (narrowed := self._latest.get(key)) is None:
-            mask = _mask(self.data, positions) | self.barred.get(reason, False)
-            narrowed = _checked(replace(self, barred=self.barred | {reason: mask}))
-            self._latest.clear()
-            self._latest[key] = narrowed
-        return narrowed
+    def ratings_at_positions(self, positions: np.ndarray) -> np.ndarray:
+        """Members × any items: each member's own answer or rating, and NaN where they gave none."""
+        ratings = np.full((len(self.people), len(positions)), np.nan)
+        for row, person in zip(ratings, self.people, strict=True):
+            rated = np.isin(positions, person.item_positions)
+            row[rated] = person.ratings[np.searchsorted(person.item_positions, positions[rated])]
+        if self.answers is None:
+            return ratings
+        answers = self.answers[:, positions]
+        return np.where(np.isnan(answers), ratings, answers)
+
+    def without_positions(self, positions: np.ndarray, reason: Barred) -> "Ballot":
+        """The same ballot, less some items."""
+        mask = _mask(self.data, positions) | self.barred.get(reason, False)
+        return _checked(replace(self, barred=self.barred | {reason: mask}))
+
+    without = without_positions
 
     def __repr__(self) -> str:
-        return f"<Ballot: {len(self.people)} members, {len(self.candidates):,} candidates>"
+        count = len(self.candidate_positions)
+        return f"<Ballot: {len(self.people)} members, {count:,} candidates>"
+
+
+def is_sheet(data: Dataset) -> bool:
+    """Tell whether the data is a small, nearly full sheet of ratings.
+
+    In such data the members have seen almost everything, so `recommend` chooses among all the
+    items by the ratings as given, and predicts only the gaps.
+
+    Parameters
+    ----------
+    data : Dataset
+
+    Returns
+    -------
+    bool
+        True for at most 100 items and 500 people, with at least half of the cells filled.
+        People and items with no rating at all do not count against that half.
+
+    Examples
+    --------
+    >>> import engine
+    >>> is_sheet(engine.load("classroom"))
+    False
+    """
+    if data.kind != "ratings" or len(data.items) > _SHEET_ITEMS or len(data.users) > _SHEET_PEOPLE:
+        return False
+    cells = np.count_nonzero(data.user_counts) * np.count_nonzero(data.item_counts)
+    return bool(data.observed.nnz >= _SHEET_FILLED * cells)
 
 
 def ballot(
     model: Model,
     group: Group,
     *,
+    among: Iterable[str | int] | None = None,
     genres: Iterable[str] = (),
     years: tuple[float, float] | None = None,
-    include_rated: bool = False,
+    include_rated: bool | None = None,
     exclude: Iterable[str | int] = (),
+    answers: Answers | None = None,
 ) -> Ballot:
-    """Score the items that no member has rated, in any of `genres`, within `years`, not vetoed."""
+    """Score a group's candidates once, so that `decide` can try any strategy on them.
+
+    Parameters
+    ----------
+    model : Model
+        As `engine.fit` gives.
+    group : iterable
+        User ids, `Person`s or a mix of both.
+    among : iterable of str, optional
+        Only these items are candidates.
+    genres : iterable of str, optional
+        Only items in any of these genres.
+    years : (first, last), optional
+        Only items from these years.
+    include_rated : bool, optional
+        Whether an item that a member has rated, or that the group has chosen before, can be a
+        candidate. By default it can only where it is named in `among`, or is rated in a small,
+        nearly full sheet (see `is_sheet`). A rated item goes by the member's rating.
+    exclude : iterable of str, optional
+        Items that are vetoed.
+    answers : DataFrame, mapping or iterable, optional
+        Ratings that members gave when asked, on the data's scale: a members × items table with
+        NaN for no answer, ``{member: {item: rating}}``, or ``(member, item, rating)`` triples.
+        They replace the predictions. Unless `among` is given, these items are the candidates.
+
+    Returns
+    -------
+    Ballot
+
+    Raises
+    ------
+    InputError
+        If a member, item or genre is unknown, an answer is off the scale, or no item is left.
+
+    Examples
+    --------
+    >>> import engine
+    >>> data = engine.load("classroom")
+    >>> ballot(engine.fit(data), data.users[:3], among=data.items[:4])
+    <Ballot: 3 members, 4 candidates>
+    """
     expect(model, Model, "engine.fit")
     data = model.data
     people = data.people(group)
+    answered = _answer_table(data, people, answers)
     barred = {}
+    if among is not None:
+        barred[Barred.UNLISTED] = ~_mask(data, data.positions(as_list(among)))
+    elif answered is not None:
+        barred[Barred.UNLISTED] = np.isnan(answered).all(axis=0)
+    sheet = is_sheet(data) and (include_rated is None or bool(include_rated))
+    if not (Barred.UNLISTED in barred if include_rated is None else include_rated):
+        if chosen := [item for person in people for item in person.choice_positions or ()]:
+            barred[Barred.CHOSEN] = _mask(data, np.array(chosen))
+        if not sheet:
+            barred[Barred.RATED] = _mask(data, np.concatenate([p.item_positions for p in people]))
     if vetoed := as_list(exclude):
-        barred["excluded"] = _mask(data, data.positions(vetoed))
-    if not include_rated:
-        barred["rated"] = _mask(data, np.concatenate([person.items for person in people]))
+        barred[Barred.EXCLUDED] = _mask(data, data.positions(vetoed))
     if wanted := as_list(genres):
-        barred["genre"] = _outside_genres(data, wanted)
+        barred[Barred.GENRE] = _outside_genres(data, wanted)
     if years is not None:
         if np.shape(years) != (2,) or not all(isinstance(year, Real) for year in years):
             raise InputError(f"years must be a first and a last year, not {years!r}.")
-        barred["year"] = ~data.details["year"].between(*sorted(years)).to_numpy()
+        barred[Barred.YEAR] = ~data.details["year"].between(*sorted(years)).to_numpy()
+
+    if sheet and not model.predicts_ratings:
+        model = fit(data, "stars")  # the gaps must be on the same scale as the ratings round them
     predicted = model.score(people)
-    barred["unscored"] = ~np.isfinite(predicted.values).all(axis=0)
-    return _checked(Ballot(model, people, predicted, barred))
+    if answered is not None or Barred.RATED not in barred:
+        predicted = _with_own_ratings(model, people, predicted, answered)
+    if not np.isfinite(predicted.values).all():
+        barred[Barred.UNSCORED] = ~np.isfinite(predicted.values).all(axis=0)
+    as_given = sheet or answered is not None
+    return _checked(Ballot(model, people, predicted, barred, answered, as_given))
+
+
+def _answer_table(
+    data: Dataset, people: list[Person], answers: Answers | None
+) -> np.ndarray | None:
+    """Members × items with NaN for no answer, or None if there is no answer at all."""
+    if answers is None:
+        return None
+    if isinstance(answers, pd.DataFrame):
+        answers = {member: dict(row) for member, row in answers.iterrows()}
+    try:
+        if isinstance(answers, Mapping):
+            answers = [(who, *answer) for who, own in answers.items() for answer in own.items()]
+        cells = [(str(who), item, float(value)) for who, item, value in answers if pd.notna(value)]
+    except (AttributeError, TypeError, ValueError):
+        raise InputError("answers must give a number for each member and item.") from None
+    if not cells:
+        return None
+    rows = {person.id: row for row, person in enumerate(people)}
+    table = np.full((len(people), len(data.items)), np.nan, dtype=np.float32)
+    for member, item, rating in cells:
+        if member not in rows:
+            raise InputError(f"{member!r} has an answer but is not in the group.")
+        if not data.scale.low <= rating <= data.scale.high:
+            name = people[rows[member]].name
+            raise InputError(f"{name} answered {rating:g}; ratings here run from {data.scale}.")
+        table[rows[member], data.positions([item])] = rating
+    return table
+
+
+def _with_own_ratings(
+    model: Model, people: list[Person], predicted: Scores, answers: np.ndarray | None
+) -> Scores:
+    """The predictions, with what members said themselves in place of what the model supposes."""
+    values, fallback = predicted.values.copy(), predicted.fallback.copy()
+    if model.data.kind == "ratings":  # a play or a bare pick is no verdict on the item
+        for row, person in enumerate(people):
+            values[row, person.item_positions] = model.as_scores(person.ratings)
+            fallback[row, person.item_positions] = False
+    if answers is not None:
+        given = ~np.isnan(answers)
+        values[given] = model.as_scores(answers[given])
+        fallback[given] = False
+    return Scores(values, fallback)
 
 
 def _outside_genres(data: Dataset, wanted: list[str]) -> np.ndarray:
@@ -136,9 +314,7 @@ def _outside_genres(data: Dataset, wanted: list[str]) -> np.ndarray:
         known.update(*filter(pd.api.types.is_list_like, data.catalogue.get("genres", ())))
     for genre in wanted:
         if genre not in known:
-            spellings = {name.casefold(): name for name in sorted(known)}
-            near = get_close_matches(str(genre).casefold(), spellings, 1)
-            hint = f" Did you mean {spellings[near[0]]!r}?" if near else ""
+            hint = text.did_you_mean(str(genre), known)
             raise InputError(f"No {data.noun} in {data.name} has the genre {genre!r}.{hint}")
     return np.array(list(map(set(wanted).isdisjoint, genres)))
 
@@ -149,22 +325,16 @@ def _mask(data: Dataset, positions: np.ndarray) -> np.ndarray:
     return mask
 
 
-def _checked(choice: Ballot) -> Ballot:
-    if len(choice.candidates):
-        return choice
-    causes = {
-        "rated": "already rated by a member",
-        "genre": "outside the chosen genres",
-        "year": "outside the chosen years",
-        "excluded": "vetoed",
-        "earlier": "picked in an earlier round",
-        "unscored": "without a score for some member",
-    }
-    others = {key: mask for key, mask in choice.barred.items() if key != "rated"}
+def _checked(scored: Ballot) -> Ballot:
+    """The ballot, if it has a candidate. Otherwise the refusal names what ruled them all out."""
+    if len(scored.candidate_positions):
+        return scored
+    known = Barred.RATED, Barred.CHOSEN
+    others = {reason: mask for reason, mask in scored.barred.items() if reason not in known}
     rated_would_do = not np.any(list(others.values()), axis=0).all()
-    blamed = choice.barred if rated_would_do else others
-    found = [cause for key, cause in causes.items() if np.any(blamed.get(key, False))]
-    problem = f"Nothing is left to recommend: every {choice.data.noun} is {' or '.join(found)}."
+    blamed = scored.barred if rated_would_do else others
+    reasons = [reason for reason in Barred if np.any(blamed.get(reason, False))]
+    problem = text.nothing_left(scored.data.noun, reasons)
     if rated_would_do:
         raise AllRatedError(f"{problem} Include rated items to get a list.")
     raise InputError(f"{problem} Allow more to get a list.")

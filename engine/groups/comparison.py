@@ -1,4 +1,4 @@
-"""Comparing strategies on one group: which to use, and where two of them part ways."""
+"""Comparing strategies on one group: which to use, what to try next, and where two part ways."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -10,26 +10,57 @@ from engine.errors import InputError
 from engine.groups.ballots import ballot
 from engine.groups.forming import form_groups
 from engine.groups.recommendation import Recommendation, decide
-from engine.predictors.model import Model
-from engine.text.grammar import counted, listed
+from engine.predictors import Model
+from engine.text import groups_advice as text
 
 _NOTICEABLE = 0.01
+"""Satisfaction is shown in whole percentages, so a smaller difference is called a draw."""
+_WORTH_A_STEP = 3
+"""The percentage points that the worst-off must gain for a step to be offered. A judgement."""
 _KINDS = ("random", "dissimilar", "outlier")
 
 
 class Advice(NamedTuple):
-    """The list to use, and why in one plain sentence."""
+    """The list to use, and why in a sentence."""
 
     choice: Recommendation
     sentence: str
 
 
+class Step(NamedTuple):
+    """Something to try: a button's label, the strategy and its list, and what would change."""
+
+    label: str
+    strategy: str
+    result: Recommendation
+    sentence: str
+
+
 def advise(usual: Recommendation, others: Sequence[Recommendation]) -> Advice:
-    """Whether to leave the `usual` strategy for one of the `others`, who gains and who pays.
+    """Say whether one group should leave its strategy for another, who gains and who pays.
 
     A list that leaves its worst-off member noticeably worse off than the usual one is never
-    advised. Of the rest, the fewest unhappy members wins, and then the highest sum of the mean and
-    the worst-off member's satisfaction. The usual list keeps anything that is nearly a draw.
+    advised. Of the rest, the fewest dissatisfied members wins, and then the highest sum of the
+    mean and the worst-off member's satisfaction. The usual list keeps anything near a draw.
+
+    Parameters
+    ----------
+    usual : Recommendation
+        The list under the strategy in use.
+    others : sequence of Recommendation
+        The same group's lists under other strategies.
+
+    Returns
+    -------
+    Advice
+
+    Examples
+    --------
+    >>> import engine
+    >>> data = engine.load("classroom")
+    >>> usual = engine.recommend(engine.fit(data), data.users[:1], k=2)
+    >>> advise(usual, [usual.under("fairest")]).choice is usual
+    True
     """
 
     def merit(result: Recommendation) -> tuple[float, float]:
@@ -39,67 +70,81 @@ def advise(usual: Recommendation, others: Sequence[Recommendation]) -> Advice:
     safe = [other for other in others if other.worst_off >= usual.worst_off - _NOTICEABLE]
     best = max([usual, *safe], key=merit)
     if best is not usual:
-        gainer, gain, payer, cost = _transfer(usual, best)
-        price = f"{payer} pays most ({cost})" if payer else "nobody pays"
-        effects = [f"{gainer} gains {gain}", price]
-        if best.unhappy.sum() < usual.unhappy.sum():
-            effects.insert(0, f"it leaves {_unhappy(usual, best)}")
-        return Advice(best, f"Use {best.label} rather than {usual.label}: {listed(effects)}.")
-
-    return Advice(usual, f"Stay with {usual.label}: {_why_stay(usual, others)}.")
-
-
-def _why_stay(usual: Recommendation, others: Sequence[Recommendation]) -> str:
-    """The price of the most tempting alternative."""
-    fairer = max(others, key=lambda other: other.worst_off, default=usual)
-    if fairer.worst_off >= usual.worst_off + _NOTICEABLE:
-        gainer, gain, payer, cost = _transfer(usual, fairer)
-        prices = [f"take {cost} from {payer}"] if payer else []
-        if fairer.unhappy.sum() > usual.unhappy.sum():
-            prices.append(f"leave {_unhappy(usual, fairer)}")
-        price = listed(prices) or "lower the mean"
-        return f"{fairer.label} would lift {gainer} by {gain}, but {price}"
-    kinder = min([usual, *others], key=lambda other: (other.dissatisfaction, -other.worst_off))
-    if kinder.dissatisfaction < usual.dissatisfaction:
-        last = usual.ballot.people[kinder.satisfied.argmin()].name
-        price = f"push {last} down to {kinder.points.min()}%"
-        return f"{kinder.label} would leave {_unhappy(usual, kinder)}, but {price}"
-    last = usual.ballot.people[usual.satisfied.argmin()].name
-    worst = f"{last}, who is worst off at {usual.points.min()}%"
-    return f"nothing else shown does noticeably more for {worst}"
+        return Advice(best, text.switch(usual.names, _standing(usual), _standing(best)))
+    # Staying is best explained by the price of the most tempting alternative.
+    tempting = max(others, key=lambda other: other.worst_off, default=usual)
+    if tempting.worst_off < usual.worst_off + _NOTICEABLE:
+        tempting = min([usual, *others], key=lambda other: other.dissatisfaction)
+    rival = None if tempting is usual else _standing(tempting)
+    return Advice(usual, text.stay(usual.names, _standing(usual), rival))
 
 
-def _unhappy(before: Recommendation, after: Recommendation) -> str:
-    left = counted(int(after.unhappy.sum()), "member") if after.unhappy.any() else "nobody"
-    return f"{left} unhappy instead of {before.unhappy.sum() or 'none'}"
+def next_step(result: Recommendation) -> Step | None:
+    """Suggest the strategy `everyone`, if it would help this group.
 
+    It helps if it leaves no more members dissatisfied, takes nobody's only favourite away, does
+    not lower the worst-off member's satisfaction, and either gives a favourite to someone who had
+    none or lifts the worst-off by three points. The label promises only what then happens.
 
-def _transfer(before: Recommendation, after: Recommendation) -> tuple[str, str, str, str]:
-    """Who gains most and how much, those who were short coming first; who loses most, if anyone."""
-    names = before.ballot.names
-    points = after.points - before.points
-    short = (before.unhappy & ~after.unhappy) | (before.satisfied == before.worst_off)
-    gainer = np.argmax(after.satisfied - before.satisfied + (short & (points > 0)))
-    gain = counted(points[gainer], "point") if points[gainer] > 0 else "a little"
-    payer = names[points.argmin()] if points.min() < 0 else ""
-    return names[gainer], gain, payer, counted(-points.min(), "point")
+    Parameters
+    ----------
+    result : Recommendation
+        The list on show.
+
+    Returns
+    -------
+    Step or None
+
+    Examples
+    --------
+    >>> import engine
+    >>> data = engine.load("classroom")
+    >>> next_step(engine.recommend(engine.fit(data), data.users[:1], k=2)) is None
+    True
+    """
+    after = result.under("everyone")
+    harms = (
+        after.unhappy.sum() > result.unhappy.sum()
+        or (result.served & ~after.served).any()
+        or after.worst_off < result.worst_off
+    )
+    if harms:
+        return None
+    names, worst = result.names, int(result.satisfied.argmin())
+    if newly := [names[row] for row in np.flatnonzero(after.served & ~result.served)]:
+        label = text.find_something(None if after.served.all() else newly)
+    elif after.points.min() >= result.points[worst] + _WORTH_A_STEP:
+        label = text.give_more(names[worst])
+    else:
+        return None
+    sentence = text.step(names, _standing(result), _standing(after), newly, result.favourites)
+    return Step(label, after.strategy, after, sentence)
 
 
 def guarantee(result: Recommendation) -> str | None:
-    """An optimised list's `gap` as a sentence."""
-    if result.gap is None:
-        return None
-    if result.strategy == "fairest":
-        ceiling = np.ceil(1000 * (result.worst_off + result.gap) - 1e-6) / 1000
-        return (
-            f"{result.label} gives its worst-off member {result.worst_off:.1%}, "
-            f"and no list can give more than {ceiling:.1%}."
-        )
-    count = int(result.unhappy.sum())
-    floor = count - round(result.gap * len(result.satisfied))
-    limit = "fewer" if floor == count else f"fewer than {floor}"
-    left = f"{result.label} leaves {counted(count, 'member')} unhappy"
-    return f"{left}, and no list can leave {limit}." if floor else f"{left}."
+    """Say how near an optimised list is to the best of all lists.
+
+    Parameters
+    ----------
+    result : Recommendation
+
+    Returns
+    -------
+    str or None
+        Its `gap` as a sentence, or None if its strategy has no proof.
+
+    Examples
+    --------
+    >>> import engine
+    >>> data = engine.load("classroom")
+    >>> guarantee(engine.recommend(engine.fit(data), data.users[:1], "fewest-unhappy", k=2))
+    'By these scores, Fewest unhappy leaves nobody dissatisfied.'
+    """
+    return None if result.proof is None else text.proof(result.label, result.proof.sentence)
+
+
+def _standing(result: Recommendation) -> text.Standing:
+    return text.Standing(result.label, result.points.tolist(), int(result.unhappy.sum()))
 
 
 class Disagreement(NamedTuple):
@@ -111,7 +156,7 @@ class Disagreement(NamedTuple):
     @property
     def group(self) -> list[str]:
         """The members' ids."""
-        return self.first.ballot.members
+        return self.first.members
 
     @property
     def shared(self) -> int:
@@ -127,15 +172,13 @@ class Disagreement(NamedTuple):
     def sentence(self) -> str:
         """How far apart the lists are, and who cares most."""
         first, second = self
-        both, noun = f"{first.label} and {second.label}", first.ballot.data.noun
-        if self.shared == len(first.columns):
-            return f"{both} choose the same {noun}s for this group."
-        member = np.abs(first.satisfied - second.satisfied).argmax()
-        one, other = (result.points[member] for result in self)
-        return (
-            f"{both} share {self.shared or 'none'} of {counted(len(first.columns), noun)}. "
-            f"It matters most to {first.ballot.people[member].name}, who gets "
-            f"{one}% from the first and {other}% from the second."
+        return text.disagreement(
+            first.names,
+            _standing(first),
+            _standing(second),
+            shared=self.shared,
+            length=len(first.columns),
+            noun=first.ballot.data.noun,
         )
 
 
@@ -144,19 +187,41 @@ def find_disagreement(
     first: str,
     second: str,
     size: int = 5,
-    k: int = 10,
+    k: int | None = None,
     *,
     seed: int = 0,
     tries: int = 24,
     filters: Mapping[str, Any] | None = None,
     **options: Any,
 ) -> Disagreement | None:
-    """Of `tries` drawn groups, the one where the choice of strategy matters most to a member.
+    """Draw groups, and find the one where the choice between two strategies matters most.
 
-    None if the two strategies list the same items for all of them. `filters` go to `ballot` and
-    the other options to `decide`.
+    Parameters
+    ----------
+    model : Model
+    first, second : str
+        Keys of `STRATEGIES`.
+    size, k : int
+        The size of the groups, and the length of their lists.
+    seed, tries : int
+        Which groups are drawn, and how many.
+    filters : mapping, optional
+        Passed to `ballot`.
+    **options
+        Passed to `decide`.
+
+    Returns
+    -------
+    Disagreement or None
+        None if the two strategies list the same items for every group.
+
+    Examples
+    --------
+    >>> import engine
+    >>> find_disagreement(engine.fit(engine.load("classroom")), "borda", "borda", 2) is None
+    True
     """
-    each = -(-tries // len(_KINDS))
+    each = int(np.ceil(tries / len(_KINDS)))
     groups = []
     for kind in _KINDS:
         try:
@@ -168,10 +233,10 @@ def find_disagreement(
     for tried, group in enumerate(groups):
         progress.report(tried / len(groups), "Trying groups")
         try:
-            choice = ballot(model, group, **filters or {})
+            scored = ballot(model, group, **filters or {})
         except InputError:  # between them, these members have rated all that the filters allow
             continue
-        found = Disagreement(*(decide(choice, key, k, **options) for key in (first, second)))
+        found = Disagreement(*(decide(scored, key, k, **options) for key in (first, second)))
         if found.shared < len(found.first.columns) and (not widest or found.swing > widest.swing):
             widest = found
     return widest

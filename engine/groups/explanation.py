@@ -1,22 +1,23 @@
-"""Why an item is on a group's list, or why it is not: the facts, and the same in sentences."""
+"""Why an item is on a group's list, or why it is not."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.data.dataset import Dataset
 from engine.data.person import Person
+from engine.errors import expect
 from engine.groups import metrics
 from engine.groups.ballots import Ballot
-from engine.groups.recommendation import Recommendation
-from engine.groups.strategies import STRATEGIES, top
-from engine.text.grammar import counted, listed
+from engine.groups.recommendation import Recommendation, decide
+from engine.groups.strategies.base import top
+from engine.text import groups_reasons as text
+from engine.text.groups import Barred, score_in_words
+from engine.text.groups_reasons import Role
 
-Role = Literal["pushed", "content", "compromised"]
 _REASONS = 3
-_NEARLY_AS_KEEN = 0.9
+"""How many of a member's ratings are cited."""
 
 
 class Reason(NamedTuple):
@@ -32,9 +33,24 @@ class Reason(NamedTuple):
 class Voice:
     """One member's view of an item.
 
-    `share` is the score as a share of their best candidate's, and `rank` its place among the
-    candidates for them. `rating` is their own, if they gave one. `because` is None where the
-    model cannot trace its scores to single ratings.
+    Attributes
+    ----------
+    person : Person
+    score : float
+        Their score for it, as in `Recommendation.scores`.
+    share, rank
+        That score as a share of their best candidate's, and its place among the candidates.
+    role : Role
+        "pushed" if it is among their favourites, "compromised" if `share` is under the threshold,
+        and otherwise "content".
+    fallback : bool
+        Whether the score is a general estimate.
+    rating : float or None
+        Their own rating or answer, if they gave one.
+    because : list of Reason or None
+        Their ratings that add most to the score; None if the model cannot trace it.
+    sentence : str
+        The same in words.
     """
 
     person: Person
@@ -48,17 +64,30 @@ class Voice:
     sentence: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Explanation:
-    """`rank` is the item's place on the list, and `barred` why it was no candidate, if either.
+    """Why an item is on a list or is not. All its text is plain, and printing it gives the whole.
 
-    `voices` run from the keenest member to the least. All text is plain, with no markup.
+    Attributes
+    ----------
+    item, label : str
+        The item's id and title.
+    rank : int or None
+        Its place on the list.
+    barred : list of Barred
+        Why it was no candidate, if it was none.
+    voices : list of Voice
+        Each member's view, from the one who ranks it highest down.
+    headline : str
+        The main reason.
+    sentences : list of str
+        What else bears on it.
     """
 
     item: str
     label: str
     rank: int | None
-    barred: list[str]
+    barred: list[Barred]
     voices: list[Voice]
     headline: str
     sentences: list[str]
@@ -66,150 +95,187 @@ class Explanation:
     def __str__(self) -> str:
         return "\n".join([self.headline, *self.sentences, *(v.sentence for v in self.voices)])
 
+    def __repr__(self) -> str:
+        return f"<Explanation: {self.headline}>"
+
 
 def explain(result: Recommendation, item: str | int) -> Explanation:
-    """Answers "Why this?" for a listed item and "Why not?" for any other."""
-    ballot, data = result.ballot, result.ballot.data
+    """Answer "Why this?" for a listed item, and "Why not?" for any other.
+
+    The weights or a tie are given as the reason only where making the list again, with equal
+    weights or with the tie broken the other way, changes the answer.
+
+    Parameters
+    ----------
+    result : Recommendation
+    item : str
+        The id of any item in the data.
+
+    Returns
+    -------
+    Explanation
+
+    Raises
+    ------
+    InputError
+        If the data has no such item.
+
+    Examples
+    --------
+    >>> import engine
+    >>> data = engine.load("classroom")
+    >>> result = engine.recommend(engine.fit(data), data.users[:3], k=2)
+    >>> why = explain(result, result.items[0])
+    >>> why.rank, len(why.voices)
+    (1, 3)
+    """
+    expect(result, Recommendation, "engine.recommend")
+    ballot, data, item = result.ballot, result.ballot.data, str(item)
     position = int(data.positions([item])[0])
-    label, scores = data.labels[position], ballot.scores_of(np.array([position]))[:, 0]
-    voices = _voices(ballot, position, scores, result.threshold)
-    barred = [reason for reason, mask in ballot.barred.items() if mask[position]]
-    rank = result.items.index(str(item)) + 1 if str(item) in result.items else None
-    support = _support(voices)
-    if rank:
-        headline, sentences = f"{label} is number {rank}: {support}.", [_rule(result)]
-    elif barred:
-        causes = [_cause(ballot, reason, position, voices) for reason in barred]
-        headline = f"{label} was not a candidate: {listed(causes)}."
-        sentences = [] if "rated" in barred else [_standing(ballot, scores, "would be")]
+    label, scores = data.labels[position], ballot.scores_at_positions(np.array([position]))[:, 0]
+    voices = _voices(result, position, scores)
+    barred = [
+        reason for reason in Barred if reason in ballot.barred and ballot.barred[reason][position]
+    ]
+    rank = result.items.index(item) + 1 if item in result.items else None
+    if barred:
+        raters = [voice.person.name for voice in voices if voice.rating is not None]
+        undated = bool(np.isnan(data.details["year"].iloc[position]))
+        headline = text.no_candidate(label, barred, raters, data.kind == "ratings", undated)
+        sentences = [] if Barred.RATED in barred else [_standing(result, scores, candidate=False)]
     else:
-        headline = f"{label} missed the list: {support}."
-        sentences = [_standing(ballot, scores, "is"), _swap(result, scores), _rule(result)]
-    if all(voice.because is None for voice in voices):
-        sentences.append("This predictor cannot trace a score back to a member's own ratings.")
-    return Explanation(str(item), label, rank, barred, voices, headline, sentences)
+        headline, sentences = _for_a_candidate(result, position, rank, scores, voices)
+    if all(voice.because is None and voice.rating is None for voice in voices):
+        sentences.append(text.UNTRACEABLE)
+    return Explanation(item, label, rank, barred, voices, headline, sentences)
 
 
-def _voices(ballot: Ballot, position: int, scores: np.ndarray, threshold: float) -> list[Voice]:
+def _for_a_candidate(
+    result: Recommendation, position: int, rank: int | None, scores: np.ndarray, voices: list[Voice]
+) -> tuple[str, list[str]]:
+    """The headline and the other sentences. What decided the matter comes first."""
+    ballot, strategy = result.ballot, result.rule.strategy
+    label = ballot.data.labels[position]
+    column = int(np.searchsorted(ballot.candidate_positions, position))
+    opinions = [text.Opinion(voice.person.name, voice.role, voice.rank) for voice in voices]
+    support = text.support(opinions, result.favourites)
+    deciders = []
+    if result.rule.weighted and ((equal := _rank_unweighted(result, position)) is None) != (
+        not rank
+    ):
+        say = dict(zip(result.names, result.rule.weights.tolist(), strict=True))
+        deciders.append(text.weights_decide(say, equal))
+    if rivals := _rivals_in_a_tie(result, column):
+        titles = ballot.data.labels[ballot.candidate_positions[rivals]].tolist()
+        deciders.append(text.tie(titles, listed_itself=bool(rank)))
+    if not rank and not deciders and _place_by_mean(result, scores) <= len(result.columns):
+        deciders.append(text.strategy_decides(result.label))
+    causes = [support, *deciders] if rank else [*deciders, support]
+    sentences = [text.as_sentence(cause) for cause in causes[1:]]
+    sentences.append(_standing(result, scores, candidate=True))
+    if not rank:
+        last = result.columns[-1]
+        changes = dict(zip(result.names, (scores - ballot.scores[:, last]).tolist(), strict=True))
+        sentences.append(text.swap(ballot.data.labels[result.positions[-1]], changes))
+    merged = result.combine == "profiles"
+    sentences.append(text.MERGED_RULE if merged else text.rule(strategy.label, strategy.summary))
+    return text.verdict(label, rank, causes[0]), sentences
+
+
+def _rank_unweighted(result: Recommendation, position: int) -> int | None:
+    """The item's place on the list if every member had the same say."""
+    rule = result.rule
+    equal = decide(
+        result.ballot,
+        rule.strategy,
+        rule.k,
+        measure=rule.measure,
+        threshold=rule.threshold,
+        combine=result.combine,
+        earlier=result.earlier,
+        **rule.parameters,
+    )
+    listed = equal.positions.tolist()
+    return listed.index(position) + 1 if position in listed else None
+
+
+def _rivals_in_a_tie(result: Recommendation, column: int) -> list[int]:
+    """The columns that change places with this one when its ties are broken the other way."""
+    rule, scores = result.ranking()
+    ours, others = result.columns.tolist(), np.delete(np.arange(scores.shape[1]), column)
+    if column not in ours:
+        favoured = rule.choose_in_order(scores, np.r_[column, others]).tolist()
+        return [other for other in ours if other not in favoured] if column in favoured else []
+    place = ours.index(column)
+    instead = int(rule.choose_in_order(scores, np.r_[others, column])[place])
+    if instead != column:
+        return [instead]
+    earlier = int(rule.choose_in_order(scores, np.r_[column, others])[place])
+    return [earlier] if earlier != column else []
+
+
+def _place_by_mean(result: Recommendation, scores: np.ndarray) -> int:
+    weights = result.rule.weights
+    return 1 + int((weights @ result.ballot.scores > weights @ scores + metrics.TOLERANCE).sum())
+
+
+def _standing(result: Recommendation, scores: np.ndarray, candidate: bool) -> str:
+    ballot = result.ballot
+    mean = np.average(scores, weights=result.rule.weights) + ballot.zero
+    return text.standing(
+        score_in_words(float(mean), ballot.model.predicts_ratings),
+        _place_by_mean(result, scores),
+        len(ballot.candidate_positions),
+        weighted=result.rule.weighted,
+        candidate=candidate,
+    )
+
+
+def _voices(result: Recommendation, position: int, scores: np.ndarray) -> list[Voice]:
+    ballot, data = result.ballot, result.ballot.data
     shares = metrics.share(scores, np.maximum(ballot.scores.max(axis=1), scores))
     ranks = (ballot.scores > scores[:, None]).sum(axis=1) + 1
     last = (scores <= ballot.scores.min(axis=1)) & (ranks > 1)
-    keen = shares >= max(threshold, _NEARLY_AS_KEEN * shares.max())
-    cool = metrics.unhappy(shares, threshold)
-    voices, added = [], ballot.contributions(position)
-    for row in top(shares, len(shares)):
-        person = ballot.people[row]
-        own = person.ratings[person.items == position]
-        rating = float(own[0]) if len(own) else None
+    ratings = ballot.ratings_at_positions(np.array([position]))[:, 0]
+    voices = []
+    for row in top(-ranks, len(ranks), then=shares):
+        person, score = ballot.people[row], float(scores[row] + ballot.zero)
+        rating = None if np.isnan(ratings[row]) else float(ratings[row])
+        answered = ballot.answers is not None and not np.isnan(ballot.answers[row, position])
         fallback = bool(ballot.predicted.fallback[row, position])
-        because = _reasons(ballot.data, person, added[row])
-        if because and (fallback or last[row]):
+        because = _reasons(ballot, person, position)
+        if because and (fallback or last[row] or rating is not None):
             because = []
-        place = "at the very bottom" if last[row] else f"number {ranks[row]:,}"
-        voices.append(
-            Voice(
-                person=person,
-                score=float(ballot.predicted.values[row, position]),
-                share=float(shares[row]),
-                rank=int(ranks[row]),
-                role="compromised" if cool[row] else "pushed" if keen[row] else "content",
-                fallback=fallback,
-                rating=rating,
-                because=because,
-                sentence=_view(ballot, person, place, rating, fallback, because),
-            )
+        role = Role.CONTENT
+        if metrics.unhappy(shares[row], result.threshold):
+            role = Role.COMPROMISED
+        elif ranks[row] <= result.favourites:
+            role = Role.PUSHED
+        sentence = text.view(
+            person.name,
+            score_in_words(score, ballot.model.predicts_ratings),
+            None if last[row] else int(ranks[row]),
+            rating=rating,
+            in_stars=answered or data.kind == "ratings",
+            fallback=fallback,
+            little_known=bool(ballot.little_known[row]),
+            because=[(reason.label, reason.rating) for reason in because or ()],
         )
+        share, rank = float(shares[row]), int(ranks[row])
+        voices.append(Voice(person, score, share, rank, role, fallback, rating, because, sentence))
     return voices
 
 
-def _reasons(data: Dataset, person: Person, added: np.ndarray | None) -> list[Reason] | None:
+def _reasons(ballot: Ballot, person: Person, position: int) -> list[Reason] | None:
     """The person's ratings that add most to the item's score."""
+    data: Dataset = ballot.data
+    added = ballot.model.contributions(person, position) if len(person.ratings) else np.zeros(0)
     if added is None:
         return None
-    return [
-        Reason(
-            data.items[person.items[own]],
-            data.labels[person.items[own]],
-            float(person.ratings[own]),
-            float(added[own]),
-        )
-        for own in np.argsort(-added, kind="stable")[:_REASONS]
-        if added[own] > 0
-    ]
-
-
-def _view(
-    ballot: Ballot,
-    person: Person,
-    place: str,
-    rating: float | None,
-    fallback: bool,
-    because: list[Reason] | None,
-) -> str:
-    stars = ballot.data.kind == "ratings"
-    if rating is not None:
-        return f"{person.name} " + (f"rated it {rating:g}." if stars else "already knows it.")
-    view = f"It is {place} for {person.name}"
-    if fallback:
-        return f"{view}, by a general estimate: the predictor had too little to go on."
-    if not because:
-        return f"{view}."
-    cited = [f"{r.label}, rated {r.rating:g}" if stars else r.label for r in because]
-    return f"{view}. What adds most: {'; '.join(cited)}."
-
-
-def _support(voices: Sequence[Voice]) -> str:
-    """Who wants the item and who does not."""
-    pushed = [voice.person.name for voice in voices if voice.role == "pushed"]
-    cool = [voice.person.name for voice in reversed(voices) if voice.role == "compromised"]
-    if not pushed:
-        return f"it is a compromise for everyone, and suits {voices[0].person.name} best"
-    if len(pushed) == len(voices) > 1:
-        return "everyone is about equally keen on it"
-    keen = f"{listed(pushed)} {'wants' if len(pushed) == 1 else 'want'} it most"
-    if not cool:
-        return f"{keen}, and it is no compromise for anyone"
-    return f"{keen}, and it is a compromise for {listed(cool)}"
-
-
-def _rule(result: Recommendation) -> str:
-    if result.combine == "profiles":
-        return "The list is the top of one merged profile; these are the members' own scores."
-    summary = STRATEGIES[result.strategy].summary
-    return f"{result.label}: {summary[:1].lower()}{summary[1:]}"
-
-
-def _standing(ballot: Ballot, scores: np.ndarray, verb: str) -> str:
-    place = (ballot.scores.sum(axis=0) > scores.sum() + metrics.TOLERANCE).sum() + 1
-    among = counted(len(ballot.candidates), "candidate")
-    return f"By the group's average score it {verb} number {place:,}, against {among}."
-
-
-def _swap(result: Recommendation, scores: np.ndarray) -> str:
-    """What it would do to put the item in last place instead."""
-    ballot, last = result.ballot, result.columns[-1]
-    best = ballot.scores.max(axis=1)
-    change = (scores - ballot.scores[:, last]) / np.where(best > 0, best, 1) / len(result.columns)
-    helped, hurt = (change > metrics.TOLERANCE).sum(), (change < -metrics.TOLERANCE).sum()
-    swap = f"In place of {ballot.data.labels[result.positions[-1]]}, the last on the list, it would"
-    if not helped and not hurt:
-        return f"{swap} suit everyone just as well: it lost a tie."
-    if not hurt:
-        return f"{swap} suit {counted(helped, 'member')} better and nobody worse."
-    better = counted(helped, "member") if helped else "nobody"
-    loser = ballot.people[change.argmin()].name
-    return f"{swap} suit {better} better and {hurt} worse; {loser} would lose most."
-
-
-def _cause(ballot: Ballot, reason: str, position: int, voices: Sequence[Voice]) -> str:
-    details = ballot.data.details.iloc[position]
-    raters = [voice.person.name for voice in voices if voice.rating is not None]
-    seen = "rated" if ballot.data.kind == "ratings" else "had"
-    return {
-        "rated": f"{listed(raters)} {'has' if len(raters) == 1 else 'have'} already {seen} it",
-        "excluded": "it was vetoed",
-        "earlier": "it was picked in an earlier round",
-        "unscored": "the predictor has no score for some member",
-        "genre": "it is in none of the chosen genres",
-        "year": "its year is " + ("unknown" if np.isnan(details["year"]) else "out of range"),
-    }[reason]
+    reasons = []
+    for own in np.argsort(-added, kind="stable")[:_REASONS]:
+        if added[own] > 0:
+            rated = person.item_positions[own]
+            rating, part = float(person.ratings[own]), float(added[own])
+            reasons.append(Reason(data.items[rated], data.labels[rated], rating, part))
+    return reasons

@@ -4,13 +4,19 @@
 reference need not come from the model that made the list.
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import MappingProxyType
+
 import numpy as np
 from scipy import sparse
 
 from engine.data.dataset import Dataset
+from engine.errors import InputError
+from engine.text.groups import percentages  # noqa: F401
 
-THRESHOLD = 0.6
 TOLERANCE = 1e-9
+"""Differences smaller than this are rounding error."""
 
 
 def share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
@@ -28,15 +34,96 @@ def own_top(reference: np.ndarray, k: int) -> np.ndarray:
     return np.sort(np.partition(reference, -k, axis=1)[:, -k:], axis=1)[:, ::-1]
 
 
-def satisfaction(reference: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """Each member's mean score over the list, divided by their best score (Eq. 12).
+def _own_best_list(reference: np.ndarray, k: int) -> np.ndarray:
+    return own_top(reference, k).sum(axis=1)
 
-    The group's satisfaction (Eq. 13) is the mean of these.
 
-    >>> satisfaction(np.array([[4.0, 2.0, 1.0], [1.0, 3.0, 5.0]]), np.array([0, 1])).tolist()
+def _best_item_every_time(reference: np.ndarray, k: int) -> np.ndarray:
+    return k * reference.max(axis=1)
+
+
+@dataclass(frozen=True, repr=False)
+class Measure:
+    """A definition of satisfaction: a member's total over the list, divided by a possible total.
+
+    Attributes
+    ----------
+    key, label, summary : str
+        Its name in code and on the screen, and what it means in one sentence.
+    threshold : float
+        The satisfaction under which a member is dissatisfied, unless another is given.
+    possible : callable
+        From members × candidates scores and a list length to each member's possible total.
+
+    Examples
+    --------
+    >>> MEASURES["share"].threshold, MEASURES["paper"].threshold
+    (0.5, 0.6)
+    """
+
+    key: str
+    label: str
+    summary: str
+    threshold: float
+    possible: Callable[[np.ndarray, int], np.ndarray]
+
+    def worth(self, reference: np.ndarray, k: int) -> np.ndarray:
+        """The scores, scaled so that a member's mean over any list of k is their satisfaction."""
+        return share(reference, self.possible(reference, k)[:, None] / k)
+
+    def __repr__(self) -> str:
+        return f"<{self.key}: {self.label}>"
+
+
+SHARE = Measure(
+    "share",
+    "Share of their own best list",
+    "What a member gets from the list, as a share of what their own best list would give them.",
+    0.5,
+    _own_best_list,
+)
+PAPER = Measure(
+    "paper",
+    "The sparsity paper's Eq. 13",
+    "A member's mean score over the list, as a share of their single best candidate's score.",
+    0.6,
+    _best_item_every_time,
+)
+MEASURES = MappingProxyType({measure.key: measure for measure in (SHARE, PAPER)})
+"""The definitions of satisfaction, by key."""
+
+THRESHOLD = SHARE.threshold
+"""The default measure's threshold: a member under it gives up more than they get."""
+
+
+def as_measure(measure: str | Measure) -> Measure:
+    """The measure with this key."""
+    if isinstance(measure, Measure):
+        return measure
+    if not isinstance(measure, str) or measure not in MEASURES:
+        raise InputError(f"measure must be {' or '.join(MEASURES)}, not {measure!r}.")
+    return MEASURES[measure]
+
+
+def satisfaction(
+    reference: np.ndarray, columns: np.ndarray, measure: str | Measure = "share"
+) -> np.ndarray:
+    """Each member's total over the list, divided by the total that the measure deems possible.
+
+    By default that is the total of their own best list of the same length. With "paper" it is
+    their best candidate in every place (Eq. 13). The group's satisfaction is the mean (Eq. 12).
+
+    >>> scores = np.array([[4.0, 2.0, 1.0], [1.0, 3.0, 5.0]])
+    >>> satisfaction(scores, np.array([0, 1])).tolist()
+    [1.0, 0.5]
+    >>> satisfaction(scores, np.array([0, 1]), "paper").tolist()
     [0.75, 0.4]
     """
-    return share(reference[:, columns].mean(axis=1), reference.max(axis=1))
+    possible = as_measure(measure).possible(reference, len(columns))
+    return np.minimum(share(reference[:, columns].sum(axis=1), possible), 1)
+
+
+top_k_share = satisfaction
 
 
 def unhappy(satisfied: np.ndarray, threshold: float = THRESHOLD) -> np.ndarray:
@@ -53,23 +140,8 @@ def dissatisfaction(satisfied: np.ndarray, threshold: float = THRESHOLD) -> floa
     return float(unhappy(satisfied, threshold).mean())
 
 
-def percentages(satisfied: np.ndarray, threshold: float = THRESHOLD) -> np.ndarray:
-    """Whole percentages to show. An unhappy member's is never rounded up to the threshold.
-
-    >>> percentages(np.array([0.598, 0.6, 0.456])).tolist()
-    [59, 60, 46]
-    """
-    most = np.where(unhappy(satisfied, threshold), np.ceil(100 * (threshold - TOLERANCE)) - 1, 100)
-    return np.minimum(np.round(100 * satisfied), most).astype(int)
-
-
-def top_k_share(reference: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """Each member's total over the list, divided by the total of their own list of that length."""
-    return share(reference[:, columns].sum(axis=1), own_top(reference, len(columns)).sum(axis=1))
-
-
 def ndcg(reference: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """Like `top_k_share`, with place p counting 1 / log₂(p + 1), so that order matters."""
+    """The default satisfaction with place p counting 1 / log₂(p + 1), so that order matters."""
     discount = 1 / np.log2(np.arange(len(columns)) + 2)
     return share(reference[:, columns] @ discount, own_top(reference, len(columns)) @ discount)
 
@@ -84,17 +156,22 @@ def jain(satisfied: np.ndarray) -> float:
 
 
 def summarise(
-    reference: np.ndarray, columns: np.ndarray, threshold: float = THRESHOLD
+    reference: np.ndarray,
+    columns: np.ndarray,
+    threshold: float | None = None,
+    measure: str | Measure = "share",
 ) -> dict[str, float]:
     """Every measure of the group as a whole."""
-    satisfied = satisfaction(reference, columns)
+    satisfied = satisfaction(reference, columns, measure)
+    if threshold is None:
+        threshold = as_measure(measure).threshold
     return {
         "satisfaction": float(satisfied.mean()),
         "dissatisfaction": dissatisfaction(satisfied, threshold),
         "worst_off": float(satisfied.min()),
         "spread": float(np.ptp(satisfied)),
         "jain": jain(satisfied),
-        "top_k_share": float(top_k_share(reference, columns).mean()),
+        "top_k_share": float(satisfaction(reference, columns, SHARE).mean()),
         "ndcg": float(ndcg(reference, columns).mean()),
     }
 

@@ -17,7 +17,7 @@ from dashboard.views.compare import choosing, naming, tables
 from dashboard.views.compare.choosing import USUAL
 from engine import groups
 from engine.groups import STRATEGIES, metrics
-from engine.groups.rounds import Season
+from engine.groups import RoundsResult as Season
 
 _DASHES = ("solid", "dash", "dot", "dashdot")
 

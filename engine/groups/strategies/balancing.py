@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from engine.groups.metrics import own_top, share
+from engine.groups.metrics import SHARE, own_top, relative
 from engine.groups.strategies.base import (
     ITEM_BY_ITEM,
     STRATEGIES,
@@ -14,7 +14,7 @@ from engine.groups.strategies.base import (
     weighted_total,
 )
 from engine.groups.strategies.voting import ranks
-from engine.methods import Parameter
+from engine.methods import Parameter, Trait
 
 FAMILY = "Balance the list"
 XIAO = "Xiao et al., Fairness-aware group recommendation with Pareto-efficiency, RecSys 2017"
@@ -22,11 +22,44 @@ Balance = Annotated[
     float, Parameter("Weight on the mean", "1 counts only the mean; 0 only fairness.", 0, 1)
 ]
 _XPO_BY_MEAN = 200
+"""How many items `xpo` looks at beyond the k best by mean. Its cost grows as the square of this."""
+
+
+@STRATEGIES.register(
+    "everyone",
+    label="Something for everyone",
+    summary="Adds whichever item is most likely to please a member who has nothing yet.",
+    formula=r"\sum_u w_u\, p_{ui} \prod_{j \in L} (1 - p_{uj}), "
+    r"\quad p_{ui} = c\, r_{ui} / r_u^{*}",
+    source="Tastemates",
+    family=FAMILY,
+    traits=ITEM_BY_ITEM,
+)
+def everyone(
+    scores: np.ndarray,
+    k: int,
+    *,
+    weights: np.ndarray,
+    chance: Annotated[
+        float,
+        Parameter("Chance of a hit", "How likely a member's best item is to please them.", 0.01, 1),
+    ] = 0.3,
+) -> np.ndarray:
+    """Greedily raises the expected number of members who find something that they like."""
+    hit = chance * relative(scores)
+    unserved = weights
+    chosen: list[int] = []
+    for _ in range(k):
+        gains = weighted_total(hit, unserved if unserved.any() else weights)
+        gains[chosen] = -np.inf
+        chosen.append(int(gains.argmax()))
+        unserved = unserved * (1 - hit[:, chosen[-1]])
+    return np.array(chosen)
 
 
 @STRATEGIES.register(
     "gfar",
-    label="Something for everyone (GFAR)",
+    label="A favourite each (GFAR)",
     summary="Gives each member a good chance of one favourite, as early in the list as possible.",
     formula=r"\sum_u w_u\, p_{ui} \prod_{j \in L} (1 - p_{uj})",
     source="Kaya, Bridge and Tintarev, Ensuring fairness in group recommendations, RecSys 2020",
@@ -88,12 +121,6 @@ def ep_fuzz_da(scores: np.ndarray, k: int, *, weights: np.ndarray) -> np.ndarray
     return proportional(scores, k, weights, np.zeros(len(scores)))
 
 
-def _utilities(scores: np.ndarray, k: int) -> np.ndarray:
-    """Scores as shares of each member's own top-k total."""
-    totals = own_top(scores, k).sum(axis=1, keepdims=True)
-    return share(scores, totals) / np.where(totals > 0, 1, k)
-
-
 @STRATEGIES.register(
     "greedy-lm",
     label="Lift the worst-off (Greedy LM)",
@@ -101,11 +128,11 @@ def _utilities(scores: np.ndarray, k: int) -> np.ndarray:
     formula=r"\lambda \operatorname{mean}_u U_u + (1-\lambda) \min_u U_u",
     source=XIAO,
     family=FAMILY,
-    traits=["anonymous"],
+    traits=[Trait.ANONYMOUS],
 )
 def greedy_lm(scores: np.ndarray, k: int, *, balance: Balance = 0.5) -> np.ndarray:
     """U is a member's total over the list, divided by that of their own top k."""
-    utilities = _utilities(scores, k)
+    utilities = SHARE.worth(scores, k) / k
     means = utilities.mean(axis=0)
 
     def gain(awarded: np.ndarray, block: np.ndarray) -> np.ndarray:
@@ -126,11 +153,11 @@ def greedy_lm(scores: np.ndarray, k: int, *, balance: Balance = 0.5) -> np.ndarr
     formula=r"\lambda \operatorname{mean}_u U_u + (1-\lambda)(1 - \operatorname{var}_u U_u)",
     source=XIAO,
     family=FAMILY,
-    traits=["anonymous"],
+    traits=[Trait.ANONYMOUS],
 )
 def greedy_variance(scores: np.ndarray, k: int, *, balance: Balance = 0.8) -> np.ndarray:
     """U is as in `greedy_lm`."""
-    utilities = _utilities(scores, k)
+    utilities = SHARE.worth(scores, k) / k
     means = utilities.mean(axis=0)
 
     def gain(awarded: np.ndarray, block: np.ndarray) -> np.ndarray:
@@ -179,7 +206,7 @@ def sp_greedy(
     r"\textstyle\sum_u w_u r_{ui} \bigr]",
     source="Sacharidis, Top-N group recommendations with fairness, SAC 2019",
     family=FAMILY,
-    traits=["anonymous", "shortlist"],
+    traits=[Trait.ANONYMOUS, Trait.SHORTLIST],
 )
 def xpo(
     scores: np.ndarray,

@@ -5,29 +5,85 @@ are finite and not negative, and k is at most the number of columns. It is also 
 of these keyword-only arguments it declares:
 
     weights     each member's say, averaging 1
-    threshold   the share of their best score under which a member is unhappy
+    measure     the definition of satisfaction in use
+    threshold   the satisfaction under which a member is dissatisfied
     past        what each member got in earlier rounds
-
-Two traits are promises. "anonymous": the order of the members does not matter. "nested": a
-shorter list is the start of a longer one.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.methods import Registry
+from engine.groups.metrics import Measure
+from engine.methods import Method, Registry, Trait
 
-STRATEGIES: Registry[np.ndarray] = Registry("strategy")
-
-ITEM_BY_ITEM = ("anonymous", "nested")
+ITEM_BY_ITEM = (Trait.ANONYMOUS, Trait.NESTED)
 MASTHOFF = "Masthoff, Group modeling, UMUAI 2004"
 
+# These two set only the speed of `greedy`, never its result.
 _FEW_CELLS = 20_000
+"""In a table no larger than this, ruling items out costs more than trying them all."""
 _PROBES = 64
+"""How many promising items are tried first, to set the gain that the rest must match."""
 
 Gain = Callable[[np.ndarray, np.ndarray], np.ndarray]
+Bound = Callable[[np.ndarray, np.ndarray, Measure, float], "Proof"]
+
+
+class Merge(StrEnum):
+    """Which rating a merged profile keeps, where several members rated one item."""
+
+    MEAN = "mean"
+    LOWEST = "lowest"
+    HIGHEST = "highest"
+
+
+class Proof(NamedTuple):
+    """The most that any list could gain on a strategy's own aim, and the same in a sentence."""
+
+    gap: float
+    sentence: str
+
+
+class Tally(NamedTuple):
+    """The figure by which a strategy ranks single items, to be quoted as the reason for a winner.
+
+    `count` takes the scores, the weights and the threshold, and gives the figure for every item.
+    It is `on_scale` if it is itself a score, and not a count.
+    """
+
+    name: str
+    count: Callable[[np.ndarray, np.ndarray, float], np.ndarray]
+    on_scale: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Strategy(Method[np.ndarray]):
+    """A registered strategy.
+
+    Attributes
+    ----------
+    bound : callable, optional
+        From the scores, a list, the measure and the threshold to a `Proof`.
+    merge : Merge
+        How `combine="profiles"` merges the members' ratings under this strategy.
+    tally : Tally, optional
+        The figure to quote as the reason for the winner of a vote.
+    caveat : str
+        A sentence that goes with any list that it makes from predictions.
+    """
+
+    bound: Bound | None = None
+    merge: Merge = Merge.MEAN
+    tally: Tally | None = None
+    caveat: str = ""
+
+
+STRATEGIES: Registry[np.ndarray] = Registry("strategy", method_type=Strategy)
+"""The ways of turning every member's scores into one list, by key."""
 
 
 class Past(NamedTuple):

@@ -1,16 +1,31 @@
 """Strategies that choose the whole list at once, for the very measure that it is judged by."""
 
+from typing import Annotated
+
 import numpy as np
 
-from engine.groups.metrics import own_top, relative, unhappy
+from engine.groups.metrics import Measure, own_top, unhappy
 from engine.groups.strategies.base import STRATEGIES, top
+from engine.groups.strategies.bounds import prove_unhappy, prove_worst_off
 from engine.groups.strategies.search import balance, best_of, improve, reach, shortlist
+from engine.methods import Parameter, Trait
 
 FAMILY = "Optimise the whole list"
-_TRAITS = ("anonymous", "shortlist")
+_TRAITS = (Trait.ANONYMOUS, Trait.SHORTLIST)
+_PROVEN_ON = "Its gains are proven on votes, not on predictions."
+_CAVEAT = (
+    "The gains of this strategy are proven on votes, not on predictions, whose errors it takes at "
+    "face value. To be sure of them, put the list to a vote."
+)
+
+# The breadth of `fewest_unhappy`'s search. How these were chosen was not recorded; the fairness
+# benchmark compares the result with the exact optimum.
 _BEAM = 4
+"""How many of the most promising parties are shrunk further."""
 _DROPS = 5
+"""How many of a party's members are each tried as the one to leave out."""
 _TRIES = 3
+"""For how many parties of one size a list is searched."""
 
 
 def worst_off(satisfied: np.ndarray) -> np.ndarray:
@@ -37,42 +52,72 @@ def by_mean(scores: np.ndarray, columns: np.ndarray) -> np.ndarray:
 @STRATEGIES.register(
     "fairest",
     label="Fairest",
-    summary="Searches for the list that leaves its worst-off member as satisfied as possible.",
+    summary=f"Searches for the list that does most for its worst-off member. {_PROVEN_ON}",
     formula=r"\max_L\ \min_u s_u(L)",
     source="Tastemates",
     family=FAMILY,
     traits=_TRAITS,
+    bound=prove_worst_off,
+    caveat=_CAVEAT,
 )
-def fairest(scores: np.ndarray, k: int) -> np.ndarray:
-    """Never worse for the worst-off member than the average's list or least misery's."""
-    shares = relative(scores)
+def fairest(
+    scores: np.ndarray,
+    k: int,
+    *,
+    measure: Measure,
+    enough: Annotated[
+        float,
+        Parameter("Enough for anyone", "Once all have this satisfaction, the mean decides.", 0, 1),
+    ] = 1.0,
+) -> np.ndarray:
+    """The list with the highest satisfaction for its worst-off member.
+
+    It is never worse for that member than the average's list or least misery's. Lowering `enough`
+    moves along the frontier from this list to the one with the highest mean satisfaction.
+    """
+
+    def goal(satisfied: np.ndarray) -> np.ndarray:
+        return np.minimum(satisfied.min(axis=0), enough) + 1e-9 * satisfied.sum(axis=0)
+
+    def mean_above_enough(satisfied: np.ndarray) -> np.ndarray:
+        return satisfied.mean(axis=0) - 100 * np.maximum(enough - satisfied.min(axis=0), 0)
+
+    shares = measure.worth(scores, k)
     if k == 1:
-        return top(worst_off(shares), 1)
-    everyone = np.ones((1, len(shares)))
-    weights, _ = balance(shares.take(shortlist(shares, k), axis=1), k, everyone)
-    lists = [top(scores.sum(axis=0), k), top(scores.min(axis=0), k), lift(shares, k, weights[0])]
-    return by_mean(scores, lists[best_of(shares, lists, worst_off)])
+        return top(goal(shares), 1)
+    pool = shortlist(shares, k)
+    near = shares.take(pool, axis=1)
+    (weights,), (ceiling,) = balance(near, k, np.ones((1, len(shares))))
+    lists = [top(scores.sum(axis=0), k), top(scores.min(axis=0), k), top(shares.sum(axis=0), k)]
+    if enough <= ceiling:
+        lists.append(pool[reach(near, k, weights, np.full(len(near), enough), mean_above_enough)])
+    if shares[:, lists].mean(axis=2).min(axis=0).max() < enough:
+        lists.append(lift(shares, k, weights))
+    return by_mean(scores, lists[best_of(shares, lists, goal)])
 
 
 @STRATEGIES.register(
     "fewest-unhappy",
     label="Fewest unhappy",
-    summary="Searches for the list with fewest members under the threshold, then the best mean.",
+    summary=f"Searches for the list with the fewest members under the threshold. {_PROVEN_ON}",
     formula=r"\min_L\ \sum_u [\,s_u(L) < \theta\,], \quad\text{then}\quad \max_L\ \bar s(L)",
     source="Tastemates",
     family=FAMILY,
     traits=_TRAITS,
+    bound=prove_unhappy,
+    caveat=_CAVEAT,
 )
-def fewest_unhappy(scores: np.ndarray, k: int, *, threshold: float) -> np.ndarray:
-    """Looks for the largest party that one list can satisfy, leaving out one member at a time.
+def fewest_unhappy(scores: np.ndarray, k: int, *, measure: Measure, threshold: float) -> np.ndarray:
+    """The list with the fewest members under the threshold, and then the best mean.
 
-    Never worse on its own measure than the average's list.
+    It looks for the largest party that one list can satisfy, leaving out one member at a time,
+    and is never worse on its own measure than the average's list.
     """
 
     def goal(satisfied: np.ndarray) -> np.ndarray:
         return satisfied.mean(axis=0) - 2 * unhappy(satisfied, threshold).sum(axis=0)
 
-    shares = relative(scores)
+    shares = measure.worth(scores, k)
     if k == 1:
         return top(goal(shares), 1)
     pool = shortlist(shares, k)

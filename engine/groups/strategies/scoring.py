@@ -5,10 +5,30 @@ from typing import Annotated
 import numpy as np
 
 from engine.groups.metrics import relative, unhappy
-from engine.groups.strategies.base import ITEM_BY_ITEM, MASTHOFF, STRATEGIES, top, weighted_total
+from engine.groups.strategies.base import (
+    ITEM_BY_ITEM,
+    MASTHOFF,
+    STRATEGIES,
+    Merge,
+    Tally,
+    top,
+    weighted_total,
+)
 from engine.methods import Parameter
 
 FAMILY = "Combine the scores"
+
+
+def _means(scores: np.ndarray, weights: np.ndarray, threshold: float) -> np.ndarray:
+    return weighted_total(scores, weights) / len(scores)
+
+
+def _minima(scores: np.ndarray, weights: np.ndarray, threshold: float) -> np.ndarray:
+    return scores.min(axis=0)
+
+
+def _maxima(scores: np.ndarray, weights: np.ndarray, threshold: float) -> np.ndarray:
+    return scores.max(axis=0)
 
 
 @STRATEGIES.register(
@@ -19,6 +39,7 @@ FAMILY = "Combine the scores"
     source=MASTHOFF,
     family=FAMILY,
     traits=ITEM_BY_ITEM,
+    tally=Tally("average vote", _means, on_scale=True),
 )
 def average(scores: np.ndarray, k: int, *, weights: np.ndarray) -> np.ndarray:
     """The highest weighted means (Eq. 10 of the sparsity paper)."""
@@ -33,6 +54,8 @@ def average(scores: np.ndarray, k: int, *, weights: np.ndarray) -> np.ndarray:
     source=MASTHOFF,
     family=FAMILY,
     traits=ITEM_BY_ITEM,
+    merge=Merge.LOWEST,
+    tally=Tally("lowest vote", _minima, on_scale=True),
 )
 def least_misery(scores: np.ndarray, k: int) -> np.ndarray:
     """The highest minima (Eq. 11 of the sparsity paper)."""
@@ -47,6 +70,8 @@ def least_misery(scores: np.ndarray, k: int) -> np.ndarray:
     source=MASTHOFF,
     family=FAMILY,
     traits=ITEM_BY_ITEM,
+    merge=Merge.HIGHEST,
+    tally=Tally("highest vote", _maxima, on_scale=True),
 )
 def most_pleasure(scores: np.ndarray, k: int) -> np.ndarray:
     """The highest maxima."""

@@ -9,10 +9,12 @@ from engine.groups.strategies.base import (
     ITEM_BY_ITEM,
     MASTHOFF,
     STRATEGIES,
+    Tally,
     favourites,
     top,
     weighted_total,
 )
+from engine.methods import Trait
 
 FAMILY = "Vote or take turns"
 _DUELS_AT_ONCE = 500_000
@@ -31,6 +33,18 @@ def ranks(scores: np.ndarray) -> np.ndarray:
     return doubled
 
 
+def _approvals(scores: np.ndarray, weights: np.ndarray, threshold: float) -> np.ndarray:
+    return weighted_total(~unhappy(relative(scores), threshold), weights)
+
+
+def _borda_points(scores: np.ndarray, weights: np.ndarray, threshold: float) -> np.ndarray:
+    return weighted_total(ranks(scores), weights) / 2
+
+
+def _first_choices(scores: np.ndarray, weights: np.ndarray, threshold: float) -> np.ndarray:
+    return weighted_total(scores == scores.max(axis=1, keepdims=True), weights)
+
+
 @STRATEGIES.register(
     "approval",
     label="Approval vote",
@@ -39,11 +53,11 @@ def ranks(scores: np.ndarray) -> np.ndarray:
     source=MASTHOFF,
     family=FAMILY,
     traits=ITEM_BY_ITEM,
+    tally=Tally("number of approvals", _approvals),
 )
 def approval(scores: np.ndarray, k: int, *, weights: np.ndarray, threshold: float) -> np.ndarray:
     """Equal votes go to the higher mean."""
-    votes = weighted_total(~unhappy(relative(scores), threshold), weights)
-    return top(votes, k, then=weighted_total(scores, weights))
+    return top(_approvals(scores, weights, threshold), k, then=weighted_total(scores, weights))
 
 
 @STRATEGIES.register(
@@ -54,6 +68,7 @@ def approval(scores: np.ndarray, k: int, *, weights: np.ndarray, threshold: floa
     source=MASTHOFF,
     family=FAMILY,
     traits=ITEM_BY_ITEM,
+    tally=Tally("Borda score", _borda_points),
 )
 def borda(scores: np.ndarray, k: int, *, weights: np.ndarray) -> np.ndarray:
     """Items that a member scores equally share their points."""
@@ -119,6 +134,7 @@ def _net_votes(ranked: np.ndarray, opponents: np.ndarray, players: np.ndarray) -
     source=MASTHOFF,
     family=FAMILY,
     traits=ITEM_BY_ITEM,
+    tally=Tally("number of first choices", _first_choices),
 )
 def plurality(scores: np.ndarray, k: int, *, weights: np.ndarray) -> np.ndarray:
     """Equal votes go to the higher mean. Only an item in someone's own top k can get a vote."""
@@ -140,7 +156,7 @@ def plurality(scores: np.ndarray, k: int, *, weights: np.ndarray) -> np.ndarray:
     formula=r"r_{vi}, \quad v = \arg\max_u w_u",
     source=MASTHOFF,
     family=FAMILY,
-    traits=["nested"],
+    traits=[Trait.NESTED],
 )
 def most_respected(scores: np.ndarray, k: int, *, weights: np.ndarray) -> np.ndarray:
     """That member's own list."""
@@ -154,7 +170,7 @@ def most_respected(scores: np.ndarray, k: int, *, weights: np.ndarray) -> np.nda
     formula=r"r_{vi}, \quad v = \arg\min_u \text{turns}_u / w_u",
     source=MASTHOFF,
     family=FAMILY,
-    traits=["nested"],
+    traits=[Trait.NESTED],
 )
 def take_turns(scores: np.ndarray, k: int, *, weights: np.ndarray) -> np.ndarray:
     """The first member starts."""

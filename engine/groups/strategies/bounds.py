@@ -8,25 +8,41 @@ Lists of one item are simply all tried.
 
 import numpy as np
 
-from engine.groups.metrics import own_top, relative, satisfaction, unhappy
-from engine.groups.strategies.base import favourites, top
+from engine.groups.metrics import Measure, own_top, satisfaction, unhappy
+from engine.groups.strategies.base import Proof, favourites, top
+from engine.text import groups as text
 
+# Both cap the work. A bound that is cut short is looser, and still true.
 _REFINEMENTS = 6
+"""The most linear programmes for one ceiling, each on more items than the last."""
 _CONFLICTS = 25
+"""The most sets of members who cannot all be satisfied that are looked for."""
 
 
-def gap(strategy: str, scores: np.ndarray, columns: np.ndarray, threshold: float) -> float | None:
-    """The most that any list could gain on the strategy's own measure; None if it has none."""
-    if strategy not in ("fairest", "fewest-unhappy"):
-        return None
-    shares, satisfied, k = relative(scores), satisfaction(scores, columns), len(columns)
-    if strategy == "fairest":
-        ceiling = shares.min(axis=0).max() if k == 1 else worst_off_ceiling(shares, k)[0]
-        return max(float(ceiling - satisfied.min()), 0.0)
-    count = int(unhappy(satisfied, threshold).sum())
+def prove_worst_off(
+    scores: np.ndarray, columns: np.ndarray, measure: Measure, threshold: float
+) -> Proof:
+    """The most that any list could add to the worst-off member's satisfaction."""
+    k = len(columns)
+    shares = measure.worth(scores, k)
+    reached = float(satisfaction(scores, columns, measure).min())
+    ceiling = shares.min(axis=0).max() if k == 1 else worst_off_ceiling(shares, k)[0]
+    ceiling = max(float(ceiling), reached)
+    return Proof(ceiling - reached, text.worst_off_proof(reached, ceiling))
+
+
+def prove_unhappy(
+    scores: np.ndarray, columns: np.ndarray, measure: Measure, threshold: float
+) -> Proof:
+    """The most that any list could take from the share of members who are dissatisfied."""
+    k = len(columns)
+    shares = measure.worth(scores, k)
+    reached = int(unhappy(satisfaction(scores, columns, measure), threshold).sum())
     if k == 1:
-        return float(count - unhappy(shares, threshold).sum(axis=0).min()) / len(scores)
-    return (count - unhappy_floor(shares, k, threshold, count)) / len(scores)
+        floor = int(unhappy(shares, threshold).sum(axis=0).min())
+    else:
+        floor = unhappy_floor(shares, k, threshold, reached)
+    return Proof((reached - floor) / len(scores), text.unhappy_proof(reached, floor))
 
 
 def worst_off_ceiling(shares: np.ndarray, k: int) -> tuple[float, np.ndarray]:

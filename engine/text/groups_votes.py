@@ -1,0 +1,121 @@
+"""Sentences for the result of a vote."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from engine.text.grammar import counted, listed
+
+MISSING_VOTE = "A missing vote counts as the middle of the scale: neither for nor against."
+UNOPPOSED = "No other option was left to stand against it."
+
+
+class Duel(NamedTuple):
+    """The winner and the runner-up, and pairs of figures for them in that order."""
+
+    winner: str
+    runner_up: str
+    means: tuple[float, float]
+    lowest: tuple[float, float]
+    preferred: tuple[int, int]
+    """How many people gave it a higher vote than the other."""
+
+
+def headline(winner: str, tied: Sequence[str], everything: int) -> str:
+    """Who won, or who tied. `everything` is the number of options that stood."""
+    if not tied:
+        return f"{winner} wins."
+    if len(tied) == everything > 2:
+        return f"All {everything} options tie."
+    return f"{listed(tied, 4)} tie."
+
+
+def reason(
+    duel: Duel, tally: tuple[str, float, float] | None, rule: str, tied: bool, weighted: bool
+) -> str:
+    """Why the winner is ahead of the runner-up, or level with it.
+
+    `tally` names the figure that the rule goes by, if it has one, and gives it for the two.
+    """
+    rival = duel.runner_up
+    counting = "With the weights, its" if weighted else "Its"
+    if tied and tally:
+        each = f"The {tally[0]} is {_apart(tally[1], tally[1])[0]} for each"
+        return f"{each}, so the rule cannot choose between them."
+    if tied:
+        return f"{rule} cannot choose between them."
+    if tally and tally[1] > tally[2]:
+        ours, theirs = _apart(*tally[1:])
+        return f"{counting} {tally[0]} is {ours}, against {theirs} for {rival}."
+    ours, theirs = _apart(*duel.means)
+    facts = [f"{counting} average vote is {ours} against {theirs}"]
+    if duel.lowest[0] > duel.lowest[1]:
+        facts.append("its lowest vote is {} against {}".format(*_apart(*duel.lowest)))
+    if duel.preferred[0] > duel.preferred[1]:
+        facts.append("people prefer it by {} to {}".format(*duel.preferred))
+    return f"{rule} puts it ahead of {rival}. {listed(facts)}."
+
+
+def cost(names: Sequence[str], points: int, wanted: str | None, chosen: Sequence[str]) -> str:
+    """Who gave up most. `wanted` is their first choice, if they share one that was not chosen."""
+    gives = "gives" if len(names) == 1 else "give"
+    if len(chosen) > 1:
+        worth = f"the list is worth {points}% of their own best list"
+    else:
+        worth = f"{chosen[0]} is worth {points}% of their first choice"
+        worth += f", {wanted}" if wanted else ""
+    return f"{listed(names)} {gives} up most: to them, {worth}."
+
+
+def level_cost(points: int, people: int) -> str:
+    """That no one person gave up most."""
+    if points == 100:
+        return "Nobody gives up anything that they voted higher."
+    who = "Everyone gives up the same, and gets" if people > 1 else "The one voter gets"
+    return f"{who} {points}% of what their own choice would give."
+
+
+def otherwise(rules: Mapping[str, Sequence[str]]) -> list[str]:
+    """Which rules would have picked each other option."""
+    if not rules:
+        return ["No other rule would have chosen differently."]
+    return [
+        f"{option} would win under {listed(labels)}."
+        for option, labels in sorted(rules.items(), key=lambda entry: -len(entry[1]))
+    ]
+
+
+def vetoes(vetoed: Mapping[str, Sequence[str]], stood: Sequence[str]) -> str:
+    """What was vetoed."""
+    if any(option in vetoed for option in stood):
+        return "Every option was vetoed by someone, so those with the fewest vetoes stood."
+    return f"Ruled out by a veto: {listed(list(vetoed), 5)}."
+
+
+def gaps(count: int, middle: float) -> str:
+    """How many votes were missing, and what they counted as."""
+    verb = "counts" if count == 1 else "count"
+    return f"{counted(count, 'missing vote')} {verb} as {middle:g}, the middle of the scale."
+
+
+def absent(names: Sequence[str]) -> str:
+    """Who gave no vote."""
+    return f"{listed(names)} gave no vote, and {'is' if len(names) == 1 else 'are'} left out."
+
+
+def unrated(options: Sequence[str]) -> str:
+    """Which options got no vote."""
+    return f"{listed(options)} got no vote, and {'is' if len(options) == 1 else 'are'} left out."
+
+
+def _apart(first: float, second: float) -> tuple[str, str]:
+    """Two figures with as few decimals as tell them apart, and none if both are whole.
+
+    >>> _apart(3.667, 3.333), _apart(3.52, 3.54), _apart(4, 1)
+    (('3.7', '3.3'), ('3.52', '3.54'), ('4', '1'))
+    """
+    if first % 1 == 0 and second % 1 == 0:
+        return f"{first:,.0f}", f"{second:,.0f}"
+    for decimals in range(1, 7):
+        if first == second or round(first, decimals) != round(second, decimals):
+            break
+    return f"{first:,.{decimals}f}", f"{second:,.{decimals}f}"
