@@ -1,6 +1,8 @@
 """Why an item is on a group's list, or why it is not."""
 
 from dataclasses import dataclass
+from heapq import nlargest
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,23 +11,23 @@ from engine.data.dataset import Dataset
 from engine.data.person import Person
 from engine.errors import expect
 from engine.groups import metrics
-from engine.groups.ballots import Ballot
 from engine.groups.recommendation import Recommendation, decide
 from engine.groups.strategies.base import top
+from engine.predictors.model import Contributions
 from engine.text import groups_reasons as text
 from engine.text.groups import Barred, score_in_words
-from engine.text.groups_reasons import Role
+from engine.text.groups_reasons import Role, Source
 
 _REASONS = 3
 """How many of a member's ratings are cited."""
 
 
 class Reason(NamedTuple):
-    """One of a member's own ratings, and what it adds to an item's score inside the model."""
+    """An item that a member rated or a group chose, and what it adds to another item's score."""
 
     item: str
     label: str
-    rating: float
+    rating: float | None
     contribution: float
 
 
@@ -47,8 +49,11 @@ class Voice:
         Whether the score is a general estimate.
     rating : float or None
         Their own rating or answer, if they gave one.
+    source : Source
+        What adds most to the score: their own "ratings", this group's past "choices", or those of
+        their "other_groups".
     because : list of Reason or None
-        Their ratings that add most to the score; None if the model cannot trace it.
+        The items of that source that add most; None if the model cannot trace its scores.
     sentence : str
         The same in words.
     """
@@ -60,6 +65,7 @@ class Voice:
     role: Role
     fallback: bool
     rating: float | None
+    source: Source
     because: list[Reason] | None
     sentence: str
 
@@ -134,9 +140,7 @@ def explain(result: Recommendation, item: str | int) -> Explanation:
     position = int(data.positions([item])[0])
     label, scores = data.labels[position], ballot.scores_at_positions(np.array([position]))[:, 0]
     voices = _voices(result, position, scores)
-    barred = [
-        reason for reason in Barred if reason in ballot.barred and ballot.barred[reason][position]
-    ]
+    barred = [Barred(reason) for reason, mask in ballot.barred.items() if mask[position]]
     rank = result.items.index(item) + 1 if item in result.items else None
     if barred:
         raters = [voice.person.name for voice in voices if voice.rating is not None]
@@ -160,17 +164,18 @@ def _for_a_candidate(
     opinions = [text.Opinion(voice.person.name, voice.role, voice.rank) for voice in voices]
     support = text.support(opinions, result.favourites)
     deciders = []
-    if result.rule.weighted and ((equal := _rank_unweighted(result, position)) is None) != (
-        not rank
-    ):
-        say = dict(zip(result.names, result.rule.weights.tolist(), strict=True))
-        deciders.append(text.weights_decide(say, equal))
+    rank_if_equal = _rank_unweighted(result, position) if result.rule.weighted else rank
+    if bool(rank_if_equal) != bool(rank):
+        weights = dict(zip(result.names, result.rule.weights.tolist(), strict=True))
+        deciders.append(text.weights_decide(weights, rank_if_equal))
     if rivals := _rivals_in_a_tie(result, column):
         titles = ballot.data.labels[ballot.candidate_positions[rivals]].tolist()
         deciders.append(text.tie(titles, listed_itself=bool(rank)))
     if not rank and not deciders and _place_by_mean(result, scores) <= len(result.columns):
         deciders.append(text.strategy_decides(result.label))
     causes = [support, *deciders] if rank else [*deciders, support]
+    if rank and (past := _past_choices(voices)):
+        causes.insert(0, text.choices_decide(past))
     sentences = [text.as_sentence(cause) for cause in causes[1:]]
     sentences.append(_standing(result, scores, candidate=True))
     if not rank:
@@ -180,6 +185,17 @@ def _for_a_candidate(
     merged = result.combine == "profiles"
     sentences.append(text.MERGED_RULE if merged else text.rule(strategy.label, strategy.summary))
     return text.verdict(label, rank, causes[0]), sentences
+
+
+def _past_choices(voices: list[Voice]) -> list[str]:
+    """The group's past choices that count most, if most members' scores rest on them."""
+    cited = [voice.because or [] for voice in voices if voice.source is Source.CHOICES]
+    if 2 * len(cited) <= len(voices):
+        return []
+    totals: dict[str, float] = {}
+    for reason in chain.from_iterable(cited):
+        totals[reason.label] = totals.get(reason.label, 0) + reason.contribution
+    return nlargest(_REASONS, totals, key=totals.__getitem__)
 
 
 def _rank_unweighted(result: Recommendation, position: int) -> int | None:
@@ -243,9 +259,10 @@ def _voices(result: Recommendation, position: int, scores: np.ndarray) -> list[V
         rating = None if np.isnan(ratings[row]) else float(ratings[row])
         answered = ballot.answers is not None and not np.isnan(ballot.answers[row, position])
         fallback = bool(ballot.predicted.fallback[row, position])
-        because = _reasons(ballot, person, position)
+        parts = ballot.model.contributions(person, data.items[position])
+        source, because = _reasons(data, parts, person)
         if because and (fallback or last[row] or rating is not None):
-            because = []
+            source, because = Source.RATINGS, []
         role = Role.CONTENT
         if metrics.unhappy(shares[row], result.threshold):
             role = Role.COMPROMISED
@@ -259,23 +276,32 @@ def _voices(result: Recommendation, position: int, scores: np.ndarray) -> list[V
             in_stars=answered or data.kind == "ratings",
             fallback=fallback,
             little_known=bool(ballot.little_known[row]),
+            source=source,
             because=[(reason.label, reason.rating) for reason in because or ()],
         )
         share, rank = float(shares[row]), int(ranks[row])
-        voices.append(Voice(person, score, share, rank, role, fallback, rating, because, sentence))
+        facts = score, share, rank, role, fallback, rating, source, because
+        voices.append(Voice(person, *facts, sentence))
     return voices
 
 
-def _reasons(ballot: Ballot, person: Person, position: int) -> list[Reason] | None:
-    """The person's ratings that add most to the item's score."""
-    data: Dataset = ballot.data
-    added = ballot.model.contributions(person, position) if len(person.ratings) else np.zeros(0)
-    if added is None:
-        return None
-    reasons = []
-    for own in np.argsort(-added, kind="stable")[:_REASONS]:
-        if added[own] > 0:
-            rated = person.item_positions[own]
-            rating, part = float(person.ratings[own]), float(added[own])
-            reasons.append(Reason(data.items[rated], data.labels[rated], rating, part))
-    return reasons
+def _reasons(
+    data: Dataset, parts: Contributions | None, person: Person
+) -> tuple[Source, list[Reason] | None]:
+    """The source that adds most to a score, and its items that add most."""
+    if parts is None:
+        return Source.RATINGS, None
+    sources = {
+        Source.RATINGS: parts.ratings,
+        Source.CHOICES: parts.choices,
+        Source.OTHER_GROUPS: parts.other_groups,
+    }
+    source = max(sources, key=lambda source: max(sum(sources[source].values()), 0))
+    added, reasons = sources[source], []
+    for item in nlargest(_REASONS, added, key=added.__getitem__):
+        (position,) = data.positions([item])
+        own = person.ratings[person.item_positions == position]
+        rating = float(own[0]) if source is Source.RATINGS else None
+        if added[item] > 0:
+            reasons.append(Reason(item, data.labels[position], rating, added[item]))
+    return source, reasons

@@ -16,6 +16,7 @@ COHESIONS = {
     "outlier": "One outsider",
 }
 _ALIKE, _UNLIKE = 0.98, 0.02
+"""The likeness that the presets aim for: as near the ends as still leaves a choice of members."""
 _CHOICE = 0.005
 """Each member is drawn from this best-fitting share of the users, so that seeds differ."""
 
@@ -28,10 +29,36 @@ def form_group(
     *,
     min_ratings: int = 1,
 ) -> list[str]:
-    """The ids of one group. The same arguments always give the same group.
+    """Draw a group of users whose tastes are as alike as asked.
 
-    `cohesion` is a key of `COHESIONS`, or the likeness from 0 to 1 that pairs should have.
-    The outsider of an `outlier` group comes last.
+    Parameters
+    ----------
+    data : Dataset
+    size : int
+        The number of members.
+    cohesion : {"similar", "random", "dissimilar", "outlier"} or float
+        A number is the likeness that pairs of members should have, from 0 to 1: 0.9 is more alike
+        than nine pairs in ten. An "outlier" group is similar, but for its last member.
+    seed : int
+        The same arguments always give the same group.
+    min_ratings : int
+        Only users with at least this many ratings are drawn.
+
+    Returns
+    -------
+    list of str
+        User ids.
+
+    Raises
+    ------
+    InputError
+        If an argument is out of range, or the data has too few users.
+
+    Examples
+    --------
+    >>> import engine
+    >>> len(form_group(engine.load("classroom"), size=3, cohesion="similar"))
+    3
     """
     return form_groups(data, 1, size, cohesion, seed, min_ratings=min_ratings)[0]
 
@@ -45,7 +72,32 @@ def form_groups(
     *,
     min_ratings: int = 1,
 ) -> list[list[str]]:
-    """`count` groups drawn independently from the users with at least `min_ratings` ratings."""
+    """Draw many groups, independently of one another.
+
+    Parameters
+    ----------
+    data : Dataset
+    count : int
+        The number of groups.
+    size, cohesion, seed, min_ratings
+        As in `form_group`.
+
+    Returns
+    -------
+    list of list of str
+        Each group's user ids. A user may be in several groups.
+
+    Raises
+    ------
+    InputError
+        If an argument is out of range, or the data has too few users.
+
+    Examples
+    --------
+    >>> import engine
+    >>> [len(group) for group in form_groups(engine.load("classroom"), 2, size=3)]
+    [3, 3]
+    """
     expect(data, Dataset, "engine.load")
     wholes = ("group size", size, 1), ("seed", seed, 0), ("fewest ratings", min_ratings, 0)
     for name, value, least in wholes:
@@ -83,7 +135,7 @@ def form_groups(
 def _targets(cohesion: Any, size: int) -> list[float]:
     """The likeness to the earlier members that each further member should have."""
     if cohesion == "outlier":
-        return [_ALIKE] * (size - 2) + [_UNLIKE] * (size > 1)
+        return [*[_ALIKE] * (size - 2), _UNLIKE] if size > 1 else []
     target: Any = {"similar": _ALIKE, "dissimilar": _UNLIKE}.get(str(cohesion), cohesion)
     if not (isinstance(target, Real) and 0 <= float(target) <= 1):
         raise InputError(

@@ -214,9 +214,8 @@ class Recommendation(Outcome):
         return self.ballot.data.items[self.ballot.candidate_positions[columns]].tolist()
 
     def _column(self, item: str) -> int | None:
-        found = np.flatnonzero(
-            self.ballot.candidate_positions == self.ballot.data.positions([item])
-        )
+        (position,) = self.ballot.data.positions([item])
+        found = np.flatnonzero(self.ballot.candidate_positions == position)
         return int(found[0]) if len(found) else None
 
     def _tied_columns(self) -> list[int]:

@@ -8,14 +8,13 @@ for more. Likeness is the cosine of two tastes, as a percentile of this data set
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from threading import Lock
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
-from cachetools import cached
 from scipy import sparse
 
+from engine._lazy import lazy_attribute
+from engine._sparse import randomized_svd
 from engine.data.dataset import Dataset, Group, Scale
 from engine.data.person import Person
 
@@ -23,8 +22,13 @@ POOL = 5_000
 """Tastes are learned from, and groups drawn from, a fixed sample of at most this many users."""
 
 _DIMENSIONS = 24
+"""The length of a taste vector. How it was chosen was not recorded."""
 _PAIRED_USERS = 400
+"""The percentiles come from all pairs of this many users: some 80,000 pairs."""
 _ASKED = 0.26
+"""The confidence in a rating 40% of the way up the scale: a guest's lower ones count against."""
+_ASKED_UP_TO, _CHOSEN_FROM = 20, 50
+"""A guest's history this short was asked for, and one this long was imported. A judgement."""
 _PERCENTILES = np.linspace(0, 1, 201)
 
 
@@ -40,22 +44,26 @@ class Tastes:
 
     def of(self, people: Sequence[Person]) -> np.ndarray:
         """People × dimensions, for any histories."""
-        return _unit(np.array([self._weights(p) @ self.item_axes[p.items] for p in people]))
+        return _unit(
+            np.array([self._weights(p) @ self.item_axes[p.item_positions] for p in people])
+        )
 
     def _weights(self, person: Person) -> np.ndarray:
         """Guests are all asked about the same items, so their low ratings must count against one.
 
         A long history was chosen and not asked for, and is read like any user's.
         """
-        asked = np.interp(len(person.items), [20, 50], [_ASKED, 0]) if person.row is None else 0
-        return _warmth(person.ratings, self.scale) - np.float32(asked)
+        asked = 0.0
+        if person.row is None:
+            asked = float(np.interp(len(person.ratings), [_ASKED_UP_TO, _CHOSEN_FROM], [_ASKED, 0]))
+        return _confidence(person.ratings, self.scale) - np.float32(asked)
 
     def percentile(self, cosines: np.ndarray) -> np.ndarray:
         """Cosines as likeness."""
         return np.interp(cosines, self.quantiles, _PERCENTILES)
 
 
-@cached(WeakKeyDictionary(), key=lambda data: data, lock=Lock())
+@lazy_attribute
 def tastes(data: Dataset) -> Tastes:
     """The taste space, computed once for each data set."""
     rng = np.random.default_rng(0)
@@ -64,22 +72,15 @@ def tastes(data: Dataset) -> Tastes:
         rows = np.sort(rng.choice(rows, POOL, replace=False))
     rated = data.matrix[rows]
     rarity = np.sqrt(np.log1p(len(data.users) / np.maximum(data.item_counts, 1)), dtype=np.float32)
-    weights = _warmth(rated.data, data.scale) * rarity[rated.indices]
+    weights = _confidence(rated.data, data.scale) * rarity[rated.indices]
     matrix = sparse.csr_array((weights, rated.indices, rated.indptr), shape=rated.shape)
     matrix = sparse.diags_array(1 / np.sqrt(matrix.power(2).sum(axis=1))) @ matrix
 
-    # Subspace iteration on the users' side, which is small however many items there are.
-    basis = rng.standard_normal((len(rows), min(_DIMENSIONS, len(rows))), dtype=np.float32)
-    for _ in range(3):
-        basis = np.linalg.qr(matrix @ (matrix.T @ basis)).Q
-    axes = matrix.T @ basis
-    energy, turn = np.linalg.eigh(axes.T @ axes)
-    real = energy > 1e-5 * energy.max()
-    axes = axes @ (turn[:, real] / np.sqrt(energy[real]))
-
+    _, axes = randomized_svd(matrix, _DIMENSIONS, iterations=3, seed=rng)
     vectors = _unit(matrix @ axes)
     sample = vectors[rng.permutation(len(rows))[:_PAIRED_USERS]]
-    pairs = (sample @ sample.T)[np.triu_indices(len(sample), min(1, len(sample) - 1))]
+    above_diagonal = 1 if len(sample) > 1 else 0  # a lone user can only be paired with themselves
+    pairs = (sample @ sample.T)[np.triu_indices(len(sample), above_diagonal)]
     quantiles = np.quantile(pairs, _PERCENTILES)
     return Tastes(data.scale, axes * rarity[:, None], rows, vectors, quantiles)
 
@@ -96,7 +97,32 @@ def likeness(data: Dataset, group: Group) -> pd.DataFrame:
 
 
 def cohesiveness(data: Dataset, group: Group) -> float | None:
-    """The mean likeness of the group's pairs; None where there is no pair to compare."""
+    """Measure how alike a group's tastes are.
+
+    Parameters
+    ----------
+    data : Dataset
+    group : iterable
+        User ids, `Person`s or a mix of both.
+
+    Returns
+    -------
+    float or None
+        The mean likeness of its pairs, where 0.5 is an ordinary pair of this data's users and 0.9
+        a pair more alike than nine in ten. None if fewer than two members have ratings.
+
+    Raises
+    ------
+    InputError
+        If a member is unknown.
+
+    Examples
+    --------
+    >>> import engine
+    >>> data = engine.load("classroom")
+    >>> cohesiveness(data, engine.form_group(data, 2, "similar")) > 0.5
+    True
+    """
     alike = likeness(data, group).to_numpy()
     return None if np.isnan(alike).all() else float(np.nanmean(alike))
 
@@ -113,21 +139,21 @@ def taste_map(data: Dataset, people: Sequence[Person]) -> tuple[pd.DataFrame, np
 
 def taste_summary(data: Dataset, person: Person) -> str:
     """Two genres that the person likes more than most people do, or else a favourite item."""
-    if not len(person.items):
+    if not len(person.item_positions):
         return "no ratings yet"
     if person.ratings.max() < data.scale.low + data.scale.span / 2:
         return "only low ratings"
-    liked = person.items[person.ratings >= min(data.scale.liked, person.ratings.max())]
+    liked = person.item_positions[person.ratings >= min(data.scale.liked, person.ratings.max())]
     genres, usual = _genres(data)
     own = Counter(genre for item in liked for genre in genres[item])
     lift = {g: n * np.log(n / len(liked) / usual[g]) for g, n in own.items()}
     if leading := sorted(lift, key=lambda genre: (-lift[genre], genre))[:2]:
         return ", ".join(leading).lower()
-    favourite = np.lexsort((data.item_counts[person.items], person.ratings))[-1]
-    return f"likes {data.labels[person.items[favourite]]}"
+    favourite = np.lexsort((data.item_counts[person.item_positions], person.ratings))[-1]
+    return f"likes {data.labels[person.item_positions[favourite]]}"
 
 
-@cached(WeakKeyDictionary(), key=lambda data: data, lock=Lock())
+@lazy_attribute
 def _genres(data: Dataset) -> tuple[list[tuple[str, ...]], dict[str, float]]:
     """Each item's genres, and each genre's share of all ratings."""
     genres = data.details["genres"].tolist()
@@ -140,7 +166,7 @@ def _genres(data: Dataset) -> tuple[list[tuple[str, ...]], dict[str, float]]:
     return genres, shares
 
 
-def _warmth(ratings: np.ndarray, scale: Scale) -> np.ndarray:
+def _confidence(ratings: np.ndarray, scale: Scale) -> np.ndarray:
     """Choosing an item says a little about a taste; rating it highly says much more."""
     return 0.1 + ((ratings - scale.low) / scale.span) ** 2
 

@@ -34,6 +34,14 @@ class Role(StrEnum):
         }[self]
 
 
+class Source(StrEnum):
+    """What a score mostly rests on."""
+
+    RATINGS = "ratings"
+    CHOICES = "choices"
+    OTHER_GROUPS = "other_groups"
+
+
 class Opinion(NamedTuple):
     """A member's name, what an item is to them, and its place in their own ranking."""
 
@@ -79,6 +87,11 @@ def weights_decide(weights: Mapping[str, float], rank_if_equal: int | None) -> s
         say += f", and {listed(silent)} none"
     otherwise = f"be number {rank_if_equal}" if rank_if_equal else "miss the list"
     return f"the weights are the reason. {say}; with equal say it would {otherwise}"
+
+
+def choices_decide(chosen: Sequence[str]) -> str:
+    """That an item is listed mostly for the sake of the group's past choices."""
+    return f"it goes with what this group chose before, above all {listed(chosen)}"
 
 
 def tie(rivals: Sequence[str], listed_itself: bool) -> str:
@@ -141,7 +154,8 @@ def view(
     in_stars: bool,
     fallback: bool,
     little_known: bool,
-    because: Sequence[tuple[str, float]],
+    source: Source,
+    because: Sequence[tuple[str, float | None]],
 ) -> str:
     """One member's view of an item. A `rank` of None is the very bottom of their ranking."""
     if rating is not None:
@@ -152,7 +166,15 @@ def view(
         return f"{sentence} That is a general estimate: the predictor had too little to go on."
     if little_known:
         sentence += " Little is known about them."
-    if because:
-        cited = [f"{title}, rated {own:g}" if in_stars else title for title, own in because]
-        sentence += f" What adds most: {'; '.join(cited)}."
-    return sentence
+    if not because:
+        return sentence
+    lead = {
+        Source.RATINGS: "What adds most",
+        Source.CHOICES: "What adds most is what this group chose before",
+        Source.OTHER_GROUPS: "What adds most is what their other groups chose",
+    }[source]
+    cited = [
+        f"{title}, rated {own:g}" if in_stars and own is not None else title
+        for title, own in because
+    ]
+    return f"{sentence} {lead}: {'; '.join(cited)}."

@@ -15,12 +15,18 @@ from engine.groups.strategies.base import favourites, top
 Objective = Callable[[np.ndarray], np.ndarray]
 """From satisfactions, members along the first axis, to values that should be high."""
 
+# The breadth of the search. How these were chosen was not recorded; the fairness benchmark
+# compares its results with the exact optimum.
 _BY_MEAN = 250
+"""How many items are shortlisted for their mean, beyond the k best."""
 _REWEIGHTINGS = 30
-_SPARE = 70
-_PAIRS = 700
+"""How often weight is moved to the members who are behind."""
+_SPARE, _PAIRS = 70, 700
+"""The fewest items that may be swapped in, and the fewest swaps weighed at each step."""
 _MOVABLE = 16
+"""How many of a list's weakest items may be swapped out."""
 _SWAPS = 60
+"""The length of the walk."""
 
 
 def shortlist(shares: np.ndarray, k: int) -> np.ndarray:
