@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
-from typing import Any, cast
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from engine.groups.strategies.base import STRATEGIES, Past, Strategy, favourites
 from engine.methods import Method, Parameter, Trait
 
 AnyStrategy = str | Method[np.ndarray] | Callable[..., ArrayLike]
-Weights = Mapping[Any, float] | Sequence[float] | np.ndarray | pd.Series | None
+Weights: TypeAlias = Mapping[Any, float] | Sequence[float] | np.ndarray | pd.Series | None
 
 _THRESHOLD = Parameter("Threshold", "A member under this satisfaction is dissatisfied.", 0, 1)
 _MOST_TIED = 100
@@ -276,7 +276,7 @@ def lowest(values: np.ndarray) -> np.ndarray:
 def as_rounds(earlier: Rounds) -> tuple[Round, ...]:
     """Past rounds as `Round`s, whether they were given so or as lists of items."""
     given = as_list(earlier)
-    return tuple(past if isinstance(past, Round) else Round(as_list(past)) for past in given)
+    return tuple(past if isinstance(past, Round) else Round(tuple(as_list(past))) for past in given)
 
 
 def recall(

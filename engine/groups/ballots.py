@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,9 @@ from engine.predictors import Model, Scores, fit
 from engine.text import groups as text
 from engine.text.groups import Barred
 
-Answers = pd.DataFrame | Mapping[Any, Mapping[Any, float]] | Iterable[tuple[Any, Any, float]]
+Answers: TypeAlias = (
+    pd.DataFrame | Mapping[Any, Mapping[Any, float]] | Iterable[tuple[Any, Any, float]]
+)
 
 # What counts as a small, nearly full sheet. These are judgements, not tuned values: with half the
 # cells filled, five people have between them rated all but one item in 32.

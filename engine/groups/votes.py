@@ -138,10 +138,11 @@ class Vote(Outcome):
         pair = [self.winner, self.runner_up]
         strategy, tally = self.rule.strategy, None
         if strategy.tally is not None:
-            figures = strategy.tally.count(self.reference, self.rule.weights, self.threshold)
+            figures = strategy.tally.figures(self.reference, self.rule.weights, self.threshold)
             if strategy.tally.on_scale:
                 figures = figures + min(self.scale.low, 0)
-            tally = strategy.tally.name, *figures[self.votes.columns.get_indexer(pair)].round(9)
+            ours, theirs = figures[self.votes.columns.get_indexer(pair)].round(9)
+            tally = strategy.tally.name, ours, theirs
         first, second = self.counted[pair].to_numpy().T
         return text.reason(
             text.Duel(

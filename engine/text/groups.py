@@ -16,23 +16,30 @@ _NEAR_SPELLING = 60
 
 
 class Barred(StrEnum):
-    """Why an item is no candidate. `phrase` completes "it is …"."""
+    """Why an item is no candidate."""
 
-    phrase: str
+    UNLISTED = "unlisted"
+    RATED = "rated"
+    CHOSEN = "chosen"
+    GENRE = "genre"
+    YEAR = "year"
+    EXCLUDED = "excluded"
+    EARLIER = "earlier"
+    UNSCORED = "unscored"
 
-    def __new__(cls, key: str, phrase: str) -> "Barred":
-        reason = str.__new__(cls, key)
-        reason._value_, reason.phrase = key, phrase
-        return reason
-
-    UNLISTED = "unlisted", "outside the shortlist"
-    RATED = "rated", "already rated by a member"
-    CHOSEN = "chosen", "among the group's past choices"
-    GENRE = "genre", "outside the chosen genres"
-    YEAR = "year", "outside the chosen years"
-    EXCLUDED = "excluded", "vetoed"
-    EARLIER = "earlier", "taken by an earlier round"
-    UNSCORED = "unscored", "without a score for some member"
+    @property
+    def phrase(self) -> str:
+        """The words that complete "it is …"."""
+        return {
+            Barred.UNLISTED: "outside the shortlist",
+            Barred.RATED: "already rated by a member",
+            Barred.CHOSEN: "among the group's past choices",
+            Barred.GENRE: "outside the chosen genres",
+            Barred.YEAR: "outside the chosen years",
+            Barred.EXCLUDED: "vetoed",
+            Barred.EARLIER: "taken by an earlier round",
+            Barred.UNSCORED: "without a score for some member",
+        }[self]
 
 
 def percentages(satisfied: np.ndarray, threshold: float = 0.5) -> np.ndarray:

@@ -51,12 +51,12 @@ class Proof(NamedTuple):
 class Tally(NamedTuple):
     """The figure by which a strategy ranks single items, to be quoted as the reason for a winner.
 
-    `count` takes the scores, the weights and the threshold, and gives the figure for every item.
+    `figures` takes the scores, the weights and the threshold, and gives the figure for every item.
     It is `on_scale` if it is itself a score, and not a count.
     """
 
     name: str
-    count: Callable[[np.ndarray, np.ndarray, float], np.ndarray]
+    figures: Callable[[np.ndarray, np.ndarray, float], np.ndarray]
     on_scale: bool = False
 
 
