@@ -1,5 +1,5 @@
 """Which of our own options do we take?"""
 
-import streamlit as st
+from dashboard.views.vote.page import vote_page
 
-st.title("Which of our own options do we take?")
+vote_page()

@@ -37,6 +37,7 @@ _one_bulk_writer = threading.Lock()  # so that two uploads cannot both take the 
 _file_locks: "WeakValueDictionary[Path, threading.RLock]" = WeakValueDictionary()
 _making_a_lock = threading.Lock()
 _commits: Counter[Path] = Counter()
+_default_quota: int | None = None
 
 
 def location(name: str) -> Path:
@@ -163,7 +164,14 @@ def remove(path: Path) -> None:
 
 def quota_megabytes() -> int | None:
     """The most that one workspace may hold, if the server sets a limit."""
-    return _megabytes("TASTEMATES_WORKSPACE_MB")
+    chosen = _megabytes("TASTEMATES_WORKSPACE_MB")
+    return _default_quota if chosen is None else chosen
+
+
+def set_default_quota(megabytes: int | None) -> None:
+    """Limit each workspace in this process, unless TASTEMATES_WORKSPACE_MB does. None lifts it."""
+    global _default_quota
+    _default_quota = megabytes
 
 
 def address(path: PurePath) -> str:

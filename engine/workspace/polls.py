@@ -4,8 +4,6 @@ No call gives out more than one voter's votes until their round is revealed, and
 them afterwards. The counting is `engine.vote`'s.
 """
 
-from __future__ import annotations
-
 import secrets
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,7 +19,7 @@ from engine.errors import InputError
 from engine.text.grammar import counted
 from engine.workspace import database
 from engine.workspace.database import column
-from engine.workspace.records import checked_name, device_hash, tidied, unused
+from engine.workspace.records import checked_name, device_hash, is_same_group, tidied, unused
 from engine.workspace.store import Workspace
 
 FEWEST_OPTIONS, MOST_OPTIONS = 2, 50
@@ -120,7 +118,7 @@ class Poll:
         *,
         data: str | None = None,
         members: Mapping[str, str] | None = None,
-    ) -> Poll:
+    ) -> "Poll":
         """A new poll with its first round. `members` are the names of a group's people, by id."""
         poll = cls(workspace, secrets.token_hex(4), data)
         with database.writing(workspace.path) as db:
@@ -131,7 +129,7 @@ class Poll:
         return poll
 
     @classmethod
-    def all(cls, workspace: Workspace) -> dict[str, Poll]:
+    def all(cls, workspace: Workspace) -> dict[str, "Poll"]:
         """A workspace's polls by id, oldest first."""
         query = "SELECT id, data FROM polls WHERE id IN (SELECT poll FROM poll_rounds)"
         rows = workspace.select(f"{query} ORDER BY rowid")
@@ -298,13 +296,13 @@ class Poll:
     # A group's answers
 
     @classmethod
-    def put_to(cls, workspace: Workspace, data: str, members: Iterable[str]) -> Poll | None:
-        """The last list that was put to exactly these members, unless it has been set aside."""
+    def put_to(cls, workspace: Workspace, data: str, members: Sequence[str]) -> "Poll | None":
+        """The last list that was put to much the same members, unless it has been set aside."""
         query = "SELECT id, set_aside FROM polls WHERE data = ? ORDER BY rowid DESC"
-        wanted = set(members)
         with database.reading(workspace.path) as db:
             for poll, set_aside in db.execute(query, (data,)):
-                if set(column(db, "SELECT person FROM voters WHERE poll = ?", poll)) == wanted:
+                asked = column(db, "SELECT person FROM voters WHERE poll = ?", poll)
+                if is_same_group(asked, members):
                     return None if set_aside else cls(workspace, poll, data)
         return None
 

@@ -54,6 +54,18 @@ class Round(NamedTuple):
     satisfaction: tuple[tuple[str, float], ...] = ()
 
 
+def is_same_group(then: Iterable[str], now: Iterable[str]) -> bool:
+    """Whether most of those here now were there then, or most of those there then are here now.
+
+    So neither an absence nor a few newcomers wipe the slate.
+
+    >>> is_same_group("abc", "abcxyz"), is_same_group("abc", "ab"), is_same_group("abc", "axy")
+    (True, True, False)
+    """
+    then, now = set(then), set(now)
+    return 2 * len(then & now) > min(len(then), len(now))
+
+
 def tidied(text: str) -> str:
     """Typed text on one line, or nothing if none of it would show.
 

@@ -23,6 +23,7 @@ from engine.workspace.records import (
     NamedGroup,
     Round,
     checked_name,
+    is_same_group,
     unused,
 )
 
@@ -292,11 +293,7 @@ class Workspace:
             db.executemany("INSERT INTO outcomes VALUES (?, ?, ?)", outcomes)
 
     def rounds(self, data: str, members: Iterable[str] | None = None) -> list[Round]:
-        """The rounds that count for these members, or else all rounds, oldest first.
-
-        A round counts if most of the members were at it, or most of those at it are members. So
-        neither an absence nor a few newcomers wipe the slate.
-        """
+        """The rounds of much the same group as these members, or else all, oldest first."""
         query = "SELECT number, item, day FROM rounds WHERE data = ? ORDER BY number"
         rounds = []
         with database.reading(self.path) as db:
@@ -306,11 +303,7 @@ class Workspace:
         if members is None:
             return rounds
         group = set(members)
-        return [
-            past
-            for past in rounds
-            if 2 * len(group.intersection(past.members)) > min(len(group), len(past.members))
-        ]
+        return [past for past in rounds if is_same_group(past.members, group)]
 
     def undo_round(self, number: int) -> None:
         """Take a pick back."""

@@ -1,4 +1,4 @@
-"""The settings that lead to a visitor's own workspace, or to a group that invited them."""
+"""The settings that say which of a visitor's named groups is on show."""
 
 from dataclasses import dataclass
 
@@ -7,14 +7,11 @@ from dashboard.session.settings.fields import setting
 
 @dataclass(frozen=True)
 class PeopleSettings:
-    """`workspace` and `invitation` are secrets: whoever has one can use it.
+    """`party` is the named group on show, whose invited guests join the members as they arrive.
 
-    `party` is the named group on show. Its invited guests join the members as they arrive, and
-    `arrived` is the number of the last that did. `me` is the guest whom an invited phone rates as.
+    `arrived` is the number of the last that did. It is in the link, so that a reload does not bring
+    back a guest whom the host has since taken out.
     """
 
-    workspace: str = setting("")
     party: str = setting("", per_data=True)
     arrived: int = setting(0, low=0, per_data=True)
-    invitation: str = setting("")
-    me: str = setting("")

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
-from html import escape
 from pathlib import Path
 
+import htpy as h
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard.markup import markdown_safe
-from dashboard.session.store import refusals
+from dashboard.components.text import shortened
+from dashboard.markup import asset, markdown_safe, show, use_styles
+from dashboard.session.store import action, refusals
+from engine.workspace.records import LONGEST_NAME
 
 STYLE = Path(__file__).with_name("people.css")
+_FOCUS = Path(__file__).with_name("focus.js")
 
 
 def open_dialog(name: str | None, guest: str = "") -> None:
@@ -29,14 +32,14 @@ def dialog(title: str, draw: Callable[[], None]) -> None:
     shown = opened()
 
     @st.dialog(markdown_safe(title), position="right", on_dismiss=partial(open_dialog, None))
-    def show() -> None:
+    def opened_dialog() -> None:
         if opened() != shown:
             st.rerun()
-        st.html(STYLE)
+        use_styles(STYLE)
         with refusals():
             draw()
 
-    show()
+    opened_dialog()
 
 
 def footer(label: str, on_click: Callable[[], None]) -> None:
@@ -50,7 +53,7 @@ def footer(label: str, on_click: Callable[[], None]) -> None:
 def row(name: str, detail: str = "") -> DeltaGenerator:
     """A line of a list, to put buttons in."""
     line = st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall")
-    line.html(f"<b>{escape(name)}</b><br><small>{escape(detail)}</small>")
+    show(h.b[h.bdi[shortened(name)]], h.br, h.small[h.bdi[detail]], within=line)
     return line
 
 
@@ -61,3 +64,21 @@ def delete_button(
     with st.popover(label, key=f"confirm_{key}", type="tertiary"):
         st.write(f"Delete {markdown_safe(name)}? {warning}")
         st.button("Delete for good", key=f"delete_{key}", type="primary", on_click=delete)
+
+
+def name_form(
+    label: str, submit: str, on_name: Callable[[str], object], *, required: bool = True
+) -> None:
+    """Ask for a name, with the cursor ready. Enter submits it."""
+    with st.form("guest_name_form", border=False):
+        st.text_input(
+            label,
+            key="guest_name",
+            required=required,
+            max_chars=LONGEST_NAME,
+            autocomplete="given-name",
+        )
+        submitted = action(lambda: on_name(st.session_state["guest_name"]))
+        st.form_submit_button(submit, type="primary", width="stretch", on_click=submitted)
+    focus = st.components.v2.component("focus", js=str(asset(_FOCUS)))
+    focus(key="name_focus", data="guest_name")

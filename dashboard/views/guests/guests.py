@@ -10,10 +10,11 @@ from dashboard.markup import markdown_safe
 from dashboard.session import current, members, store
 from dashboard.session.settings.shared import MAX_MEMBERS
 from dashboard.session.state import settings, update
-from dashboard.views.guests.dialogs import dialog, footer, open_dialog
-from dashboard.views.guests.rating import RatingForm, name_form
+from dashboard.views.guests.dialogs import dialog, footer, name_form, open_dialog
+from dashboard.views.guests.rating import RatingForm
 from engine import InputError
-from engine.workspace.invitations import invitation_token
+from engine.workspace import Poll
+from engine.workspace.invitations import Invitation, open_invitations
 from engine.workspace.records import Guest, NamedGroup
 
 
@@ -28,9 +29,14 @@ def party() -> NamedGroup | None:
     return group if group and (not group.members or {*group.members} & {*chosen()}) else None
 
 
-def open_token() -> str | None:
-    """The token of the named group's invitation, while it is open."""
-    return store.read(invitation_token, settings().party, otherwise=None)
+def invited_groups() -> dict[str, Invitation]:
+    """The groups of this data set that have an open invitation, by token."""
+    live: dict[str, Invitation | Poll] = store.read(open_invitations, otherwise={})
+    return {
+        token: target
+        for token, target in live.items()
+        if isinstance(target, Invitation) and target.data == store.data_key()
+    }
 
 
 def seat(ids: Sequence[str]) -> None:
@@ -39,7 +45,7 @@ def seat(ids: Sequence[str]) -> None:
     update(members=group[:MAX_MEMBERS], weights=())
     if len(group) > MAX_MEMBERS:
         raise InputError(f"A group has at most {MAX_MEMBERS} members. Remove one to add another.")
-    if named and open_token():
+    if named and any(named.id == target.id for target in invited_groups().values()):
         store.own_workspace().seat(named.id, ids)
 
 
@@ -60,7 +66,7 @@ def _ask_name() -> None:
     people, by_hand = current.people(), chosen()
     noun = markdown_safe(current.dataset().noun)
     st.write(f"Anyone can join by rating about ten {noun}s. It takes a minute.")
-    name_form("Name", _add)
+    name_form("Name", "Start rating", _add)
     if by_hand:
         st.caption(markdown_safe(f"So far: {listed([p.name for p in people], MAX_MEMBERS)}."))
         st.button("See the list", width="stretch", on_click=partial(open_dialog, None))

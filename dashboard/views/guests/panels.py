@@ -1,42 +1,128 @@
-"""What the Group page calls."""
+"""What the Group page and the entry script call."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
 
-from dashboard.components.text import counted
+from dashboard.components.text import counted, listed
+from dashboard.markup import markdown_safe
 from dashboard.session import current, members, store
-from dashboard.session.state import update
+from dashboard.session.state import link_params, settings, update
+from dashboard.views.guests import invitations
 from dashboard.views.guests.dialogs import dialog, open_dialog, opened
 from dashboard.views.guests.guests import guest_dialog
-from dashboard.views.guests.invitations import follow_arrivals, invitation_dialog, start_inviting
-from dashboard.views.guests.rounds import history, pick_panel
+from dashboard.views.guests.rounds import history, pick_button
 from dashboard.views.guests.saved import saved_dialog
 from dashboard.views.guests.what_if import what_if_panel
-from dashboard.views.guests.workspace_panel import offer_workspaces
+from dashboard.views.guests.workspace_panel import carry_on
+from engine.groups import Recommendation
+from engine.workspace import Poll, Workspace
+from engine.workspace.polls import Option
 
-__all__ = ["guest_panel", "history", "pick_panel", "what_if_panel"]
+__all__ = [
+    "ask_button",
+    "dialogs",
+    "history",
+    "on_every_page",
+    "people_buttons",
+    "pick_button",
+    "what_if_panel",
+]
+
+_PAGES_OF_THE_GROUP = "", "group", "compare", "timeline"
 
 
-def guest_panel() -> None:
-    """A few buttons for the row of group controls, and the dialogs behind them."""
-    if st.button("Add a guest", icon=":material/person_add:"):
-        open_dialog("guest")
-    if st.button("Invite", icon=":material/qr_code_2:"):
-        store.action(start_inviting)()
-    if st.button("Saved", icon=":material/bookmark:"):
-        open_dialog("saved")
-    if not store.workspace():
-        offer_workspaces()
-    elif edits := members.edits(current.dataset(), current.people()):
-        label = f"{counted(len(edits), 'what-if')} in effect"
-        st.button(label, icon=":material/edit:", on_click=partial(update, tab="what-if"))
-    with store.refusals():
-        follow_arrivals()
+def on_every_page(url_path: str) -> None:
+    """Before a host's page runs: seat the guests who have arrived, and list open invitations."""
+    with st.sidebar, store.refusals():
+        if url_path in _PAGES_OF_THE_GROUP:
+            invitations.follow_arrivals()
+        invitations.list_open_invitations()
+
+
+def people_buttons() -> None:
+    """The ways to bring real people into the group, for the popover whose key is "picker"."""
+
+    def button(label: str, icon: str, then: Callable[[], None]) -> None:
+        def pressed() -> None:
+            st.session_state["picker"] = False
+            then()
+
+        st.button(label, icon=f":material/{icon}:", on_click=store.action(pressed))
+
+    button("Add a guest", "person_add", partial(open_dialog, "guest"))
+    button("Invite", "qr_code_2", invitations.start_inviting)
+    button("Saved", "bookmark", partial(open_dialog, "saved"))
+
+
+def dialogs() -> None:
+    """The open dialog, and a line for whatever is under way. Usually it draws nothing."""
+    if store.workspace():
+        carry_on()
+        invitations.open_invitation_line()
+        _waiting_line()
+        _open_vote_line()
+        if edits := members.edits(current.dataset(), current.people()):
+            label = f"{counted(len(edits), 'what-if')} in effect"
+            st.button(label, icon=":material/edit:", on_click=partial(update, tab="what-if"))
     name, guest = opened()
     if name == "guest":
         guest_dialog(guest)
     elif name == "invite":
-        dialog("Invite people to rate", invitation_dialog)
+        dialog("Invite people to rate", invitations.invitation_dialog)
     elif name == "saved":
         dialog("Saved", saved_dialog)
+
+
+def ask_button(result: Recommendation, options: Sequence[str]) -> None:
+    """Put these options, which are item ids or typed titles, to the members."""
+    about = "The members rate these options, and their answers replace the predictions."
+    if st.button("Put it to a vote", icon=":material/how_to_vote:", help=about):
+        with store.refusals():
+            data = result.ballot.data
+            titles = data.labels_of(option for option in options if option in data.items)
+            poll = Poll.create(
+                store.own_workspace(),
+                [Option(titles[o], o) if o in titles else Option(o) for o in options],
+                f"Which {data.noun} should we pick?",
+                data=store.data_key(),
+                members=dict(zip(result.members, result.names, strict=True)),
+            )
+            view = link_params(poll=poll.id, vote_here=False)
+            st.switch_page("app_pages/vote.py", query_params=view)
+
+
+def _waiting_line() -> None:
+    guests = members.guests()
+    everyone = members.resolve(current.dataset(), [m for m in settings().members if m in guests])
+    if waiting := [person for person in everyone if not len(person.item_positions)]:
+        names = markdown_safe(listed([person.name for person in waiting], 4))
+        verb = "is" if len(waiting) == 1 else "are"
+        st.caption(f":material/hourglass_top: {names} {verb} left out until they rate something.")
+
+
+def _open_vote_line() -> None:
+    if (poll := members.poll(current.people())) and store.read(_is_open, poll, otherwise=False):
+        st.page_link(
+            "app_pages/vote.py",
+            label="This group has a vote under way. Go to it",
+            icon=":material/how_to_vote:",
+            query_params=link_params(poll=poll.id),
+        )
+
+
+def _is_open(_: Workspace, poll: Poll) -> bool:
+    return not poll.latest_round().revealed
+
+
+def guest_panel() -> None:
+    """Until the Group page calls the two apart."""
+    people_buttons()
+    dialogs()
+
+
+def pick_panel(result: Recommendation) -> None:
+    """Until the Group page calls `pick_button`."""
+    pick_button(result, result.items[0])
+    ask_button(result, result.items)

@@ -51,9 +51,10 @@ def _guests() -> None:
     st.caption("Tick who is in the group.")
     here = chosen()
     for person in members.resolve(current.dataset(), known, what_ifs=False):
+        ratings = counted(len(person.item_positions), "rating")
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
             st.checkbox(
-                f"**{markdown_safe(person.name)}** · {counted(len(person.items), 'rating')}",
+                f"**{markdown_safe(person.name)}** · {ratings}",
                 width="stretch",
                 **control(f"here_{person.id}", person.id in here, action(_tick, person.id)),
             )
@@ -69,9 +70,11 @@ def _picks() -> None:
     rounds = members.rounds(data, current.people())
     st.caption("What the group on show has picked." if rounds else "This group has no picks yet.")
     for past in reversed(rounds):
-        with row(data.labels[data.positions([past.item])[0]], past.day):
+        title = data.labels_of([past.item])[past.item]
+        with row(title, past.day):
             undo = action(store.own_workspace().undo_round, past.number)
-            st.button("Undo", icon=":material/undo:", key=f"unpick_{past.number}", on_click=undo)
+            warning = "It can then be offered again."
+            delete_button(f"the pick of {title}", f"round_{past.number}", warning, undo)
 
 
 def _save_group() -> None:

@@ -17,6 +17,7 @@ from engine.guests import STARS, Titles, convert, telling_items
 from engine.workspace.records import Edit
 
 _LISTED = 200
+_UNDONE = "_undone_what_ifs"
 
 
 def what_if_panel(result: Recommendation) -> None:
@@ -77,33 +78,51 @@ def _label(data: Dataset, rating: float | None) -> str:
 def _suggested(data: Dataset, member: str) -> list[str]:
     """Their own items before any what-if, favourites first, so that the menu keeps still."""
     (person,) = members.resolve(data, [member], what_ifs=False)
-    if not len(person.items):
+    if not len(person.item_positions):
         return cached(telling_items, data)[:_LISTED]
-    order = np.lexsort((-data.item_counts[person.items], -person.ratings))
-    return data.items[person.items[order[:_LISTED]]].tolist()
+    order = np.lexsort((-data.item_counts[person.item_positions], -person.ratings))
+    return data.items[person.item_positions[order[:_LISTED]]].tolist()
 
 
 def _rating(data: Dataset, person: Person, item: str) -> float | None:
-    found = person.ratings[person.items == data.positions([item])[0]]
+    found = person.ratings[person.item_positions == data.positions([item])[0]]
     return round(float(found[0]), 5) if len(found) else None
 
 
 def _edit(member: str, item: str, rating: float | None) -> None:
     store.own_workspace().add_edit(store.data_key(), member, item, rating)
+    st.session_state.pop(_UNDONE, None)
+
+
+def _undo(edit: Edit) -> None:
+    store.own_workspace().undo_edit(edit.number)
+    st.session_state.setdefault(_UNDONE, []).append(edit)
 
 
 def _effect(result: Recommendation) -> None:
     data, now = result.ballot.data, settings()
     st.subheader("What moved")
-    if not (edits := members.edits(data, result.ballot.people)):
+    edits = members.edits(data, result.ballot.people)
+    # An undone row keeps its place, or a second tap would undo the one that moved up into it.
+    undone = [
+        edit
+        for edit in st.session_state.get(_UNDONE, ())
+        if edit.person in result.members and edit.item in data.items
+    ]
+    if not edits:
         st.caption("Nothing yet. Change a rating to see what it does to the list.")
         return
     real = {p.id: p for p in members.resolve(data, result.ballot.members, what_ifs=False)}
-    for edit in reversed(edits):
+    for edit in sorted({*edits, *undone}, reverse=True):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.caption(markdown_safe(described(data, real[edit.person], edit)))
-            undo = action(store.own_workspace().undo_edit, edit.number)
-            st.button("Undo", icon=":material/undo:", key=f"undo_{edit.number}", on_click=undo)
+            st.button(
+                "Undo" if edit in edits else "Undone",
+                icon=":material/undo:",
+                key=f"undo_{hash(edit)}",
+                disabled=edit not in edits,
+                on_click=action(_undo, edit),
+            )
     with store.refusals():
         ballot = cached(
             groups.ballot, result.ballot.model, tuple(real.values()), **current.filters()

@@ -1,37 +1,30 @@
-"""The workspace as a whole: what its link grants, and downloading, reopening and deleting it."""
+"""The workspace as a whole: what it holds, and downloading, reopening and deleting it."""
 
 from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
-from dashboard.components import recent_links
-from dashboard.session import store
-from dashboard.session.links import GRANTS
+from dashboard.components.controls import data_choices
+from dashboard.launch import launch
+from dashboard.session import members, store
+from dashboard.session.links import GRANTS, link
 from dashboard.session.settings import Settings
 from dashboard.session.state import settings, update
 from dashboard.session.store import action
 from dashboard.views.guests.dialogs import delete_button, open_dialog, row
 from dashboard.views.guests.rounds import show_group
 from engine import InputError, cache
-from engine.workspace import Workspace, download, reopen
-
-_MOST_OFFERED = 8
+from engine.workspace import Workspace, database, download, reopen
 
 
-def link_notice() -> None:
-    """Say what the address grants, whenever it holds a workspace's id."""
-    if store.workspace():
-        st.caption(f":material/key: This page's address is the key to your workspace. {GRANTS}")
-        recent_links.remember("workspaces", settings().workspace)
-
-
-def offer_workspaces(most: int = 1) -> None:
-    """Links to the other workspaces that this browser has had open."""
-    left = st.session_state.get("_left", "")
-    recent_links.offer(
-        "workspaces", "Carry on from", most=most, but=settings().workspace, forget=left
-    )
+def carry_on() -> None:
+    """On the opening view, offer the people of last time."""
+    if settings() != Settings():
+        return
+    data, people = store.read(Workspace.latest, otherwise=None) or ("", ())
+    if people and store.data_setting(data) in data_choices():
+        st.button("Carry on with your last group", icon=":material/history:", on_click=_show_latest)
 
 
 def workspace_panel() -> None:
@@ -39,30 +32,44 @@ def workspace_panel() -> None:
     with st.container(width=720), store.refusals():
         if workspace := store.workspace():
             _contents(workspace)
+            _whole(workspace)
         else:
-            st.write("Nothing is stored yet. Your first upload, guest or pick starts a workspace.")
-        offer_workspaces(_MOST_OFFERED)
+            st.write("Nothing is stored yet. Your first upload, guest or vote starts a workspace.")
+        for key, last_opened in getattr(store, "other_workspaces", dict)().items():
+            with row("Another workspace", f"Last opened in this browser on {last_opened:%d %b %Y}"):
+                # Widgets' keys reach the page's markup, so this one is not made from the secret.
+                st.button("Open", key=f"enter_{hash(key)}", on_click=action(_enter, key))
         st.file_uploader(
             "Reopen a downloaded workspace",
             type="zip",
             key="workspace_file",
             on_change=action(_reopen),
-            help="It opens as a new workspace, with a new link. Any other stays as it is.",
+            help="It opens as a new workspace. Any other stays as it is.",
         )
 
 
 def _contents(workspace: Workspace) -> None:
-    size = workspace.path.stat().st_size / 2**20
+    size, quota = workspace.path.stat().st_size / 2**20, database.quota_megabytes()
+    used = f"{size:,.1f} MB" if quota is None else f"{size:,.1f} of {quota:,} MB"
     st.write(
-        f"Your workspace ({size:,.1f} MB) is stored on the computer that runs Tastemates. This "
-        f"page's address is its only key: bookmark it, or open it on another device. {GRANTS}"
+        f"Your workspace ({used}) is stored on the computer that runs Tastemates, and this browser "
+        "holds its key."
     )
-    for key, label in store.uploads().items():
-        with row(label, "Uploaded data"):
-            warning = "Its guests, groups, picks and fitted models go with it."
-            delete_button(label, key, warning, action(_delete_upload, workspace, key))
+    if not launch().disk_lasts:
+        st.warning("This server loses its files when it restarts. Download yours to keep it.")
     if size > (limit := st.get_option("server.maxUploadSize")):
         st.warning(f"A download of over {limit} MB can be reopened only from Python.")
+    with store.refusals():  # a damaged workspace must still reach its Delete button
+        for key, label in store.uploads().items():
+            with row(label, "Uploaded data"):
+                warning = "Its guests, groups, picks, scores and fitted models go with it."
+                delete_button(label, key, warning, action(_delete_upload, workspace, key))
+        for key, label in members.score_files().items():
+            with row(label, "Uploaded scores for the data on show"):
+                delete_button(label, key, "The data stays.", action(workspace.delete_scores, key))
+
+
+def _whole(workspace: Workspace) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             "Download workspace",
@@ -72,18 +79,31 @@ def _contents(workspace: Workspace) -> None:
             icon=":material/download:",
             on_click="ignore",
         )
-        warning = "Every upload, guest, group and pick goes, and all its links stop working."
+        wants_link = st.button("Show a link with its key", icon=":material/key:")
+        warning = "Every upload, guest, group, pick and vote goes, and all its links stop working."
         delete = action(_delete, workspace)
         delete_button("this workspace", "workspace", warning, delete, "Delete workspace")
+    if wants_link:
+        st.code(link(settings(), with_key=True), language=None, wrap_lines=True)
+        st.caption(f"Bookmark it, or open it in another browser. {GRANTS}")
 
 
 def _reopen() -> None:
     if file := st.session_state["workspace_file"]:
-        workspace_id, workspace = reopen(file.getvalue())
-        data, people = workspace.latest() or (Settings.data, ())
-        update(**vars(Settings(workspace=workspace_id, data=store.data_setting(data))))
-        show_group(people)
-        open_dialog(None)
+        key, _ = reopen(file.getvalue())
+        _enter(key)
+
+
+def _enter(key: str) -> None:
+    store.enter(key)
+    _show_latest()
+    open_dialog(None)
+
+
+def _show_latest() -> None:
+    data, people = store.read(Workspace.latest, otherwise=None) or (Settings.data, ())
+    update(**vars(Settings(data=store.data_setting(data))))
+    show_group(people)
 
 
 def _forget_results(workspace: Workspace, only: str | None = None) -> None:
@@ -108,3 +128,7 @@ def _delete(workspace: Workspace) -> None:
     store.leave()
     update(**vars(Settings()))
     open_dialog(None)
+
+
+def link_notice() -> None:
+    """Until the entry script calls `on_every_page`."""

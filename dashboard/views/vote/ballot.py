@@ -1,0 +1,120 @@
+"""Who is voting on a device, and their ballot. It is the same on a phone and on the host's own."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import htpy as h
+import streamlit as st
+
+from dashboard.markup import asset, markdown_safe, render, show
+from dashboard.session.store import action
+from dashboard.views.guests.dialogs import name_form
+from engine import InputError
+from engine.text.groups_votes import MISSING_VOTE
+from engine.workspace import Poll
+from engine.workspace.polls import VETO, PollRound, Voter
+from engine.workspace.records import tidied
+
+HOW_TO_VOTE = "Give each option 1 to 5 stars. A veto rules one out for everyone."
+
+_HERE = Path(__file__)
+_MOST_NAME_BUTTONS = 24
+"""A group's worth and a few more. In a larger vote, people type their name again."""
+
+
+def ask_who(
+    poll: Callable[[], Poll], poll_round: PollRound, device: str, *, as_host: bool = False
+) -> None:
+    """Offer the known voters who have yet to vote, and a form for someone new.
+
+    `poll` is asked for at each tap, so that it can refuse once an invitation has ended.
+    """
+    waiting = [
+        voter
+        for voter in poll().voters(poll_round)
+        if not voter.answered and (as_host or not voter.has_device)
+    ]
+
+    def take_turn(voter: Voter) -> None:
+        poll().take_turn(voter.id, device, as_host=as_host)
+
+    def join(name: str) -> None:
+        for voter in waiting:
+            if voter.name.casefold() == tidied(name).casefold() and not voter.has_device:
+                return take_turn(voter)
+        poll().join(name, device)
+        return None
+
+    if waiting:
+        st.write("Who is voting now?" if as_host else "Who are you?")
+        with st.container(horizontal=True, gap="xsmall"):
+            for voter in waiting[:_MOST_NAME_BUTTONS]:
+                take = action(take_turn, voter)
+                st.button(markdown_safe(voter.name), key=f"turn_{voter.id}", on_click=take)
+    if poll().data is None:
+        label = "Someone new" if waiting else "Your name"
+        name_form(f"{label} (optional)", "Start voting", join, required=False)
+    elif not waiting:
+        st.info("Every member of the group has voted, or is voting on another device.")
+
+
+def ballot(
+    poll: Callable[[], Poll],
+    poll_round: PollRound,
+    voter: Voter,
+    on_done: Callable[[], None] = lambda: None,
+) -> None:
+    """Stars and a veto for each option. Every tap is saved at once.
+
+    The browser draws it, so a tap never waits for the server, however many are voting.
+    """
+    key = f"ballot_{poll_round.number}_{voter.id}"
+    reply_key = f"_reply_to_{key}"
+
+    def save() -> None:
+        message: dict[str, Any] = st.session_state[key]["message"]
+        reply = st.session_state[reply_key] = {"answers": message["id"], "refusal": ""}
+        changes = {int(position): mark for position, mark in message["changes"].items()}
+        try:
+            poll().cast(poll_round, voter.id, changes, finished=bool(message["finished"]))
+            if message["finished"]:
+                on_done()
+        except InputError as refusal:
+            reply["refusal"] = str(refusal)
+
+    show(h.p(".vote-lead")[h.b[h.bdi[voter.name]], f", it is your turn. {HOW_TO_VOTE}"])
+    component = st.components.v2.component(
+        "ballot",
+        html=_markup(),
+        css=str(asset(_HERE.with_suffix(".css"))),
+        js=str(asset(_HERE.with_suffix(".js"))),
+    )
+    marks = poll().marks(poll_round, voter.id)
+    data = {
+        "options": poll_round.labels,
+        "marks": [marks.get(position) for position in range(len(poll_round.options))],
+        **st.session_state.get(reply_key, {"answers": "", "refusal": ""}),
+    }
+    component(key=key, data=data, on_message_change=save)
+    st.caption(f"{unanswered(poll())} Nobody sees your votes until the result is revealed.")
+
+
+def unanswered(poll: Poll) -> str:
+    """What it means to leave an option blank."""
+    return MISSING_VOTE if poll.data is None else "An option left blank keeps its prediction."
+
+
+def _markup() -> str:
+    stars = [
+        h.button(".star", type="button", value=count, aria_label=f"{count} of 5 stars")
+        for count in range(1, 6)
+    ]
+    option = h.div(".option", role="group")[
+        h.div(".label")[h.bdi],
+        h.div(".marks")[stars, h.button(".veto", type="button", value=VETO)["Veto"]],
+    ]
+    footer = h.footer[
+        h.p(".refusal", role="alert"), h.output, h.button(".done", type="button")["Done"]
+    ]
+    return str(render(h.div(".ballot")[h.div[h.template[option]], footer]))

@@ -1,0 +1,146 @@
+"""The host's screens while a round is open: one for the room to watch, and one to vote on."""
+
+from functools import partial
+
+import htpy as h
+import streamlit as st
+
+from dashboard.markup import markdown_safe, show
+from dashboard.session import store
+from dashboard.session.access import access
+from dashboard.session.state import link_params, update
+from dashboard.session.store import action
+from dashboard.views.guests.dialogs import delete_button
+from dashboard.views.guests.invitations import FOLLOW_SECONDS, invitation_code
+from dashboard.views.vote.ballot import ask_who, ballot, unanswered
+from engine.groups import STRATEGIES
+from engine.workspace import Poll
+from engine.workspace.invitations import end_invitation, invite_voters, open_invitations
+from engine.workspace.polls import PollRound, Voter
+
+_MANY_OPTIONS = 12
+_MANY_VOTERS = 40
+"""Beyond these, a projector's screen holds them all only in smaller type."""
+
+
+def room(poll: Poll, poll_round: PollRound) -> None:
+    """The options, the way in, and who has voted. It shows nobody's votes."""
+    left, right = st.columns([5, 3], gap="large")
+    with left:
+        many = len(poll_round.options) > _MANY_OPTIONS
+        options = [h.li[h.bdi[label]] for label in poll_round.labels]
+        show(h.ul(class_=["vote-options", {"many": many}])[options])
+        _turnout(poll, poll_round)
+        _small_print(poll, poll_round)
+    with right, st.container(key="way_in", border=True):
+        _way_in(poll)
+        vote_here = partial(update, vote_here=True)
+        st.button(
+            "Vote on this device", icon=":material/touch_app:", width="stretch", on_click=vote_here
+        )
+
+
+def take_turns(poll: Poll, poll_round: PollRound) -> None:
+    """One ballot after another. Each is gone from the screen when its voter is done."""
+    left, right = st.columns([5, 3], gap="large")
+    with left:
+        _turn(poll, poll_round)
+    with right, st.container(border=True):
+        _turnout(poll, poll_round)
+        show_room = partial(update, vote_here=False)
+        st.button("Show the room's screen", icon=":material/qr_code_2:", on_click=show_room)
+
+
+def back_to_the_list(poll: Poll, poll_round: PollRound) -> None:
+    """Go to the Group page, with the group whose list was put to the vote."""
+    asked = tuple(voter.person for voter in poll.voters(poll_round) if voter.person)
+    update(data=store.data_setting(poll.data or ""))
+    st.switch_page("app_pages/group.py", query_params=link_params(members=asked, poll=""))
+
+
+@st.fragment  # so that a tap does not run the rest of the page
+def _turn(poll: Poll, poll_round: PollRound) -> None:
+    # The host may also open the invitation's link in this browser, and is then another device.
+    device = f"host/{access().device}"
+    with store.refusals():
+        if voter := poll.voter_on(device, poll_round):
+            ballot(lambda: poll, poll_round, voter, on_done=partial(poll.pass_on, device))
+            return
+        if any(voter.finished for voter in poll.voters(poll_round)):
+            show(h.p(".vote-lead")["Saved and hidden. Pass this device to the next person."])
+        with st.container(width=420):
+            ask_who(lambda: poll, poll_round, device, as_host=True)
+
+
+@st.fragment(run_every=FOLLOW_SECONDS)
+def _turnout(poll: Poll, poll_round: PollRound) -> None:
+    with store.refusals():
+        if poll.latest_round() != poll_round:  # the host has moved on in another tab
+            st.rerun()
+        voters = poll.voters(poll_round)
+        show(_roll(voters))
+        if st.button(
+            "Reveal the result",
+            icon=":material/celebration:",
+            type="primary",
+            key="reveal",
+            help="Ends the voting. Unfinished ballots count as they stand.",
+        ):
+            poll.reveal(poll_round)
+            if poll.data is not None:
+                back_to_the_list(poll, poll_round)
+            st.rerun()
+
+
+def _roll(voters: list[Voter]) -> h.Element:
+    def chip(voter: Voter) -> h.Element:
+        state = "has voted" if voter.finished else "has not finished"
+        return h.li(class_={"finished": voter.finished}, title=state)[h.bdi[voter.name]]
+
+    finished = sum(voter.finished for voter in voters)
+    count: h.Node = "Nobody has voted yet"
+    if voters:
+        count = [h.b[finished], f" of {len(voters)} {'has' if finished == 1 else 'have'} voted"]
+    return h.div(".vote-roll")[
+        h.p(role="status")[count],
+        h.ul(class_={"many": len(voters) > _MANY_VOTERS})[map(chip, voters)],
+    ]
+
+
+def _way_in(poll: Poll) -> None:
+    tokens = {target: token for token, target in open_invitations(poll.workspace).items()}
+    if poll in tokens:
+        show(h.p(".vote-scan")["Scan to vote"])
+        invitation_code(tokens[poll])
+        end = action(end_invitation, poll.workspace, poll.id)
+        st.button("End invitation", icon=":material/link_off:", width="stretch", on_click=end)
+        return
+    show(h.p(".vote-scan")["How will people vote?"])
+    if any(not isinstance(target, Poll) and target.data == poll.data for target in tokens):
+        st.write("Guests who joined on their phones have the ballot there already.")
+    invite = action(invite_voters, poll)
+    st.button("Vote on phones", icon=":material/qr_code_2:", width="stretch", on_click=invite)
+    st.caption("Shows a QR code. Other devices can then reach this vote, and no other page.")
+
+
+def _small_print(poll: Poll, poll_round: PollRound) -> None:
+    rule = STRATEGIES[poll_round.strategy]
+    counting = f"The rule is {rule.label}. {rule.summary}"
+    if poll.data is not None:
+        counting = "The answers will replace the predictions on the Group page."
+    st.caption(markdown_safe(f"{counting} {unanswered(poll)}"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        mend = st.popover("Remove a voter", type="tertiary", key="mend", on_change="rerun")
+        if mend.open:
+            with mend:
+                _remove_voter(poll, poll_round)
+        st.button("New vote", type="tertiary", on_click=partial(update, poll="new"))
+        warning = "All of its rounds and votes go, and its link stops working."
+        delete_button("this vote", poll.id, warning, action(poll.delete), "Delete this vote")
+
+
+def _remove_voter(poll: Poll, poll_round: PollRound) -> None:
+    names = {voter.id: voter.name for voter in poll.voters(poll_round)}
+    voter = st.selectbox("Voter", list(names), index=None, format_func=names.__getitem__)
+    st.caption("Their votes in this round are struck out, unseen.")
+    st.button("Remove", disabled=voter is None, on_click=action(poll.remove_voter, voter))
