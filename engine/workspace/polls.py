@@ -16,16 +16,13 @@ import pandas as pd
 
 from engine import groups
 from engine.errors import InputError
-from engine.text.grammar import counted
 from engine.workspace import database
 from engine.workspace.database import column
+from engine.workspace.options import LONGEST_QUESTION, Option, checked_options
 from engine.workspace.records import checked_name, device_hash, is_same_group, tidied, unused
 from engine.workspace.store import Workspace
 
-FEWEST_OPTIONS, MOST_OPTIONS = 2, 50
 MOST_VOTERS = 200
-LONGEST_OPTION = LONGEST_QUESTION = 120
-"""Three lines on a phone's ballot."""
 
 VETO: Literal["veto"] = "veto"
 Mark = int | Literal["veto"]
@@ -38,13 +35,6 @@ _VOTERS = """
         EXISTS (SELECT 1 FROM ballots WHERE round = ?1 AND voter = id AND finished)
     FROM voters WHERE poll = ?2
 """
-
-
-class Option(NamedTuple):
-    """`item` is its id in a data set, and None if it was typed."""
-
-    label: str
-    item: str | None = None
 
 
 class PollRound(NamedTuple):
@@ -119,9 +109,14 @@ class Poll:
         data: str | None = None,
         members: Mapping[str, str] | None = None,
     ) -> "Poll":
-        """A new poll with its first round. `members` are the names of a group's people, by id."""
+        """A new poll with its first round. `members` are the names of a group's people, by id.
+
+        The invitations to polls that are over end now, so that old links do not stay open for ever.
+        """
         poll = cls(workspace, secrets.token_hex(4), data)
         with database.writing(workspace.path) as db:
+            under_way = "SELECT poll FROM poll_rounds WHERE NOT revealed"
+            db.execute(f"DELETE FROM poll_invitations WHERE poll NOT IN ({under_way})")
             db.execute("INSERT INTO polls VALUES (?, ?, 0)", (poll.id, data))
             poll._add_round(db, options, question, strategy)
             for person, name in (members or {}).items():
@@ -399,39 +394,3 @@ class Poll:
             vetoes=vetoes,
             earlier=self._earlier(db, poll_round),
         )
-
-
-def checked_options(options: Iterable[str | Option]) -> Sequence[Option]:
-    """Tidied options, without the blank ones. Refuses too few, too many, a repeat or a long one.
-
-    Only typed options can be refused for their text. A data set's are cut and told apart.
-
-    >>> [option.label for option in checked_options([" Thai ", "", "Pizza"])]
-    ['Thai', 'Pizza']
-    """
-    checked = list[Option]()
-    for option in options:
-        label, item = Option(option) if isinstance(option, str) else option
-        label, taken = tidied(label), [earlier.label for earlier in checked]
-        if item is not None:
-            cut = label if len(label) <= LONGEST_OPTION else f"{label[: LONGEST_OPTION - 1]}…"
-            label = unused(cut or item, taken)
-        elif not label:
-            continue
-        elif len(label) > LONGEST_OPTION:
-            raise InputError(
-                f"The option that starts “{label[:30]}…” has {len(label):,} characters. "
-                f"Shorten it to {LONGEST_OPTION} or fewer, and put each option on its own line."
-            )
-        elif unused(label, taken) != label:
-            raise InputError(f"“{label}” is on the list twice. Remove one, or tell them apart.")
-        checked.append(Option(label, item))
-        if len(checked) > MOST_OPTIONS:
-            raise InputError(f"A vote can have at most {MOST_OPTIONS} options. Remove some.")
-    if len(checked) < FEWEST_OPTIONS:
-        so_far = f"only {counted(len(checked), 'option')}" if checked else "no options"
-        raise InputError(
-            f"There {'is' if checked else 'are'} {so_far} to vote on. "
-            f"Give at least {FEWEST_OPTIONS}, each on its own line."
-        )
-    return checked

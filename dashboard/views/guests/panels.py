@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.components.text import counted, listed
+from dashboard.components.text import counted, listed, shortened
 from dashboard.markup import markdown_safe
 from dashboard.session import current, members, store
 from dashboard.session.state import link_params, settings, update
@@ -18,7 +18,7 @@ from dashboard.views.guests.what_if import what_if_panel
 from dashboard.views.guests.workspace_panel import carry_on
 from engine.groups import Recommendation
 from engine.workspace import Poll, Workspace
-from engine.workspace.polls import Option
+from engine.workspace.options import Option
 
 __all__ = [
     "ask_button",
@@ -80,17 +80,27 @@ def ask_button(result: Recommendation, options: Sequence[str]) -> None:
     about = "The members rate these options, and their answers replace the predictions."
     if st.button("Put it to a vote", icon=":material/how_to_vote:", help=about):
         with store.refusals():
-            data = result.ballot.data
-            titles = data.labels_of(option for option in options if option in data.items)
-            poll = Poll.create(
-                store.own_workspace(),
-                [Option(titles[o], o) if o in titles else Option(o) for o in options],
-                f"Which {data.noun} should we pick?",
-                data=store.data_key(),
-                members=dict(zip(result.members, result.names, strict=True)),
-            )
-            view = link_params(poll=poll.id, vote_here=False)
+            view = link_params(poll=_put_to_members(result, options).id, vote_here=False)
             st.switch_page("app_pages/vote.py", query_params=view)
+
+
+def _put_to_members(result: Recommendation, options: Sequence[str]) -> Poll:
+    """A new poll, unless the same people are already voting on the same options."""
+    data = result.ballot.data
+    if poll := members.poll(result.ballot.people):
+        under_way = poll.latest_round()
+        same_options = [option.item or option.label for option in under_way.options] == [*options]
+        same_people = {voter.person for voter in poll.voters(under_way)} == set(result.members)
+        if same_options and same_people and not under_way.revealed:
+            return poll
+    titles = data.labels_of(option for option in options if option in data.items)
+    return Poll.create(
+        store.own_workspace(),
+        [Option(titles[option], option) if option in titles else option for option in options],
+        f"Which {shortened(data.noun, 40)} should we pick?",
+        data=store.data_key(),
+        members=dict(zip(result.members, result.names, strict=True)),
+    )
 
 
 def _waiting_line() -> None:

@@ -10,13 +10,13 @@ export default function ({ parentElement, data, setStateValue }) {
   root.ballot.hear(data, setStateValue)
 }
 
-function build(root, { options, marks }) {
+function build(root, { options }) {
   const template = root.querySelector("template")
   const status = root.querySelector("output")
   const done = root.querySelector(".done")
-  // Every message holds all the changes so far, so it is harmless to lose one or send it twice.
-  const changes = {}
-  let server, send, resend
+  // Every message holds all the unsaved changes, so it is harmless to lose one or send it twice.
+  let changes = {}
+  let marks, server, send, resend
   let unsaved = null
 
   const rows = options.map((label, position) => {
@@ -62,8 +62,10 @@ function build(root, { options, marks }) {
     send = setStateValue
     if (data.answers === unsaved) {
       unsaved = null
+      changes = {}
       clearTimeout(resend)
     }
+    marks = Object.assign([...data.marks], changes)
     draw()
   }
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import htpy as h
 import streamlit as st
@@ -16,7 +15,7 @@ from engine.workspace import Poll
 from engine.workspace.polls import VETO, PollRound, Voter
 from engine.workspace.records import tidied
 
-HOW_TO_VOTE = "Give each option 1 to 5 stars. A veto rules one out for everyone."
+_HOW_TO_VOTE = "give each option 1 to 5 stars. A veto rules one out for everyone."
 
 _HERE = Path(__file__)
 _MOST_NAME_BUTTONS = 24
@@ -73,7 +72,8 @@ def ballot(
     reply_key = f"_reply_to_{key}"
 
     def save() -> None:
-        message: dict[str, Any] = st.session_state[key]["message"]
+        if not (message := st.session_state[key].get("message")):
+            return
         reply = st.session_state[reply_key] = {"answers": message["id"], "refusal": ""}
         changes = {int(position): mark for position, mark in message["changes"].items()}
         try:
@@ -83,7 +83,7 @@ def ballot(
         except InputError as refusal:
             reply["refusal"] = str(refusal)
 
-    show(h.p(".vote-lead")[h.b[h.bdi[voter.name]], f", it is your turn. {HOW_TO_VOTE}"])
+    show(h.p(".vote-lead")[h.b[h.bdi[voter.name]], f", {_HOW_TO_VOTE}"])
     component = st.components.v2.component(
         "ballot",
         html=_markup(),

@@ -10,26 +10,23 @@ from dashboard.session import store
 from dashboard.session.access import access
 from dashboard.session.state import link_params, update
 from dashboard.session.store import action
-from dashboard.views.guests.dialogs import delete_button
 from dashboard.views.guests.invitations import FOLLOW_SECONDS, invitation_code
 from dashboard.views.vote.ballot import ask_who, ballot, unanswered
+from dashboard.views.vote.result import option_list
 from engine.groups import STRATEGIES
 from engine.workspace import Poll
-from engine.workspace.invitations import end_invitation, invite_voters, open_invitations
+from engine.workspace.invitations import invite_voters, open_invitations
 from engine.workspace.polls import PollRound, Voter
 
-_MANY_OPTIONS = 12
 _MANY_VOTERS = 40
-"""Beyond these, a projector's screen holds them all only in smaller type."""
+"""Beyond this, a projector's screen holds their names only in smaller type."""
 
 
 def room(poll: Poll, poll_round: PollRound) -> None:
     """The options, the way in, and who has voted. It shows nobody's votes."""
     left, right = st.columns([5, 3], gap="large")
     with left:
-        many = len(poll_round.options) > _MANY_OPTIONS
-        options = [h.li[h.bdi[label]] for label in poll_round.labels]
-        show(h.ul(class_=["vote-options", {"many": many}])[options])
+        show(option_list(poll_round))
         _turnout(poll, poll_round)
         _small_print(poll, poll_round)
     with right, st.container(key="way_in", border=True):
@@ -47,8 +44,7 @@ def take_turns(poll: Poll, poll_round: PollRound) -> None:
         _turn(poll, poll_round)
     with right, st.container(border=True):
         _turnout(poll, poll_round)
-        show_room = partial(update, vote_here=False)
-        st.button("Show the room's screen", icon=":material/qr_code_2:", on_click=show_room)
+        st.button("Vote on phones", icon=":material/qr_code_2:", on_click=action(_invite, poll))
 
 
 def back_to_the_list(poll: Poll, poll_round: PollRound) -> None:
@@ -66,10 +62,13 @@ def _turn(poll: Poll, poll_round: PollRound) -> None:
         if voter := poll.voter_on(device, poll_round):
             ballot(lambda: poll, poll_round, voter, on_done=partial(poll.pass_on, device))
             return
+        lead = "Take turns on this device. Each person's votes are hidden when they are done."
         if any(voter.finished for voter in poll.voters(poll_round)):
-            show(h.p(".vote-lead")["Saved and hidden. Pass this device to the next person."])
+            lead = "Saved and hidden. Pass this device to the next person."
+        show(h.p(".vote-lead")[lead])
         with st.container(width=420):
             ask_who(lambda: poll, poll_round, device, as_host=True)
+        show(option_list(poll_round))
 
 
 @st.fragment(run_every=FOLLOW_SECONDS)
@@ -82,7 +81,8 @@ def _turnout(poll: Poll, poll_round: PollRound) -> None:
         if st.button(
             "Reveal the result",
             icon=":material/celebration:",
-            type="primary",
+            type="primary" if all(voter.finished for voter in voters) else "secondary",
+            disabled=not any(voter.answered for voter in voters),
             key="reveal",
             help="Ends the voting. Unfinished ballots count as they stand.",
         ):
@@ -98,8 +98,8 @@ def _roll(voters: list[Voter]) -> h.Element:
         return h.li(class_={"finished": voter.finished}, title=state)[h.bdi[voter.name]]
 
     finished = sum(voter.finished for voter in voters)
-    count: h.Node = "Nobody has voted yet"
-    if voters:
+    count: h.Node = "Nobody has finished voting yet"
+    if finished:
         count = [h.b[finished], f" of {len(voters)} {'has' if finished == 1 else 'have'} voted"]
     return h.div(".vote-roll")[
         h.p(role="status")[count],
@@ -110,17 +110,20 @@ def _roll(voters: list[Voter]) -> h.Element:
 def _way_in(poll: Poll) -> None:
     tokens = {target: token for token, target in open_invitations(poll.workspace).items()}
     if poll in tokens:
-        show(h.p(".vote-scan")["Scan to vote"])
+        show(h.p(".vote-scan")["Vote on your phone"])
         invitation_code(tokens[poll])
-        end = action(end_invitation, poll.workspace, poll.id)
-        st.button("End invitation", icon=":material/link_off:", width="stretch", on_click=end)
         return
     show(h.p(".vote-scan")["How will people vote?"])
     if any(not isinstance(target, Poll) and target.data == poll.data for target in tokens):
         st.write("Guests who joined on their phones have the ballot there already.")
-    invite = action(invite_voters, poll)
+    invite = action(_invite, poll)
     st.button("Vote on phones", icon=":material/qr_code_2:", width="stretch", on_click=invite)
-    st.caption("Shows a QR code. Other devices can then reach this vote, and no other page.")
+    st.caption("Shows a QR code. Other devices can then reach this vote alone.")
+
+
+def _invite(poll: Poll) -> None:
+    invite_voters(poll)
+    update(vote_here=False)
 
 
 def _small_print(poll: Poll, poll_round: PollRound) -> None:
@@ -129,18 +132,3 @@ def _small_print(poll: Poll, poll_round: PollRound) -> None:
     if poll.data is not None:
         counting = "The answers will replace the predictions on the Group page."
     st.caption(markdown_safe(f"{counting} {unanswered(poll)}"))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        mend = st.popover("Remove a voter", type="tertiary", key="mend", on_change="rerun")
-        if mend.open:
-            with mend:
-                _remove_voter(poll, poll_round)
-        st.button("New vote", type="tertiary", on_click=partial(update, poll="new"))
-        warning = "All of its rounds and votes go, and its link stops working."
-        delete_button("this vote", poll.id, warning, action(poll.delete), "Delete this vote")
-
-
-def _remove_voter(poll: Poll, poll_round: PollRound) -> None:
-    names = {voter.id: voter.name for voter in poll.voters(poll_round)}
-    voter = st.selectbox("Voter", list(names), index=None, format_func=names.__getitem__)
-    st.caption("Their votes in this round are struck out, unseen.")
-    st.button("Remove", disabled=voter is None, on_click=action(poll.remove_voter, voter))

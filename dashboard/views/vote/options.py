@@ -18,10 +18,14 @@ from engine import groups
 from engine.text.groups_votes import MISSING_VOTE
 from engine.workspace import Poll
 from engine.workspace.invitations import invite_voters
-from engine.workspace.polls import LONGEST_QUESTION, MOST_OPTIONS, checked_options
+from engine.workspace.options import LONGEST_QUESTION, MOST_OPTIONS, checked_options
 
 _RULES = "average", "least-misery", "borda", "copeland"
 """The well-known ways to pick one winner in which the order of the voters does not matter."""
+
+_FEW_VOTERS = 8
+"""A table of friends, by judgement. Making up for last time can give one voter most of the say,
+which a whole class should choose and not get by default."""
 
 _EXAMPLE_QUESTION = "Where do we eat on Friday?"
 _EXAMPLE_VOTES = {
@@ -58,6 +62,11 @@ def next_round(poll: Poll, options: Sequence[str]) -> None:
         _form(poll, options)
 
 
+def draft_key(poll: Poll) -> str:
+    """Where the session holds the options that a next round's form starts from, while it is up."""
+    return f"_next_options_{poll.id}"
+
+
 def typed_options(text: str) -> list[str]:
     r"""One option a line, without bullets. A lone line is split at its tabs or punctuation.
 
@@ -92,7 +101,7 @@ def _form(poll: Poll | None, options: Sequence[str] = ()) -> None:
         )
         make_up = bool(owed) and st.checkbox(
             f"Give more say to {markdown_safe(listed(list(owed), 3))}, who gave up most last time",
-            value=True,
+            value=len(earlier[-1].satisfaction or ()) <= _FEW_VOTERS,
             help=f"{groups.STRATEGIES[MAKE_UP].summary} It takes the place of the rule below.",
         )
         refusal = st.container()
@@ -101,7 +110,7 @@ def _form(poll: Poll | None, options: Sequence[str] = ()) -> None:
                 here = on_phones = False
                 start = st.form_submit_button("Start the round", type="primary")
                 if st.form_submit_button("Back to the result", type="tertiary"):
-                    st.session_state.pop("_next_options", None)
+                    st.session_state.pop(draft_key(poll), None)
                     st.rerun()
             else:
                 here = st.form_submit_button(
@@ -121,7 +130,7 @@ def _form(poll: Poll | None, options: Sequence[str] = ()) -> None:
         checked = checked_options(typed_options(text))  # before a workspace is made for them
         if poll:
             poll.next_round(checked, question, MAKE_UP if make_up else strategy)
-            st.session_state.pop("_next_options", None)
+            st.session_state.pop(draft_key(poll), None)
         else:
             poll = Poll.create(store.own_workspace(), checked, question, strategy)
             update(poll=poll.id, vote_here=here)

@@ -8,19 +8,23 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.components import tables
-from dashboard.components.text import counted, listed
-from dashboard.markup import show, use_styles
+from dashboard.components.text import listed, shortened
+from dashboard.markup import markdown_safe, show, use_styles
 from dashboard.session import store
 from dashboard.session.state import settings, update
 from dashboard.session.store import action
 from dashboard.views.guests import dialogs
 from dashboard.views.vote import host, options
-from dashboard.views.vote.result import STYLE, heading, result_card
+from dashboard.views.vote.result import STYLE, heading, round_result
 from engine.io.export import safe_csv
 from engine.workspace import Poll
 from engine.workspace.polls import VETO, PollRound
 
-_LATEST_POLLS = 10
+NEW = "new"
+"""The `poll` setting that asks for the form, even while another vote is under way."""
+
+_LATEST_POLLS = 8
+_LONGEST_IN_SIDEBAR = 28
 
 
 def vote_page() -> None:
@@ -29,12 +33,19 @@ def vote_page() -> None:
     with store.refusals():
         polls: dict[str, Poll] = store.read(Poll.all, otherwise={})
         poll = _on_show(polls)
+        with st.sidebar:
+            _manage(poll)
+            _other_votes([other for other in polls.values() if other != poll])
         if poll is None:
+            if settings().poll not in ("", NEW):
+                st.info(
+                    "This address names a vote that was deleted, or that only its host's browser "
+                    "can open. To take part in one, ask the host for the QR code or its link."
+                )
             options.new_vote()
-            _earlier_votes(list(polls.values()))
             return
         *earlier, poll_round = poll.rounds()
-        if poll_round.revealed and (draft := st.session_state.get("_next_options")):
+        if poll_round.revealed and (draft := st.session_state.get(options.draft_key(poll))):
             options.next_round(poll, draft)
             return
         show(heading(poll_round))
@@ -58,10 +69,10 @@ def _on_show(polls: dict[str, Poll]) -> Poll | None:
 
 def _result(poll: Poll, poll_round: PollRound) -> None:
     vote = poll.result(poll_round)
-    show(result_card(vote))
+    show(round_result(poll, poll_round))
     with st.container(horizontal=True, gap="xsmall"):
         if vote.tied:
-            run_off = partial(_draft, vote.tied)
+            run_off = partial(_draft, poll, vote.tied)
             st.button("Vote again on the tied options", type="primary", on_click=run_off)
         others = [label for label in poll_round.labels if vote.tied or label != vote.winner]
         st.button(
@@ -69,9 +80,9 @@ def _result(poll: Poll, poll_round: PollRound) -> None:
             icon=":material/replay:",
             type="secondary" if vote.tied else "primary",
             help="The same people vote again, with more say for whoever gave up most.",
-            on_click=partial(_draft, others),
+            on_click=partial(_draft, poll, others),
         )
-        st.button("New vote", icon=":material/add:", on_click=partial(update, poll="new"))
+        st.button("New vote", icon=":material/add:", on_click=_start_anew)
     _every_vote(poll, poll_round)
 
 
@@ -81,12 +92,12 @@ def _answers(poll: Poll, poll_round: PollRound) -> None:
         if st.button("See the list with these answers", type="primary"):
             poll.set_aside(False)
             host.back_to_the_list(poll, poll_round)
-        st.button("New vote", icon=":material/add:", on_click=partial(update, poll="new"))
+        st.button("New vote", icon=":material/add:", on_click=_start_anew)
     _every_vote(poll, poll_round)
 
 
-def _draft(labels: Sequence[str]) -> None:
-    st.session_state["_next_options"] = list(labels)
+def _draft(poll: Poll, labels: Sequence[str]) -> None:
+    st.session_state[options.draft_key(poll)] = list(labels)
 
 
 def _every_vote(poll: Poll, poll_round: PollRound) -> None:
@@ -129,19 +140,56 @@ def _earlier_rounds(poll: Poll, rounds: Sequence[PollRound]) -> None:
         show(lines, within=folded)
 
 
-def _earlier_votes(polls: Sequence[Poll]) -> None:
+def _manage(poll: Poll | None) -> None:
+    """What only the host needs, kept off the screen that the room watches."""
+    if poll is None:
+        return
+    st.button(
+        "New vote", key="new_vote", icon=":material/add:", width="stretch", on_click=_start_anew
+    )
+    with st.container(gap=None):
+        if not (poll_round := poll.latest_round()).revealed:
+            mend = st.popover("Remove a voter", type="tertiary", key="mend", on_change="rerun")
+            if mend.open:
+                with mend:
+                    _remove_voter(poll, poll_round)
+        warning = "All of its rounds and votes go, and its link stops working."
+        delete = action(_delete, poll)
+        dialogs.delete_button("this vote", poll.id, warning, delete, "Delete this vote")
+
+
+def _remove_voter(poll: Poll, poll_round: PollRound) -> None:
+    names = {voter.id: voter.name for voter in poll.voters(poll_round)}
+    voter = st.selectbox("Voter", list(names), index=None, format_func=names.__getitem__)
+    st.caption("Their votes in this round are struck out, unseen.")
+    st.button("Remove", disabled=voter is None, on_click=action(poll.remove_voter, voter))
+
+
+def _other_votes(polls: Sequence[Poll]) -> None:
     if not polls:
         return
-    st.subheader("Your earlier votes", anchor=False)
     shown = polls if st.session_state.get("_all_polls") else polls[-_LATEST_POLLS:]
-    with st.container(width=720):
+    with st.container(gap=None):
+        st.caption("Your other votes")
         for poll in reversed(shown):
             last = poll.latest_round()
-            title = last.question or listed(last.labels, 3)
-            state = counted(last.place, "round") if last.revealed else "still open"
-            with dialogs.row(title, f"{last.day} · {state}"):
-                st.button("Open", key=f"open_{poll.id}", on_click=partial(update, poll=poll.id))
-                warning = "All of its rounds and votes go, and its link stops working."
-                dialogs.delete_button(f"“{title}”", poll.id, warning, action(poll.delete))
+            title = shortened(last.question or listed(last.labels, 3), _LONGEST_IN_SIDEBAR)
+            st.button(
+                markdown_safe(title),
+                key=f"open_{poll.id}",
+                icon=":material/check:" if last.revealed else ":material/pending:",
+                type="tertiary",
+                help=f"Held on {last.day}" if last.revealed else f"Open since {last.day}",
+                on_click=partial(update, poll=poll.id),
+            )
         if len(shown) < len(polls):
             st.button("Show all", on_click=lambda: st.session_state.update(_all_polls=True))
+
+
+def _start_anew() -> None:
+    update(poll=NEW)
+
+
+def _delete(poll: Poll) -> None:
+    poll.delete()
+    _start_anew()

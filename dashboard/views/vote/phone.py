@@ -12,7 +12,7 @@ from dashboard.session.store import action
 from dashboard.views.guests import dialogs
 from dashboard.views.guests.joining import known_guest, rate_as_guest
 from dashboard.views.vote.ballot import ask_who, ballot
-from dashboard.views.vote.result import STYLE, heading, result_card
+from dashboard.views.vote.result import STYLE, heading, round_result
 from engine import InputError
 from engine.workspace import Poll
 from engine.workspace.invitations import Invitation, admit, guest_on
@@ -29,6 +29,8 @@ class _Scene(NamedTuple):
     poll: Poll | None = None
     poll_round: PollRound | None = None
     voter: Voter | None = None
+    is_recognised: bool = False
+    """Whether the voter is the guest who rated on this phone, and so did not choose their name."""
 
     @property
     def stage(self) -> object:
@@ -51,7 +53,7 @@ def _screen() -> None:
         scene = _scene()
         st.session_state["_stage"] = scene.stage
         if scene.poll and scene.poll_round:
-            _vote(scene.poll, scene.poll_round, scene.voter)
+            _vote(scene.poll, scene.poll_round, scene.voter, scene.is_recognised)
         elif isinstance(scene.target, Invitation):
             rate_as_guest(scene.target, known_guest(scene.target))
 
@@ -83,10 +85,11 @@ def _scene() -> _Scene:
                 voter = poll.voter_on(device, poll_round)
     if isinstance(target, Invitation) and (poll_round.revealed or not voter):
         return _Scene(target)
-    return _Scene(target, poll, poll_round, voter)
+    is_recognised = bool(guest and voter and voter.person == guest.id)
+    return _Scene(target, poll, poll_round, voter, is_recognised)
 
 
-def _vote(poll: Poll, poll_round: PollRound, voter: Voter | None) -> None:
+def _vote(poll: Poll, poll_round: PollRound, voter: Voter | None, is_recognised: bool) -> None:
     token, device = access().invitation, access().device
 
     def while_invited() -> Poll:
@@ -97,8 +100,10 @@ def _vote(poll: Poll, poll_round: PollRound, voter: Voter | None) -> None:
     if poll_round.revealed and poll.data is not None:
         _notice("The answers are in", "The group's list is on your host's screen.")
     elif poll_round.revealed:
-        show(result_card(poll.result(poll_round)))
+        show(round_result(poll, poll_round))
     elif voter is None:
+        lead = f"You will give stars to {len(poll_round.options)} options, hidden until the reveal."
+        show(h.p(".vote-lead")[lead])
         ask_who(while_invited, poll_round, device)
     elif voter.finished:
         _notice(["Thank you, ", h.bdi[voter.name]], "Your votes are saved. Wait for the result.")
@@ -106,7 +111,7 @@ def _vote(poll: Poll, poll_round: PollRound, voter: Voter | None) -> None:
         st.button("Change my votes", width="stretch", on_click=reopen)
     else:
         ballot(while_invited, poll_round, voter)
-        if not voter.answered and poll.data is not None:
+        if not voter.answered and poll.data is not None and not is_recognised:
             leave = action(lambda: while_invited().pass_on(device))
             st.button(markdown_safe(f"I am not {voter.name}"), type="tertiary", on_click=leave)
 

@@ -1,13 +1,19 @@
-"""A revealed round: the winner and why, who gave up most, and what other rules would choose."""
+"""A round as HTML: its question and options, and then its winner, the reason and the cost."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import htpy as h
+from markupsafe import Markup
 
+from dashboard.cache import cached
 from dashboard.components.bars import Bar, bars
 from dashboard.components.charts import ACCENT
-from dashboard.components.text import counted
-from engine.groups import Vote
+from dashboard.components.text import counted, listed
+from dashboard.markup import render
+from dashboard.views.guests.rounds import MAKE_UP
+from engine.groups import Round, Vote
+from engine.workspace import Poll
 from engine.workspace.polls import PollRound
 
 STYLE = Path(__file__).with_name("vote.css")
@@ -16,6 +22,8 @@ USUAL_QUESTION = "Which of our options do we take?"
 _MOST_BARS = 6
 """With the rest of the result, these fill a laptop's screen without scrolling."""
 _MOST_TIED = 4
+_MANY_OPTIONS, _MANY_LETTERS = 12, 240
+"""Beyond either, a projector's screen holds the options only in smaller type."""
 _LONG_TITLE = 28
 """Characters. Beyond this, the largest type would take more than two lines on a phone."""
 _ALSO_RAN = "rgba(138, 148, 160, 0.6)"
@@ -27,12 +35,37 @@ def heading(poll_round: PollRound) -> h.Element:
     return h.h1(".vote-question")[h.bdi[poll_round.question or USUAL_QUESTION], " ", place]
 
 
-def result_card(vote: Vote, *, small: bool = False) -> h.Element:
-    """The whole result. It lays itself out for a phone, a laptop or a projector."""
+def option_list(poll_round: PollRound) -> h.Element:
+    """What is on offer."""
+    many = len("".join(poll_round.labels)) > _MANY_LETTERS or len(poll_round.labels) > _MANY_OPTIONS
+    return h.ul(class_=["vote-options", {"many": many}])[
+        [h.li[h.bdi[label]] for label in poll_round.labels]
+    ]
+
+
+def round_result(poll: Poll, poll_round: PollRound) -> Markup:
+    """A revealed round's result. It can no longer change, so it is drawn once for all phones."""
+    return cached(_round_result, poll, poll_round)
+
+
+def _round_result(poll: Poll, poll_round: PollRound) -> Markup:
+    vote, earlier = poll.result(poll_round), poll.earlier(poll_round)
+    owed = []
+    if earlier and poll_round.strategy == MAKE_UP:
+        outcome = earlier[-1].satisfaction or {}
+        owed = Round((), {name: outcome[name] for name in vote.members if name in outcome}).losers
+    return render(result_card(vote, owed=owed))
+
+
+def result_card(vote: Vote, *, owed: Sequence[str] = (), small: bool = False) -> h.Element:
+    """The whole result. It lays itself out for a phone, a laptop or a projector.
+
+    `owed` are the voters who had more say, to make up for the round before.
+    """
     counting = f"{counted(len(vote.members), 'voter')}, counted by the rule “{vote.label}”."
     return h.div(class_=["vote-result", {"small": small}])[
         h.div(".vote-result-grid")[
-            _winner(vote),
+            _winner(vote, owed),
             h.section(".vote-stars")[h.h2["Average stars, out of 5"], _standings(vote)],
             h.section[h.h2["Who gave up most"], h.p[vote.cost]],
             h.section[h.h2["Other ways of counting"], [h.p[line] for line in vote.otherwise]],
@@ -41,19 +74,23 @@ def result_card(vote: Vote, *, small: bool = False) -> h.Element:
     ]
 
 
-def _winner(vote: Vote) -> h.Element:
+def _winner(vote: Vote, owed: Sequence[str]) -> h.Element:
     winners = vote.tied or [vote.winner]
     titles = [h.li[h.bdi[title]] for title in winners[:_MOST_TIED]]
     if len(winners) > _MOST_TIED:
         titles.append(h.li[f"and {len(winners) - _MOST_TIED} more"])
     is_long = len(winners) > 2 or max(map(len, winners)) > _LONG_TITLE
-    runner_up = None
+    reason, runner_up = vote.reason, None
+    if owed:
+        reason += f" {listed(owed, 3)} had more say, for giving up most last time."
     if vote.runner_up is not None and not vote.tied:
-        runner_up = h.p(".vote-runner-up")["Runner-up: ", h.b[h.bdi[vote.runner_up]]]
+        second = getattr(vote, "runners_up", [vote.runner_up])
+        place = "Runner-up: " if len(second) == 1 else "Tied for second: "
+        runner_up = h.p(".vote-runner-up")[place, h.b[h.bdi[listed(second, 3)]]]
     return h.section(class_=["vote-winner", {"tie": bool(vote.tied)}], role="status")[
         h.h2["It is a tie" if vote.tied else "The winner"],
         h.ul(class_={"long": is_long})[titles],
-        h.p[vote.reason],
+        h.p[reason],
         runner_up,
     ]
 
