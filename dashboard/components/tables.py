@@ -28,12 +28,12 @@ def cell(content: h.Node, shade: float | None = None, **attributes: h.Attribute)
     """A cell for `row`, shaded from 0 to 1. It is clear with no shade, or with NaN."""
     if shade is not None and not isnan(shade):
         attributes["style"] = f"--shade:{min(max(shade, 0), 1):.2f}"
-    return h.td(attributes)[content]
+    return h.td(**attributes)[content]
 
 
 def row(heading: h.Node, cells: Iterable[h.Node], **attributes: h.Attribute) -> h.Element:
     """A row for `table`: its heading, then each `cell`."""
-    return h.tr(attributes)[h.th(scope="row")[heading], list(cells)]
+    return h.tr(**attributes)[h.th(scope="row")[heading], list(cells)]
 
 
 def table(

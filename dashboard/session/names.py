@@ -15,13 +15,15 @@ _MADE_UP = (
 )
 MADE_UP = tuple(_MADE_UP.split())
 """Short enough to head a column on a phone."""
+GUEST = " (guest)"
+"""Follows the name of a guest who shares it with a member."""
 
 
-def made_up(data: Dataset, person: Person) -> str | None:
-    """A name for a user who is known by an id alone. It is the same in every group."""
-    if person.id not in data.users or person.id in data.user_names:
-        return None
-    return MADE_UP[data.users.get_loc(person.id) % len(MADE_UP)]
+def made_up(data: Dataset, user: str) -> str:
+    """A name for a user who is known by an id alone, the same in every group. Others have none."""
+    if user not in data.users or user in data.user_names:
+        return ""
+    return MADE_UP[data.users.get_loc(user) % len(MADE_UP)]
 
 
 def for_the_screen(data: Dataset, people: Sequence[Person], *, invent: bool) -> tuple[Person, ...]:
@@ -29,11 +31,17 @@ def for_the_screen(data: Dataset, people: Sequence[Person], *, invent: bool) -> 
 
     With `invent`, users who are known by an id alone get a made-up name.
     """
-    names = [(made_up(data, person) if invent else None) or person.name for person in people]
+    names = [(made_up(data, person.id) if invent else "") or person.name for person in people]
     bearers = Counter(names)
+    users_called = Counter(
+        name for person, name in zip(people, names, strict=True) if person.id in data.users
+    )
     shown = []
     for person, name in zip(people, names, strict=True):
         if bearers[name] > 1:
-            name = f"{name} ({person.id if person.id in data.users else 'guest'})"
+            if person.id not in data.users:
+                name += GUEST
+            elif users_called[name] > 1:
+                name += f" ({person.id})"
         shown.append(person if name == person.name else replace(person, name=name))
     return tuple(shown)

@@ -1,143 +1,200 @@
-"""The list, and who is happy with it. The report reuses the words and the table."""
+"""The answer on the Group page: the top pick, the list, and who gives up most for it."""
 
-from collections.abc import Sequence
-from html import escape
+from functools import partial
 
+import htpy as h
 import numpy as np
 import streamlit as st
 
 from dashboard.cache import cached
-from dashboard.components.glossary import GLOSSARY, tip
-from dashboard.components.tables import heat_table, member_heading
-from dashboard.components.text import counted, hinted, listed, notes, percent
-from dashboard.markup import markdown_safe
+from dashboard.components.controls.clicks import on_click
+from dashboard.components.text import counted, finding, listed, notes
+from dashboard.markup import markdown_safe, show
 from dashboard.session import current
-from dashboard.session.state import settings
-from dashboard.views.group import bars
-from engine.groups import Ballot, Recommendation, decide, guarantee
-from engine.groups.metrics import share
-from engine.groups.tastes import cohesiveness
-from engine.predictors import sameness
+from dashboard.session.current import Origin
+from dashboard.session.state import link_params, settings, update
+from dashboard.views.group import answers, drawing, wording
+from dashboard.views.group.listing import Listing, Member
+from dashboard.views.guests import panels
+from engine.data import Person
+from engine.groups import Ballot, Recommendation, explain, next_step
+from engine.predictors import Model, mean_correlation
 
-BESIDE_THE_BARS = 10
+_MEMBERS_BESIDE_THE_BARS = 9
 """The table of a larger group needs the whole width of the page."""
-_SAME_RANKING, _FULL_COVERAGE = 0.98, 0.995
-_ROOM_FOR_TASTES = 7
+_SAME_RANKING = 0.98
+"""The mean correlation of members' scores from which the page warns. A judgement."""
+_ENOUGH_TO_COMPARE = 10
+"""Over fewer candidates than this, any predictor's scores may agree by chance."""
 
 
-def headline(result: Recommendation) -> tuple[str, ...]:
-    """The finding, then the phrases in it to pick out."""
-    top = result.ballot.data.labels[result.positions[0]]
-    names, points = result.ballot.names, result.points
-    order = np.argsort(result.satisfied, kind="stable")
-    unhappy = [names[m] for m in order if result.unhappy[m]]
-    best, worst = (f"{names[m]} ({points[m]}%)" for m in order[[-1, 0]])
-    if len(names) == 1:
-        verdict = f"{names[0]} is {points[0]}% satisfied with the list."
-    elif not unhappy:
-        verdict = f"Everyone is happy with the list; {worst} gets the least from it."
-    elif len(unhappy) == len(names):
-        verdict = f"Nobody is happy with the list; {best} comes closest."
-    else:
-        verb = "is" if len(unhappy) == 1 else "are"
-        verdict = f"The list suits {best} best, and {listed(unhappy)} {verb} unhappy with it."
-    return f"The top pick is {top}. {verdict}", top, *filter(None, [listed(unhappy)])
-
-
-def context(result: Recommendation) -> str:
-    """Who the list is for and how it was made, since the sidebar may be out of sight."""
-    now, ballot = settings(), result.ballot
-    size = len(ballot.people)
-    who = counted(size, "member") if now.members else f"{counted(size, 'user')} drawn from the data"
-    said = f"One list for {who}, from predicted scores. Strategy: {result.label}."
-    if result.strategy == "average":
-        return said
-    plain = cached(decide, ballot, "average", now.k, **current.decision("average"))
-    before, after = plain.points, result.points
-    change = after - before
-    moves = [
-        f"{ballot.people[m].name} {verb} from {before[m]}% to {after[m]}%"
-        for m, verb, sign in ((change.argmax(), "rises", 1), (change.argmin(), "falls", -1))
-        if sign * change[m] > 0
-    ]
-    return f"{said} Next to Average, {listed(moves)}." if moves else said
-
-
-def list_table(result: Recommendation, tastes: Sequence[str]) -> str:
-    """Every member's score for every listed item, as HTML."""
-    ballot, data = result.ballot, result.ballot.data
-    shown, fallback = (cells[:, result.positions].T for cells in ballot.predicted)
-    rated = ballot.model.predicts_ratings
-    if rated:
-        shades = (shown - data.scale.low) / data.scale.span
-    else:  # as shares of the best candidate, a member's column averages to their satisfaction
-        shades = shown = share(shown, ballot.scores.max(axis=1))
-    texts = [
-        [(f"{s:.1f}" if rated else percent(s)) + "†" * f for s, f in zip(row, marks, strict=True)]
-        for row, marks in zip(shown.tolist(), fallback.tolist(), strict=True)
-    ]
-    rows = [
-        f'<span class="rank">{rank}</span>{escape(label)}'
-        for rank, label in enumerate(data.labels[result.positions], 1)
-    ]
-    columns = [
-        member_heading(m, *who) for m, who in enumerate(zip(ballot.names, tastes, strict=True))
-    ]
-    return heat_table(data.noun.capitalize(), rows, columns, texts, shades**2)
-
-
-def show_list(result: Recommendation) -> None:
-    """The table, with whatever qualifies it."""
-    ballot, data = result.ballot, result.ballot.data
-    people = ballot.people
-    roomy = len(people) <= _ROOM_FOR_TASTES
-    unit = "Predicted ratings." if ballot.model.predicts_ratings else "100% is their best option."
-    st.subheader("How much each member would like it", help=f"{tip('score')} {unit}")
-    tastes = [current.taste(person) if roomy else "" for person in people]
-    table = list_table(result, tastes)
-    st.html(f'<div class="even">{table}</div>')
-
-    small_print = [*result.notes, *ballot.model.notes]
-    if fallbacks := int(ballot.predicted.fallback[:, result.positions].sum()):
-        small_print.append(f"† {counted(fallbacks, 'fallback')}. {tip('fallback')}")
-    if (covered := ballot.coverage.mean()) < _FULL_COVERAGE:
-        small_print.append(
-            f"The predictor's coverage is {percent(covered)}: its other scores for these members "
-            "and candidates are fallbacks."
+def listing() -> Listing:
+    """The list on show."""
+    result = answers.vote() or current.recommendation()
+    people = current.people()
+    unsure = result.ballot.little_known if isinstance(result, Recommendation) else None
+    members = tuple(
+        Member(
+            person,
+            seat,
+            current.identity(person),
+            current.taste(person),
+            little_known=unsure is not None and bool(unsure[seat]),
         )
-    if proof := guarantee(result):
-        small_print.append(proof)
-    notes(small_print)
-    all_known = all(len(person.items) for person in people)  # else it is not the predictor's doing
-    if len(people) > 1 and all_known and cached(_sameness, ballot) > _SAME_RANKING:
+        for seat, person in enumerate(people)
+        if person.id in result.members
+    )
+    return Listing(result, current.dataset(), members)
+
+
+def who(shown: Listing) -> str:
+    """Whom the list is for and how it was made, since the sidebar may be out of sight."""
+    data, size = shown.data, len(current.people())
+    match current.origin():
+        case Origin.EXAMPLE:
+            group = f"An example group of {size}, picked to show what a strategy can change"
+        case Origin.DRAWN:
+            group = f"{counted(size, 'user')} drawn from the data"
+        case Origin.OWN_GROUP:
+            group = f"{data.group_label(str(current.own_group()))}, one of the data's own groups"
+        case Origin.SHEET:
+            everyone = int(np.count_nonzero(data.user_counts))
+            some = f"The first {size} of the {everyone}" if size < everyone else f"All {size}"
+            group = f"{some} people on the sheet"
+        case Origin.CHOSEN:
+            group = counted(size, "member")
+    made_up = current.invents_names() and any(m.person.id in data.users for m in shown.members)
+    names = " Users' names are made up." if made_up else ""
+    return f"{group}.{names} Strategy: {shown.result.label}."
+
+
+def show_pick(shown: Listing) -> None:
+    """The card of the top pick, or of the row that was clicked, and what can be done with it."""
+    now = settings()
+    column = shown.items.index(now.why) if now.why in shown.items else 0
+    item, result = shown.items[column], shown.result
+    card = st.container(key="pick", gap="xsmall")
+    left, right = (card, card) if drawing.is_a_crowd(shown) else card.columns(2, gap="xsmall")
+    show(drawing.pick_title(shown, column), within=left)
+    with right:
+        show(drawing.pick_standings(shown, column, ratings(shown, column)))
+        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+            if isinstance(result, Recommendation) and not now.present:
+                panels.pick_button(result, item)
+                # The key ties a tap to the item on show, so a double tap cannot veto the next.
+                veto = partial(update, veto=(*now.veto, item), why="")
+                st.button("Veto", key=f"veto_{item}", icon=":material/block:", on_click=veto)
+            answers.button(shown)
+
+
+def ratings(shown: Listing, column: int) -> np.ndarray | None:
+    """Each member's rating of a listed item, given or predicted, if the data has ratings."""
+    data, result = shown.data, shown.result
+    if not isinstance(result, Recommendation):
+        return np.where(shown.given[:, column], shown.scores[:, column], np.nan)
+    if data.kind != "ratings":
+        return None
+    if shown.in_ratings:
+        return shown.scores[:, column]
+    position = result.positions[column : column + 1]
+    own = result.ballot.ratings_at_positions(position)[:, 0]
+    predicted = cached(_stars, current.fitted("stars"), tuple(result.ballot.people))
+    return np.where(np.isnan(own), predicted[:, position[0]], own)
+
+
+def _stars(model: Model, people: tuple[Person, ...]) -> np.ndarray:
+    return model.score(people).values
+
+
+def show_list(shown: Listing) -> None:
+    """The finding, and under it the table beside the bars."""
+    finding(wording.list_verdict(shown), context=who(shown))
+    if len(shown.members) <= _MEMBERS_BESIDE_THE_BARS:
+        left, right = st.columns([2, 1], gap="medium")
+    else:
+        left, right = st.container(), st.container(width=640)
+    with left:
+        _table(shown)
+    with right:
+        if shown.candidates > 1:
+            show(
+                _heading("Satisfaction", wording.satisfaction_meaning(shown)),
+                drawing.satisfaction_bars(shown),
+            )
+        _next_step(shown)
+
+
+def _heading(words: str, meaning: str) -> h.Element:
+    return h.p(".heading")[h.b[words], " ", h.span[meaning]]
+
+
+def _table(shown: Listing) -> None:
+    result, chosen = shown.result, settings().why
+    opened = None
+    if chosen in shown.items and isinstance(result, Recommendation):
+        opened = cached(explain, result, chosen)
+    meaning = wording.score_meaning(shown)
+    if isinstance(result, Recommendation):
+        meaning += " Click a row to see why."
+    moves = answers.moves(shown)
+    show(
+        _heading("The list", meaning),
+        drawing.list_table(shown, clicks=True, opened=opened, chosen=chosen, moves=moves),
+    )
+    on_click(drawing.ROW_CLICK, _toggle_row)
+    notes(wording.small_print(shown))
+    if isinstance(result, Recommendation) and cached(_ranks_alike, result.ballot):
         st.warning(
-            f"This predictor ranks the {markdown_safe(data.noun)}s almost identically for all "
-            "members, so their satisfaction says little about their own tastes.",
+            markdown_safe(
+                f"This predictor ranks the {shown.data.noun}s almost identically for all members, "
+                "so their satisfaction says little about their own tastes."
+            ),
             icon=":material/content_copy:",
         )
 
 
-def _sameness(ballot: Ballot) -> float:
-    return sameness(ballot.scores)
+def _toggle_row(item: str) -> None:
+    update(why="" if item == settings().why else item)
 
 
-def show_satisfaction(result: Recommendation) -> None:
-    """The group's three figures, and a bar for each member."""
-    people = result.ballot.people
-    st.subheader("Who is happy with the list", help=tip("satisfaction"))
-    alike = cached(cohesiveness, result.ballot.data, tuple(people))
-    figures = {
-        "group-satisfaction": percent(result.group_satisfaction),
-        "dissatisfaction": f"{result.unhappy.sum()} of {len(people)}",
-        "cohesiveness": "–" if alike is None else percent(alike),
-    }
-    st.html(bars.STYLE)
-    st.html(
-        bars.satisfaction_bars(result)
-        + '<dl class="figures">'
-        + "".join(
-            f"<div><dt>{hinted(GLOSSARY[term].label, tip(term))}</dt><dd>{value}</dd></div>"
-            for term, value in figures.items()
+def _ranks_alike(ballot: Ballot) -> bool:
+    """Whether the predictor is to blame for members' scores being alike."""
+    if ballot.as_given or ballot.little_known.any() or len(ballot.people) < 2:
+        return False
+    enough = ballot.scores.shape[1] >= _ENOUGH_TO_COMPARE
+    return enough and mean_correlation(ballot.scores) > _SAME_RANKING
+
+
+def _next_step(shown: Listing) -> None:
+    """A strategy that would help this group, if there is one. After it, what it changed."""
+    result = shown.result
+    if not isinstance(result, Recommendation):
+        return
+    offer = partial(st.button, icon=":material/arrow_forward:", width="stretch")
+    step = cached(next_step, result) if result is shown.judged else None
+    if step:
+        take = partial(update, strategy=step.strategy, combine="predictions", why="")
+        offer(markdown_safe(step.label), key="next_step", type="primary", on_click=take)
+        return
+    if result is shown.judged:
+        notes(_against_average(shown, result))
+    if offer("Compare the strategies", key="to_compare"):
+        st.switch_page("app_pages/compare.py", query_params=link_params())
+
+
+def _against_average(shown: Listing, result: Recommendation) -> list[str]:
+    before, after = cached(_under_average, result).points, result.points
+    change = after - before
+    moves = [
+        f"{shown.members[row].name} {verb} from {before[row]}% to {after[row]}%"
+        for row, verb, moved in (
+            (change.argmax(), "rises", change.max() > 0),
+            (change.argmin(), "falls", change.min() < 0),
         )
-        + "</dl>"
-    )
+        if moved
+    ]
+    return [f"Next to Average, {listed(moves)}."] if moves else []
+
+
+def _under_average(result: Recommendation) -> Recommendation:
+    return result.under("average")

@@ -1,4 +1,4 @@
-"""How satisfaction and unhappiness move with the list's length and the group's cohesiveness."""
+"""How satisfaction and dissatisfaction move with the list's length and the group's cohesiveness."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,12 +10,11 @@ from dashboard.cache import cached
 from dashboard.components import charts
 from dashboard.components.glossary import GLOSSARY
 from dashboard.components.text import notes
-from dashboard.jobs import progress_bar
+from dashboard.jobs import queued
 from dashboard.session import current
 from dashboard.session.settings.shared import MAX_K
 from dashboard.session.state import settings
-from engine.groups import by_k, cohesiveness
-from engine.groups.cohesion_curve import GROUPS_A_LEVEL, by_cohesion
+from engine.groups import GROUPS_A_LEVEL, by_cohesion, by_k, cohesiveness
 
 _LENGTHS = 1, 2, 3, 5, 7, 10, 15, 20, 30, 40, MAX_K
 
@@ -33,7 +32,7 @@ def _by_length() -> None:
     now = settings()
     lengths = tuple(sorted({*_LENGTHS, now.k}))
     curve = cached(by_k, current.ballot(), now.strategy, lengths, **current.decision(now.strategy))
-    st.subheader("With a longer or shorter list")
+    st.subheader("With a longer or shorter list", anchor=False)
     here = charts.rule("x", min(now.k, int(curve.ks[-1])), "This list")
     _lines("k", curve.ks.tolist(), curve.satisfaction, curve.dissatisfaction, [here])
 
@@ -41,13 +40,12 @@ def _by_length() -> None:
 def _by_cohesiveness() -> None:
     now, data, people = settings(), current.dataset(), current.people()
     size = min(len(people), int(np.count_nonzero(data.user_counts)))
-    st.subheader("With members more or less alike")
+    st.subheader("With members more or less alike", anchor=False)
     if size < 2:
         notes(["This needs a group of two or more."])
         return
     options = current.filters() | current.decision(now.strategy) | {"weights": None, "earlier": ()}
-    with progress_bar():
-        curve = cached(by_cohesion, current.model(), size, now.strategy, now.k, **options)
+    curve = queued(by_cohesion, current.model(), size, now.strategy, now.k, **options)
     alike = cached(cohesiveness, data, people)
     here = [] if alike is None else [charts.rule("x", alike, "This group")]
     x, satisfaction, dissatisfaction = curve.to_numpy().T
@@ -85,9 +83,9 @@ def _lines(
         traces,
         height=340,
         xaxis=charts.axis(label, zeroline=False, **x_axis),
-        yaxis=charts.axis("Satisfaction; share unhappy", range=[0, 1], tickformat=".0%"),
+        yaxis=charts.axis("Satisfaction; share dissatisfied", range=[0, 1], tickformat=".0%"),
         legend={"orientation": "h", "x": 0, "y": 1.08, "yanchor": "bottom"},
         shapes=marks,
         hovermode="x unified",
     )
-    charts.show(chart, f"by_{term}", f"Satisfaction and unhappy members by {label.lower()}")
+    charts.show(chart, f"by_{term}", f"Satisfaction and dissatisfied members by {label.lower()}")

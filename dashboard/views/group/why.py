@@ -1,53 +1,58 @@
-"""The reasons for a listed item, and against any other."""
+"""The reasons against any item that is not on the list."""
 
 from functools import partial
-from html import escape
 
 import streamlit as st
 
 from dashboard.cache import cached
-from dashboard.components.tables import member_heading
+from dashboard.components.text import notes
 from dashboard.jobs import queued
-from dashboard.session.state import control, settings, update
+from dashboard.markup import markdown_safe, show
+from dashboard.session.state import settings, update
+from dashboard.views.group import drawing
+from dashboard.views.group.listing import Listing, title_of
 from engine.groups import Recommendation, explain
 from engine.guests import Titles
 
-_ROLES = {"pushed": "▲ Pushed it up", "content": "● Content", "compromised": "▼ Compromised"}
+_OTHER_MATCHES = 4
 
 
-def why(result: Recommendation) -> None:
-    """Choose an item, and see each member's view of it."""
-    data = result.ballot.data
-    left, right = st.columns(2)
-    query = right.text_input("Why not…?", placeholder=f"Search any {data.noun}", type="search")
-    found = queued(Titles, data).search(query) if query.strip() else []
-    if query.strip() and not found:
-        right.caption(f"No {data.noun} has a name like that.")
-    if found and query != st.session_state.get("_why_query"):
-        update(why=found[0])
-    st.session_state["_why_query"] = query
+def asked_about(shown: Listing) -> str | None:
+    """The item that the visitor asked about, if it is not on the list."""
+    item = settings().why
+    return item if item in shown.data.items and item not in shown.items else None
 
-    item = settings().why if settings().why in data.items else result.items[0]
-    options = list(dict.fromkeys([*found, *result.items, item]))
-    labels = data.labels_of(options)
-    left.selectbox(
-        "Why this?",
-        options,
-        format_func=labels.__getitem__,
-        **control("why", item, lambda chosen: update(why=chosen)),
+
+def why_not(shown: Listing, result: Recommendation) -> None:
+    """Search for any item, and see the reasons and each member's view."""
+    data = shown.data
+    query = st.text_input(
+        "Why not…?",
+        key="why_query",
+        placeholder=f"Search any {data.noun}",
+        type="search",
+        label_visibility="collapsed",
+        width=480,
+        on_change=lambda: update(why=next(iter(_search(shown)), "")),
     )
-
-    explanation = cached(explain, result, item)
-    members = result.ballot.members
-    cards = "".join(
-        f"<li><b>{member_heading(members.index(voice.person.id), voice.person.name)}</b>"
-        f"<span class='role'>{_ROLES[voice.role]}</span><p>{escape(voice.sentence)}</p></li>"
-        for voice in explanation.voices
-    )
-    st.html(
-        f"<p><b>{escape(explanation.headline)}</b> {escape(' '.join(explanation.sentences))}</p>"
-        f"<ul class='voices'>{cards}</ul>"
-    )
+    found = _search(shown)
+    if query and not found:
+        notes([f"No {data.noun} in this data has a name like that."])
+    item = settings().why
+    if item not in found and not asked_about(shown):
+        return
+    if others := [other for other in found if other != item][:_OTHER_MATCHES]:
+        with st.container(horizontal=True, gap="small", vertical_alignment="center"):
+            st.caption("Or did you mean", width="content")
+            for other in others:
+                label, ask = markdown_safe(title_of(data, other)), partial(update, why=other)
+                st.button(label, key=f"why_{other}", type="tertiary", on_click=ask)
+    show(drawing.reasons(shown, cached(explain, result, item)))
     if item in settings().veto:
-        others = tuple(other for other in settings().veto if other != item)
-        st.button("Lift the veto", icon=":material/undo:", on_click=partial(update, veto=others))
+        rest = tuple(other for other in settings().veto if other != item)
+        st.button("Lift the veto", icon=":material/undo:", on_click=partial(update, veto=rest))
+
+
+def _search(shown: Listing) -> list[str]:
+    query = (st.session_state.get("why_query") or "").strip()
+    return queued(Titles, shown.data).search(query) if query else []

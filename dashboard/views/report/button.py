@@ -1,63 +1,57 @@
 """The menu of things to hand over."""
 
+from functools import partial
+
 import streamlit as st
 
 from dashboard.components.text import file_name
 from dashboard.session.links import GRANTS, link, origins_for_phones, public_view
-from dashboard.session.state import settings
-from engine.groups import Recommendation
+from dashboard.views.group.listing import Listing
+from dashboard.views.report.gathering import gather, needs_workspace
 from engine.io import safe_csv
 
 _QUICK_TO_TEST = 1_000_000
-# A click straight after "Hide names" would otherwise fetch the files that still have them.
-_WAIT_FOR_THE_RUN = """<style>
-body:not(:has([data-test-script-state="notRunning"])) .st-key-report_files { pointer-events: none; }
-</style>"""
+"""Up to this many ratings, the test against bestsellers takes a few seconds."""
 
 
-def report_button(result: Recommendation) -> None:
+def report_button(shown: Listing) -> None:
     """A report, the list as CSV, and a link. Nothing is prepared until the menu is opened."""
     menu = st.popover("Share", icon=":material/ios_share:", key="share", on_change="rerun")
     if menu.open:
         with menu, st.container(width=400):
-            _menu(result)
+            _files(shown)
+            _link()
 
 
-def _menu(result: Recommendation) -> None:
-    from dashboard.views.report.gathering import gather, needs_workspace
-
-    data = result.ballot.data
-    hidden = st.toggle(
-        "Hide names",
-        key="report_hidden",
-        persist_state="session",
-        help="The files then say Member 1, Member 2 and so on.",
-    )
+def _files(shown: Listing) -> None:
     test = st.toggle(
-        "Test against bestsellers",
-        data.observed.nnz <= _QUICK_TO_TEST,
+        "In the report, test against bestsellers",
+        shown.data.observed.nnz <= _QUICK_TO_TEST,
         help="Fits the predictor again with some ratings hidden, so the report takes longer.",
     )
-    report = gather(result, hidden=hidden, test=test)
-    st.html(_WAIT_FOR_THE_RUN)
-    with st.container(key="report_files", horizontal=True, gap="xsmall"):
-        st.download_button(
-            "Download report",
-            report.html,
-            file_name("tastemates-report.html", data),
-            "text/html",
-            type="primary",
-            on_click="ignore",
+    # Each file has a button of its own. With a switch, a click made before the page had caught up
+    # would fetch the file that still has the names.
+    for hidden, ending in (False, ""), (True, ", no names"):
+        report = gather(shown, hidden=hidden, test=test)
+        with st.container(horizontal=True, gap="xsmall"):
+            download = partial(
+                st.download_button, icon=":material/download:", on_click="ignore", width="stretch"
+            )
+            name = file_name("tastemates-report.html", shown.data)
+            download(f"Report{ending}", report.html, name, "text/html")
+            name = file_name("tastemates-list.csv", shown.data)
+            download(f"List as CSV{ending}", safe_csv(report.listing.table()), name)
+
+
+def _link() -> None:
+    with_key = False
+    if needs_workspace():
+        st.caption(
+            "This view rests on your workspace, which the link below does not open. A link with "
+            f"your key does. {GRANTS}"
         )
-        table = safe_csv(report.result.table().round(3).reset_index(allow_duplicates=True))
-        st.download_button(
-            "List as CSV", table, file_name("tastemates-list.csv", data), on_click="ignore"
-        )
-    private = needs_workspace(result)
-    view = public_view(workspace=settings().workspace if private else "")
-    st.caption(
-        f":material/key: This view needs your workspace, so its link holds the key. {GRANTS}"
-        if private
-        else "This link shows the same view, and gives no access to anything of yours."
-    )
-    st.code(link(view, origin=next(iter(origins_for_phones()), None)), language=None)
+        with_key = st.toggle("Put my key in the link")
+    else:
+        st.caption("This link shows the same view, and gives no access to anything of yours.")
+    origin = next(iter(origins_for_phones()), None)
+    st.code(link(public_view(), origin=origin, with_key=with_key), language=None)

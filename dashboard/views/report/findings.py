@@ -1,17 +1,16 @@
 """The two questions that a report's reader asks, answered in sentences."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from dashboard.components.text import listed
 from dashboard.jobs import queued
 from engine import InputError
 from engine.cache import stored
-from engine.evaluation.choices import Named
-from engine.evaluation.studies import study
-from engine.evaluation.studies.bestsellers import BASELINE
-from engine.groups import Recommendation, advise, decide
+from engine.groups import Recommendation, next_step
 
-_FAIRER = "fairest", "fewest-unhappy"
+Tuned = tuple[str, tuple[tuple[str, object], ...]]
+"""A method's key and its changed parameters."""
+
+_BESTSELLERS = "popular"
 
 
 class Verdict(NamedTuple):
@@ -23,37 +22,28 @@ class Verdict(NamedTuple):
     shares: tuple[tuple[str, float, float], ...] = ()
 
 
-def who_loses(result: Recommendation, decision: dict[str, Any]) -> str:
-    """Who is worst served, and whether a fairer list would be worth its price."""
-    names = result.ballot.names
-    if len(names) == 1:
-        return "Nobody: with one member, the list is their own."
-    points = result.points
-    unhappy = [name for name, under in zip(names, result.unhappy, strict=True) if under]
-    worst = [name for name, own in zip(names, points, strict=True) if own == points.min()]
-    options = {name: decision[name] for name in ("threshold", "earlier")}
-    fairer = [decide(result.ballot, key, len(result.items), **options) for key in _FAIRER]
-    return (
-        f"The list does least for {listed(worst)}, with {points.min()}% satisfaction. "
-        f"Under the threshold of {result.threshold:.0%}: {listed(unhappy, 20) or 'nobody'}. "
-        f"Two fairer ways of deciding were tried. {advise(result, fairer).sentence}"
-    )
+def better_way(result: Recommendation) -> str:
+    """What the suggested next step would change, if there is one."""
+    step = next_step(result)
+    return f"Another strategy would help this group. {step.sentence}" if step else ""
 
 
-def against_bestsellers(result: Recommendation, predictor: Named, strategy: Named) -> Verdict:
+def against_bestsellers(result: Recommendation, predictor: Tuned, strategy: Tuned) -> Verdict:
     """The verdict of hidden ratings, because a model that judges its own list always wins."""
-    if predictor[0] == BASELINE:
+    from engine.evaluation import study  # the Group page starts without it
+
+    if predictor[0] == _BESTSELLERS:
         return Verdict("This list is the bestsellers: its predictor scores by popularity alone.")
     try:
         outcome = queued(
             stored,
             study,
             result.ballot.data,
+            "bestsellers",
             predictors=(predictor,),
             strategies=(strategy,),
             size=(len(result.ballot.people),),
             k=(len(result.items),),
-            threshold=result.threshold,
         )
     except InputError as refusal:
         return Verdict(f"This could not be tested. {refusal}")

@@ -1,5 +1,7 @@
 """What the visitor's settings put into a report."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from dashboard.components.glossary import GLOSSARY
@@ -7,84 +9,126 @@ from dashboard.components.text import counted, percent
 from dashboard.session import current, members, store
 from dashboard.session.links import link, public_view
 from dashboard.session.state import settings
+from dashboard.views.group import results
+from dashboard.views.group.listing import Listing, title_of
+from dashboard.views.guests.rounds import last_round
 from dashboard.views.guests.what_if import described
-from dashboard.views.report.document import Report, anonymous
-from engine.groups import STRATEGIES, Recommendation
+from dashboard.views.report.document import Report
+from engine.groups import MEASURES, STRATEGIES, Recommendation
+from engine.methods import Method
 from engine.predictors import PREDICTORS
 
 
-def gather(result: Recommendation, *, hidden: bool, test: bool) -> Report:
-    """The report of the view on show."""
-    now, data, people = settings(), result.ballot.data, result.ballot.people
-    shown = anonymous(result) if hidden else result
-    edits = members.edits(data, people)
-    real = {p.id: p for p in members.resolve(data, result.ballot.members, what_ifs=False)}
-    what_ifs = [described(data, real[edit.person], edit) for edit in edits]
-    if hidden and edits:
-        what_ifs = [f"It includes {counted(len(edits), 'changed rating')}."]
+def gather(shown: Listing, *, hidden: bool, test: bool) -> Report:
+    """The report of the view on show. If names are `hidden`, nothing in it says who is who."""
+    now, predictor = settings(), current.predictor()
+    listing = anonymous(shown) if hidden else shown
+    methods = None
+    if test and predictor in PREDICTORS:
+        methods = current.tuned(PREDICTORS[predictor]), current.tuned(STRATEGIES[now.strategy])
     return Report(
-        shown,
-        current.tuned(PREDICTORS[now.predictor]),
-        current.tuned(STRATEGIES[now.strategy]),
+        listing,
+        results.ratings(shown, 0),
         current.decision(now.strategy),
-        _settings(shown),
-        *_link(result, hidden),
-        rounds=members.rounds(data, people),
-        what_ifs=what_ifs,
-        test=test,
-        hidden=hidden,
+        _circumstances(listing, hidden),
+        _settings(listing, hidden),
+        *_link(hidden),
+        tested=methods,
     )
 
 
-def needs_workspace(result: Recommendation) -> bool:
-    """Whether the view rests on an upload, a guest, a what-if or a pick."""
-    data, people = result.ballot.data, result.ballot.people
+def anonymous(shown: Listing) -> Listing:
+    """The same list for Member 1, Member 2 and so on. Ids stay inside, and are never shown."""
+    nameless = tuple(
+        member._replace(person=replace(member.person, name=f"Member {n}"), identity="", taste="")
+        for n, member in enumerate(shown.members, 1)
+    )
+    result = shown.result
+    if isinstance(result, Recommendation):
+        people = [member.person for member in nameless]
+        result = replace(result, ballot=replace(result.ballot, people=people))
+    return replace(shown, result=result, members=nameless)
+
+
+def needs_workspace() -> bool:
+    """Whether the view rests on an upload, a guest, a what-if, a pick or a vote."""
+    data, people = current.dataset(), current.people()
     return bool(
-        settings().data in store.uploads()
-        or members.guests().keys() & set(result.ballot.members)
+        _rests_on_private_data()
         or members.edits(data, people)
         or members.rounds(data, people)
+        or current.answered()
     )
 
 
-def _link(result: Recommendation, hidden: bool) -> tuple[str, str]:
+def _rests_on_private_data() -> bool:
+    return (
+        settings().data in store.uploads()
+        or current.predictor() not in PREDICTORS
+        or not members.guests().keys().isdisjoint(settings().members)
+    )
+
+
+def _link(hidden: bool) -> tuple[str, str]:
     """The report's link, and how far it reproduces the list."""
-    if settings().data in store.uploads():
-        return "", "None, since the data is private. Upload it and use the settings above."
     if hidden:
         return "", "None, since it would show who the members are."
-    if members.guests().keys() & set(result.ballot.members):
-        return "", "None, since the guests' ratings are private to a workspace."
-    if needs_workspace(result):
-        return link(public_view()), "It leaves out the what-ifs and picks, which are private."
+    if _rests_on_private_data():
+        return "", "None, since the list rests on uploads or guests, which are private."
+    if needs_workspace():
+        return link(public_view()), "It leaves out what-ifs, picks and votes, which are private."
     return link(public_view()), "It opens this same view."
 
 
-def _settings(result: Recommendation) -> dict[str, str]:
-    now, data, filters = settings(), result.ballot.data, current.filters()
+def _circumstances(listing: Listing, hidden: bool) -> list[str]:
+    """What a reader must know before believing the list."""
+    data, people, said = listing.data, current.people(), []
+    if not hidden:
+        said.append(results.who(listing))
+    if current.answered():
+        said.append("The members were asked, and their own answers replace the predictions.")
+    if isinstance(listing.result, Recommendation) and (rounds := members.rounds(data, people)):
+        said.append(last_round(listing.result, rounds))
+    if edits := members.edits(data, people):
+        said.append(f"This is a what-if, with {counted(len(edits), 'changed rating')}.")
+    if edits and not hidden:
+        real = members.resolve(data, [person.id for person in people], what_ifs=False)
+        by_id = {person.id: person for person in current.named(real)}
+        said += [described(data, by_id[edit.person], edit) for edit in edits]
+    return said
 
-    def method(registry: Any, key: str) -> str:
-        changed = "".join(f", {n} = {v}" for n, v in current.parameters(registry[key]).items())
-        return f"{registry[key].label}{changed}. {registry[key].summary}"
 
-    def titles(items: Any) -> str:
-        return "; ".join(data.labels[data.positions(items)])
+def _settings(listing: Listing, hidden: bool) -> dict[str, str]:
+    now, data, filters, predictor = settings(), listing.data, current.filters(), current.predictor()
+
+    def method(chosen: Method[Any]) -> str:
+        changed = "".join(f", {n} = {v}" for n, v in current.parameters(chosen).items())
+        return f"{chosen.label}{changed}. {chosen.summary}"
+
+    def titles(items: Iterable[str]) -> str:
+        return "; ".join(title_of(data, item) for item in items)
 
     sizes = counted(len(data.users), "user"), counted(len(data.items), data.noun)
-    earlier = [item for (item,) in current.decision(now.strategy)["earlier"]]
+    people = [" · ".join(filter(None, [m.name, m.identity])) for m in listing.members]
+    scores = "An uploaded file of scores" + (
+        "" if hidden else f": {current.predictors()[predictor]}"
+    )
+    strategy = method(STRATEGIES[now.strategy])
+    measure = MEASURES[now.satisfaction]
     facts = {
         "Data": f"{data.name}: {', '.join(sizes)}; fingerprint {data.fingerprint[:12]}",
-        "Members": ", ".join(person.name for person in result.ballot.people),
-        GLOSSARY["predictor"].label: method(PREDICTORS, now.predictor),
-        GLOSSARY["strategy"].label: method(STRATEGIES, now.strategy),
-        "Combined": "As one merged profile" if now.combine == "profiles" else "",
+        "Members": ", ".join(people),
+        "Predictor": method(PREDICTORS[predictor]) if predictor in PREDICTORS else scores,
+        "Strategy": listing.result.label if now.combine == "profiles" else strategy,
         GLOSSARY["k"].label: str(now.k),
-        GLOSSARY["threshold"].label: percent(now.threshold),
+        "Satisfaction": f"{measure.label}. {measure.summary}",
+        GLOSSARY["threshold"].label: percent(current.threshold()),
         "Weights": ", ".join(f"{weight:g}×" for weight in current.weights() or ()),
+        "Shortlist": titles([*(filters["among"] or ()), *now.typed]),
         "Genres": ", ".join(filters["genres"]),
         "Years": "–".join(map(str, filters["years"] or ())),
-        "Already rated": "Allowed" if now.rated else "Left out",
+        "Already rated": {True: "Allowed", False: "Left out", None: ""}[now.rated],
         "Vetoed": titles(filters["exclude"]),
-        "Earlier picks": titles(earlier),
+        "Earlier picks": titles(past.item for past in members.rounds(data, current.people())),
     }
     return {name: value for name, value in facts.items() if value}

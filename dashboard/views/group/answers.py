@@ -1,0 +1,141 @@
+"""Putting the list or the shortlist to the members, and what their answers changed."""
+
+from functools import partial
+
+import htpy as h
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from dashboard.cache import cached
+from dashboard.components.text import listed, shortened
+from dashboard.markup import markdown_safe, show
+from dashboard.session import candidates, current, members
+from dashboard.session.state import settings
+from dashboard.views.group.listing import Listing, title_of
+from dashboard.views.guests import panels
+from engine import InputError, groups
+from engine.groups import Recommendation, Vote
+from engine.text.groups import score_in_words
+
+
+def vote() -> Vote | None:
+    """The members' answers counted as a plain vote, if they were asked about unknown titles.
+
+    Such a title has no predictions to fill its gaps, so no title's gaps are filled that way.
+    """
+    data, now, answered = current.dataset(), settings(), current.answered()
+    if answered is None or all(option in data.items for option in answered.options):
+        return None
+    voters = {member for member, _, _ in answered.ratings}
+    rows = [row for row, person in enumerate(current.people()) if person.id in voters]
+    ids = [current.people()[row].id for row in rows]
+    votes = pd.DataFrame(np.nan, index=ids, columns=list(answered.options))
+    for member, option, rating in answered.ratings:
+        votes.loc[member, option] = rating
+    vetoes = {member: [o for who, o in answered.vetoes if who == member] for member in ids}
+    options = current.decision(now.strategy)
+    del options["combine"], options["earlier"]
+    if weights := options["weights"]:
+        options["weights"] = [weights[row] for row in rows]
+    length = len(answered.options)
+    return groups.vote(votes, now.strategy, length, scale=data.scale, vetoes=vetoes, **options)
+
+
+def button(shown: Listing | None) -> None:
+    """Put the shortlist, or else the list, to the members. Afterwards, the way back."""
+    if current.answered():
+        aside = partial(members.set_answers_aside, current.seated())
+        st.button("Back to the predictions", icon=":material/undo:", on_click=aside)
+        return
+    options = [*(shown.items if shown else ()), *settings().typed]
+    if shortlist := current.filters()["among"]:
+        vetoed = settings().veto
+        options = [*(item for item in shortlist if item not in vetoed), *settings().typed]
+    if len(options) > 1:
+        panels.ask_button(shown.result if shown else None, options)
+
+
+def unknown_titles() -> None:
+    """Say which titles on the shortlist the data lacks, and why that may be."""
+    data, typed = current.dataset(), settings().typed
+    if not typed or current.answered():
+        return
+    titles = listed([f"“{shortened(title, 60)}”" for title in typed], 5)
+    years = cached(candidates.years, data)
+    ends = f", whose catalogue ends in {years[1]}" if years else ""
+    verb, them = ("is", "it") if len(typed) == 1 else ("are", "them")
+    said = (
+        f"{titles} {verb} unknown to this data{ends}. Nothing can be predicted for {them}, but the "
+        f"members can vote on {them}."
+    )
+    st.info(markdown_safe(said), icon=":material/help:")
+
+
+def _predicted() -> Recommendation | None:
+    """The known options in the order that the predictions alone give them."""
+    data, now, answered = current.dataset(), settings(), current.answered()
+    known = tuple(option for option in answered.options if option in data.items) if answered else ()
+    if not known:
+        return None
+    try:
+        scored = cached(groups.ballot, current.model(), current.people(), among=known)
+        options = current.decision(now.strategy)
+        return cached(groups.decide, scored, now.strategy, len(known), **options)
+    except InputError:  # they have all been picked since
+        return None
+
+
+def moves(shown: Listing) -> dict[str, int]:
+    """By how many places each item rose when the answers replaced the predictions."""
+    if (before := _predicted()) is None:
+        return {}
+    was = [item for item in before.items if item in shown.items]
+    now = [item for item in shown.items if item in was]
+    return {item: was.index(item) - place for place, item in enumerate(now)}
+
+
+def what_changed(shown: Listing) -> None:
+    """Who answered, what became of the top pick, and where the predictions were most wrong."""
+    if (answered := current.answered()) is None:
+        return
+    voters, size = len({member for member, _, _ in answered.ratings}), len(current.seated())
+    who = "The members'" if voters == size else f"{voters} of the {size} members voted. Their"
+    said: list[h.Node] = [h.b[f"{who} own answers have replaced the predictions."]]
+    if (before := _predicted()) is not None:
+        was, now = (h.bdi[title_of(shown.data, result.items[0])] for result in (before, shown))
+        if before.items[0] == shown.items[0]:
+            said += [" The top pick is still ", now, "."]
+        else:
+            said += [" The top pick changed from ", was, " to ", now, "."]
+        said.append(_surprise(shown, before))
+    if isinstance(shown.result, Recommendation) and (vetoed := current.vetoed_by_answers()):
+        titles = listed([title_of(shown.data, item) for item in vetoed])
+        said += [" Ruled out by a veto: ", h.bdi[titles], "."]
+    show(h.p(".changed", role="status")[said])
+
+
+def _surprise(shown: Listing, before: Recommendation) -> h.Node:
+    """The answer that is furthest from its prediction."""
+    model, answered = before.ballot.model, current.answered()
+    rows = {member.person.id: member for member in shown.members}
+    gaps = [
+        (
+            abs(float(model.as_scores(np.array(rating))) - before.scores.at[who, item]),
+            who,
+            item,
+            rating,
+        )
+        for who, item, rating in (answered.ratings if answered else ())
+        if item in before.items and who in rows
+    ]
+    if not gaps:
+        return None
+    gap, who, item, rating = max(gaps)
+    if round(gap, 1) == 0:
+        return None
+    predicted = score_in_words(before.scores.at[who, item], model.predicts_ratings)
+    return [
+        [" The biggest surprise: ", h.bdi[rows[who].name], " rated "],
+        [h.bdi[title_of(shown.data, item)], f" {rating:g}, where the score had been {predicted}."],
+    ]
