@@ -4,28 +4,35 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.components import controls, text
+from dashboard.components import controls
+from dashboard.components.controls.clicks import on_click
 from dashboard.components.tabs import lazy_tabs
+from dashboard.markup import use_styles
 from dashboard.session import current
-from dashboard.views.compare import STYLE, choosing, lists, measures, rounds, tradeoff
-from engine import groups
+from dashboard.views.compare import STYLE, advice, choosing, lists, measures, rounds, tradeoff
+from dashboard.views.compare.tables import ADOPT
+from dashboard.views.group import active, members
+from dashboard.views.guests import panels
 
-st.html(STYLE)
-controls.group_controls(strategy=False)
+use_styles(STYLE)
 st.title("Which way of deciding serves this group best?")
 opening = st.container()
-with st.container(horizontal=True, gap="xsmall"):
-    controls.group_presets()
-    choosing.strategy_picker()
-    choosing.disagreement_finder()
-
-results = choosing.results(choosing.shown())
-usual, *others = results.values()
-advice = groups.advise(usual, others)
-advised = next(key for key, result in results.items() if result is advice.choice)
 with opening:
-    text.finding(advice.sentence, advice.choice.label)
+    choosing.search_if_asked()
+controls.group_controls()
+with st.container(horizontal=True, gap="xsmall"):
+    members.toolbar()
+    choosing.strategy_picker()
+    if not current.are_real():
+        choosing.disagreement_finder()
+panels.dialogs()
+active.chips()
 
+results = choosing.results()
+with opening:
+    advised = advice.finding(results)
+
+on_click(ADOPT, choosing.adopt)
 lazy_tabs(
     "compare_tab",
     {
@@ -35,4 +42,4 @@ lazy_tabs(
         "measures": ("Measures", partial(measures.draw, results, advised)),
     },
 )
-text.notes([*choosing.small_print(results), *current.model().notes])
+advice.footer(results)

@@ -136,6 +136,9 @@ class Recommendation(Outcome):
             return [*notes, text.merged_profile(strategy.merge)]
         if self.rule.weighted and "weights" not in strategy.arguments:
             notes.append(text.ignores_weights(strategy.label))
+        for name, value in self.rule.parameters.items():
+            if name in strategy.parameters and value != strategy.parameters[name].default:
+                notes.append(text.tuned(strategy.label, strategy.parameters[name].label, value))
         if strategy.caveat and not ballot.as_given:
             notes.append(strategy.caveat)
         return notes

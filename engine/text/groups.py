@@ -124,6 +124,11 @@ def ignores_weights(strategy: str) -> str:
     return f"{strategy} treats every member alike, so it ignores the weights."
 
 
+def tuned(strategy: str, parameter: str, value: object) -> str:
+    """That a strategy is not running as it usually does."""
+    return f"{strategy} is running with “{parameter}” set to {value}."
+
+
 def worst_off_proof(reached: float, ceiling: float) -> str:
     """What follows a strategy's name, in the proof that no list is much fairer."""
     most = np.ceil(1000 * ceiling - 1e-6) / 1000  # rounded up, so that it stays a ceiling

@@ -10,10 +10,13 @@ MAX_PICKS = 10
 
 @dataclass(frozen=True)
 class CompareSettings:
-    """`floor` chooses a point on the frontier: the best mean with everyone at least there."""
+    """The strategy in use is compared with those in `compared`, or with all.
+
+    `floor` chooses a point on the frontier: the best mean with everyone at least there.
+    """
 
     compared: tuple[str, ...] = setting(
-        ("average", "least-misery", "take-turns", "fairest", "fewest-unhappy")
+        ("average", "everyone", "least-misery", "take-turns", "fairest")
     )
     compare_all: bool = setting(False)
     compare_tab: str = setting("members")

@@ -1,20 +1,22 @@
-"""Which strategies are compared, their lists, and the search for a group that divides two."""
+"""Which strategies are compared, adopting one, and the search for a group that divides two."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from dashboard.cache import cached
-from dashboard.components import charts, text
+from dashboard.components import controls
 from dashboard.components.glossary import tip
-from dashboard.jobs import progress_bar
+from dashboard.jobs import queued
 from dashboard.markup import markdown_safe
 from dashboard.session import current
-from dashboard.session.state import bind, control, link_params, settings, update
+from dashboard.session.state import bind, control, settings, update
 from engine import groups
 from engine.groups import STRATEGIES, Recommendation
+from engine.text.groups import MERGED_PROFILE
 
 MERGED = "merged-profile"
 """Profile aggregation, which the page lists as one more way of deciding."""
@@ -23,7 +25,7 @@ USUAL = "average"
 
 def labels() -> dict[str, str]:
     """Every way of deciding, by key."""
-    return STRATEGIES.labels() | {MERGED: "Merged profile"}
+    return STRATEGIES.labels() | {MERGED: MERGED_PROFILE}
 
 
 def short_label(key: str) -> str:
@@ -36,74 +38,106 @@ def summary(key: str) -> str:
     return tip("combine") if key == MERGED else STRATEGIES[key].summary
 
 
-def colour(key: str) -> str:
-    """Its colour on every page."""
-    return charts.MUTED if key == MERGED else charts.strategy_colour(key)
+def key_of(result: Recommendation) -> str:
+    """The way of deciding that made a list."""
+    return MERGED if result.combine == "profiles" else result.strategy
+
+
+def in_use() -> str:
+    """The way of deciding that the Group page goes by."""
+    now = settings()
+    return MERGED if now.combine == "profiles" else now.strategy
 
 
 def shown() -> list[str]:
-    """The keys to compare; never none."""
+    """The keys to compare: the one in use, and then the others."""
     now, known = settings(), labels()
-    chosen = known if now.compare_all else dict.fromkeys(now.compared)
-    return [key for key in chosen if key in known] or [USUAL]
+    others = known if now.compare_all else now.compared
+    return [key for key in dict.fromkeys([in_use(), *others]) if key in known]
 
 
-def options(keys: Iterable[str]) -> dict[str, dict[str, Any]]:
-    """The keyword arguments of `decide`, other than k, for each way of deciding."""
-    shared = current.decision(USUAL) | {"combine": "predictions"}
-    return {
-        key: shared | {"combine": "profiles"}
-        if key == MERGED
-        else shared | {"strategy": key} | current.parameters(STRATEGIES[key])
-        for key in keys
+def options(key: str) -> dict[str, Any]:
+    """The keyword arguments of `decide`, other than k, for a way of deciding."""
+    if key != MERGED:
+        return current.decision(key) | {"strategy": key, "combine": "predictions"}
+    merging = settings().strategy if in_use() == MERGED else USUAL
+    return current.decision(merging) | {"strategy": merging, "combine": "profiles"}
+
+
+def results() -> dict[str, Recommendation]:
+    """The group's list under each way of deciding that is shown. The first is the one in use."""
+    usual, ballot = current.recommendation(), current.ballot()
+    others = {
+        key: cached(groups.decide, ballot, k=usual.rule.k, **options(key)) for key in shown()[1:]
     }
+    return {in_use(): usual, **others}
 
 
-def results(keys: Iterable[str]) -> dict[str, Recommendation]:
-    """The current group's list under each way of deciding."""
-    ballot, k = current.ballot(), settings().k
-    return {key: cached(groups.decide, ballot, k=k, **own) for key, own in options(keys).items()}
+def adopt(key: str, parameters: Mapping[str, Any] | None = None) -> None:
+    """Make this the way in which the group decides, on every page. The old one stays on show."""
+    if key not in labels():
+        return
+    now = settings()
+    if key != in_use():
+        update(
+            strategy=USUAL if key == MERGED else key,
+            combine="profiles" if key == MERGED else "predictions",
+            compared=now.compared if in_use() in now.compared else (in_use(), *now.compared),
+            why="",
+        )
+    if parameters is not None:
+        others = [entry for entry in now.tuning if not entry.startswith(f"{key}.")]
+        update(tuning=(*others, *(f"{key}.{name}={value}" for name, value in parameters.items())))
 
 
 def strategy_picker() -> None:
     """Strategies by family, drawn only while the popover is open."""
-    keys = shown()
-    label = f"Strategies: {len(keys)} of {len(labels())}"
-    menu = st.popover(label, icon=":material/checklist:", key="strategy_menu", on_change="rerun")
+    # The label must not change with the choice: a popover with a new label is a new, closed one.
+    menu = st.popover(
+        "Strategies", icon=":material/checklist:", key="strategy_menu", on_change="rerun"
+    )
     if not menu.open:
         return
     families: dict[str, list[str]] = {}
-    for method in STRATEGIES.methods():
-        families.setdefault(method.family, []).append(method.key)
+    for key, method in STRATEGIES.items():
+        families.setdefault(method.family, []).append(key)
     families["Merge the members first"] = [MERGED]
+    keys, names = shown(), labels()
     with menu:
-        st.toggle("Show all", **bind("compare_all"))
+        st.toggle(f"Show all {len(names)}", **bind("compare_all"))
         for family, members in families.items():
-
-            def store(chosen: list[str], members: list[str] = members) -> None:
-                kept = [key for key in shown() if key in chosen or key not in members]
-                update(compared=tuple(dict.fromkeys(kept + chosen)), compare_all=False)
-
+            ticked = [key for key in members if key in keys]
             st.pills(
-                family,
+                markdown_safe(family),
                 members,
-                format_func=labels().__getitem__,
+                format_func=lambda key: markdown_safe(names[key]),
                 selection_mode="multi",
-                **control(f"family_{family}", [key for key in members if key in keys], store),
+                **control(f"family_{family}", ticked, partial(_tick, members)),
             )
+        st.caption("The strategy in use is always shown.")
+
+
+def _tick(family: Iterable[str], ticked: list[str]) -> None:
+    kept = [key for key in shown() if key in ticked or key not in family]
+    update(compared=tuple(dict.fromkeys(kept + ticked)), compare_all=False)
+
+
+def rivals() -> tuple[str, str]:
+    """The two strategies for which to find a group that they divide."""
+    now = settings()
+    if len(now.rivals) == 2 and all(key in STRATEGIES for key in now.rivals):
+        return now.rivals[0], now.rivals[1]
+    return now.strategy, "fairest" if now.strategy == USUAL else USUAL
 
 
 def disagreement_finder() -> None:
     """Two strategies, and a button that moves to a group on which they differ."""
-    if agreed := st.session_state.pop("no_disagreement", None):
-        st.toast(markdown_safe(agreed), duration="long")
     menu = st.popover(
         "Find a disagreement", icon=":material/call_split:", key="rival_menu", on_change="rerun"
     )
     if not menu.open:
         return
-    rivals = [key for key in settings().rivals if key in STRATEGIES]
-    first, second = rivals if len(rivals) == 2 else (USUAL, "fairest")
+    first, second = rivals()
     with menu:
         for label, key, store in (
             ("This strategy", first, lambda chosen: update(rivals=(chosen, second))),
@@ -115,59 +149,40 @@ def disagreement_finder() -> None:
             "Find a group where these two disagree",
             type="primary",
             disabled=first == second,
-            on_click=_find,
-            args=(first, second),
+            on_click=_ask_for_a_search,
         )
 
 
-def _find(first: str, second: str) -> None:
-    now, model = settings(), current.model()
+def _ask_for_a_search() -> None:
+    st.session_state["_seek_disagreement"] = True
+    st.session_state["rival_menu"] = False
+
+
+def search_if_asked() -> None:
+    """Move to a group that the rivals divide. This comes before anything of the group is drawn."""
+    if not st.session_state.pop("_seek_disagreement", False):
+        return
+    now, model, (first, second) = settings(), current.model(), rivals()
     members = tuple(person.id for person in current.people())
-    size = min(max(len(members), 2), int(np.count_nonzero(model.data.user_counts)))
-    with progress_bar():
-        found = groups.find_disagreement(
-            model,
-            first,
-            second,
-            size,
-            now.k,
-            seed=now.seed + 1,
-            filters=current.filters(),
-            threshold=now.threshold,
-        )
+    found = queued(
+        groups.find_disagreement,
+        model,
+        first,
+        second,
+        min(max(len(members), 2), int(np.count_nonzero(model.data.user_counts))),
+        current.recommendation().rule.k,
+        seed=now.seed + 1,
+        filters=current.filters(),
+        measure=now.satisfaction,
+        threshold=now.threshold,
+    )
     # A new seed makes the next press try other groups; naming the members keeps this one meanwhile.
     update(seed=now.seed + 1, members=now.members or members)
     if found is None:
         both = f"{short_label(first)} and {short_label(second)}"
-        st.session_state["no_disagreement"] = f"{both} agreed on every group that was tried."
+        st.toast(markdown_safe(f"{both} agreed on every group that was tried."), duration="long")
         return
-    update(members=tuple(found.group), weights=(), compared=(first, second))
-    update(compare_all=False, compare_tab="members")
-    st.session_state["rival_menu"] = False
-
-
-def group_link(key: str) -> None:
-    """The Group page under this way of deciding, where each item is explained."""
-    merged = key == MERGED
-    view = link_params(
-        strategy=USUAL if merged else key,
-        combine="profiles" if merged else "predictions",
-        tab="why",
+    update(**controls.DRAWN | {"members": tuple(found.group)})
+    update(
+        compared=(first, second), rivals=(first, second), compare_all=False, compare_tab="members"
     )
-    label = f"See why {short_label(key)} lists each {current.dataset().noun}"
-    st.page_link(
-        "app_pages/group.py",
-        label=markdown_safe(label),
-        icon=":material/arrow_forward:",
-        query_params=view,
-    )
-
-
-def small_print(results: Mapping[str, Recommendation]) -> list[str]:
-    """What was chosen from, which strategies use a shortlist, and what qualifies any list."""
-    count = len(next(iter(results.values())).ballot.candidates)
-    notes = [f"Chosen from {text.counted(count, 'candidate')}."]
-    if some := [k for k in results if k in STRATEGIES and "shortlist" in STRATEGIES[k].traits]:
-        verb = "searches" if len(some) == 1 else "search"
-        notes.append(f"{text.listed(list(map(short_label, some)))} {verb} a shortlist of them.")
-    return [*notes, *dict.fromkeys(note for result in results.values() for note in result.notes)]

@@ -1,63 +1,73 @@
-"""Who gets how much under each strategy, and the lists side by side with shared items linked."""
+"""Who gets how much under each strategy, and the lists side by side."""
 
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Mapping
-from html import escape
 from itertools import pairwise
 
+import htpy as h
 import numpy as np
-import streamlit as st
 
-from dashboard.components import text
 from dashboard.components.charts import MUTED
+from dashboard.components.text import percent, shortened, term
+from dashboard.markup import render, show
+from dashboard.session.state import settings
 from dashboard.views.compare import choosing, tables
 from engine.groups import Disagreement, Recommendation
+from engine.text.groups_advice import one_of_their_top
 
 
-def draw(results: Mapping[str, Recommendation], advised: str) -> None:
-    """The satisfaction grid, and under it the lists."""
-    threshold = results[advised].threshold
-    if len(results) == 2:
-        st.html(f'<p class="aside">{escape(Disagreement(*results.values()).sentence)}</p>')
-    rows = [tables.strategy_heading(key, key == advised) for key in results]
-    satisfied = np.array([result.satisfied for result in results.values()])
-    tables.grid(tables.term_heading("satisfaction", "Satisfaction"), rows, satisfied, threshold)
-    st.caption(
-        f"▼ is unhappy: under the threshold of {text.percent(threshold)}. Bold is the best in its "
-        "column. In the lists, ×2 means that two of them have it, and dashes that only one does."
+def draw(results: Mapping[str, Recommendation], advised: str | None) -> None:
+    """The satisfaction table, and under it the lists."""
+    usual = next(iter(results.values()))
+    rivals = settings().rivals
+    if len(rivals) == 2 and set(rivals) <= results.keys() <= {*rivals, choosing.in_use()}:
+        show(h.p(".aside")[Disagreement(*(results[key] for key in rivals)).sentence])
+    meaning = f"Members who have {one_of_their_top(usual.favourites)} on the list."
+    served = np.array([result.served.sum() for result in results.values()])
+    found = term("Find something", meaning), tables.count_cells(served, len(usual.members))
+    satisfaction = {key: result.satisfied for key, result in results.items()}
+    tables.satisfaction_table(satisfaction, usual.threshold, [found], advised)
+    under = h.span(".under")[f"Under {percent(usual.threshold)}"]
+    show(
+        h.p(".key")[usual.rule.measure.summary, " ", under, ", they give up a lot."],
+        h.h3(".lists-heading")["What each strategy would list"],
+        _side_by_side(results),
     )
-    st.html(_side_by_side(results))
-    choosing.group_link(advised)
 
 
-def _side_by_side(results: Mapping[str, Recommendation]) -> str:
+def _side_by_side(results: Mapping[str, Recommendation]) -> h.Element:
     """A line joins an item in neighbouring lists, and hovering lights it up in all of them."""
     lists = [result.positions.tolist() for result in results.values()]
     titles = next(iter(results.values())).ballot.data.labels
+    columns = []
+    for key, items in zip(results, lists, strict=True):
+        entries = [
+            h.li(class_=[f"i{item}", {"new": item not in lists[0]}], title=shortened(titles[item]))[
+                h.bdi[shortened(titles[item])]
+            ]
+            for item in items
+        ]
+        header = h.header[h.bdi[choosing.short_label(key)], h.small[_difference(items, lists[0])]]
+        columns.append([header, h.ol[entries]])
+    links = [_links(left, right) for left, right in pairwise(lists)]
     counts = Counter(item for items in lists for item in items)
-
-    def entry(item: int) -> str:
-        title = escape(titles[item])
-        tally = f"<i>×{counts[item]}</i>" if counts[item] > 1 else ""
-        kind = f"shared i{item}" if tally else ""
-        return f'<li class="{kind}" title="{title}"><span>{title}</span>{tally}</li>'
-
-    columns = [
-        f"<header>{tables.strategy_heading(key)}<small>{escape(choosing.summary(key))}</small>"
-        f"</header><ol>{''.join(map(entry, items))}</ol>"
-        for key, items in zip(results, lists, strict=True)
+    lit = ",".join(f".lists:has(.i{item}:hover) .i{item}" for item in counts if counts[item] > 1)
+    return h.div(".lists", tabindex="0", role="group", aria_label="The lists")[
+        list(zip(columns, [*links, None], strict=True)),
+        h.style[f"{lit}{{background:var(--lit)}}"] if lit else None,
     ]
-    gaps = [_links(left, right) for left, right in pairwise(lists)]
-    body = "".join(column + gap for column, gap in zip(columns, [*gaps, ""], strict=True))
-    lit = ",".join(f".lists:has(.i{i}:hover) .i{i}" for i, count in counts.items() if count > 1)
-    style = f"<style>{lit}{{background:rgba(230,159,0,.45)}}</style>" if lit else ""
-    return (
-        f'<div class="lists" tabindex="0" role="group" aria-label="The lists">{body}{style}</div>'
-    )
 
 
-def _links(left: list[int], right: list[int]) -> str:
+def _difference(items: list[int], usual: list[int]) -> h.Node:
+    if items is usual:
+        return "The list in use"
+    if new := len(set(items) - set(usual)):
+        return h.b[f"{new} not on the list in use"]
+    return "The same list" if items == usual else "The same, in another order"
+
+
+def _links(left: list[int], right: list[int]) -> h.Node:
     """An image of curves, one row high for each place, because pages may not hold inline SVG."""
     rows = max(len(left), len(right))
     curves = "".join(
@@ -65,10 +75,8 @@ def _links(left: list[int], right: list[int]) -> str:
         for start, item in enumerate(left)
         if item in right
     )
-    image = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 {rows}" '
-        f'preserveAspectRatio="none"><path d="{curves}" fill="none" stroke="{MUTED}" '
-        'stroke-width="1.5" vector-effect="non-scaling-stroke"/></svg>'
-    )
-    source = f"data:image/svg+xml;base64,{b64encode(image.encode()).decode()}"
-    return f'<div></div><img alt="" src="{source}" style="height:calc({rows} * var(--row))">'
+    drawing = h.svg(
+        xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 1 {rows}", preserveAspectRatio="none"
+    )[h.path(d=curves, fill="none", stroke=MUTED, vector_effect="non-scaling-stroke")]
+    source = f"data:image/svg+xml;base64,{b64encode(render(drawing).encode()).decode()}"
+    return [h.div, h.img(alt="", src=source, style=f"height:calc({rows} * var(--row))")]

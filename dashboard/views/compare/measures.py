@@ -2,51 +2,57 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import NamedTuple
 
+import htpy as h
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from dashboard.cache import cached
 from dashboard.components.glossary import GLOSSARY
-from dashboard.components.text import file_name
+from dashboard.components.text import file_name, term
+from dashboard.markup import show
 from dashboard.session import current
 from dashboard.views.compare import tables
 from engine.groups import Recommendation
 from engine.groups.metrics import share
 from engine.io import safe_csv
 
-# By the engine's name for it: the glossary term, the format, and whether lower is better.
+
+class _Shown(NamedTuple):
+    term: str
+    form: str = "{:.0%}"
+    lower_is_better: bool = False
+
+
 _MEASURES = {
-    "satisfaction": ("group-satisfaction", "{:.0%}", False),
-    "worst_off": ("worst-off", "{:.0%}", False),
-    "dissatisfaction": ("dissatisfaction", "{:.0f}", True),
-    "spread": ("spread", "{:.0%}", True),
-    "jain": ("jain", "{:.1%}", False),
-    "top_k_share": ("top-k-share", "{:.0%}", False),
-    "ndcg": ("list-ndcg", "{:.0%}", False),
-    "diversity": ("diversity", "{:.0%}", False),
-    "novelty": ("novelty", "{:.1f}", False),
+    "satisfaction": _Shown("group-satisfaction"),
+    "worst_off": _Shown("worst-off"),
+    "dissatisfaction": _Shown("dissatisfaction", "{:.0f}", lower_is_better=True),
+    "spread": _Shown("spread", lower_is_better=True),
+    "jain": _Shown("jain", "{:.2f}"),
+    "ndcg": _Shown("list-ndcg", "{:.2f}"),
+    "diversity": _Shown("diversity", "{:.2f}"),
+    "novelty": _Shown("novelty", "{:.1f}"),
 }
+"""By the engine's name for each. Only satisfaction is written as a percentage."""
 
 
-def draw(results: Mapping[str, Recommendation], advised: str) -> None:
+def draw(results: Mapping[str, Recommendation], advised: str | None) -> None:
     """The table, what its columns mean, and the same figures as a file."""
     measured = [cached(_measured, result) for result in results.values()]
-    counts = {"dissatisfaction": len(current.people())}  # people, as in the other tabs
-    headings, columns, shades, meanings = [], [], [], []
-    for name, (term, form, lowest) in _MEASURES.items():
-        values = np.array([own[name] for own in measured])
-        label = tables.TOTALS.get(term, GLOSSARY[term].label)
-        headings.append(tables.term_heading(term, label))
-        columns.append(tables.best_in_bold(values * counts.get(name, 1), form, lowest))
-        behind = values - values.min() if lowest else values.max() - values
-        shades.append(0.8 * (1 - share(behind, behind.max())))
-        meanings.append(f"<dt>{label}</dt><dd>{GLOSSARY[term].meaning}</dd>")
-    rows = [tables.strategy_heading(key, key == advised) for key in results]
-    tables.show("Strategy", rows, headings, list(zip(*columns, strict=True)), np.array(shades).T)
-    st.caption("In each column, a stronger blue is better and bold is the best.")
-    st.html(f'<dl class="meanings"><div>{"</div><div>".join(meanings)}</div></dl>')
+    columns, meanings = [], []
+    for name, shown in _MEASURES.items():
+        values, entry = np.array([own[name] for own in measured]), GLOSSARY[shown.term]
+        merits = -values if shown.lower_is_better else values
+        behind = merits.max() - merits
+        shades = 0.8 * (1 - share(behind, behind.max()))
+        cells = tables.figure_cells(list(map(shown.form.format, values)), merits, shades)
+        columns.append((term(entry.label, entry.meaning), cells))
+        meanings.append(h.div[h.dt[entry.label], h.dd[entry.meaning]])
+    tables.strategy_table(list(results), columns, len(columns), advised)
+    show(h.p(".key")["In each column, a stronger blue is better."], h.dl(".meanings")[meanings])
     st.download_button(
         "Download, member by member",
         partial(spreadsheet, results),
@@ -58,18 +64,22 @@ def draw(results: Mapping[str, Recommendation], advised: str) -> None:
 
 
 def _measured(result: Recommendation) -> dict[str, float]:
-    """With the worst-off member rounded as on the other tabs."""
-    worst = result.points.min() / 100
-    return result.metrics() | {"worst_off": worst}
+    """With the members counted and rounded as on the other tabs."""
+    points = result.points
+    return result.metrics() | {
+        "worst_off": points.min() / 100,
+        "spread": np.ptp(points) / 100,
+        "dissatisfaction": int(result.unhappy.sum()),
+    }
 
 
 def spreadsheet(results: Mapping[str, Recommendation]) -> bytes:
     """A row for each strategy and member, with the group's measures and the list beside it."""
     parts = []
     for result in results.values():
-        ballot = result.ballot
-        about = {"strategy": result.label, "member": ballot.names}
+        about = {"strategy": result.label, "member": result.names, "user": result.members}
+        own = pd.DataFrame(about, index=result.members).join(result.member_metrics())
         whole = {f"group_{name}": value for name, value in result.metrics().items()}
-        own = pd.DataFrame(about, index=ballot.members).join(result.member_metrics())
-        parts.append(own.assign(**whole, list="; ".join(ballot.data.labels[result.positions])))
+        titles = result.ballot.data.labels[result.positions]
+        parts.append(own.assign(**whole, list="; ".join(titles)))
     return safe_csv(pd.concat(parts).round(4))

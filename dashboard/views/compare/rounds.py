@@ -1,88 +1,86 @@
 """The same group over many rounds, with and without a strategy that remembers."""
 
-from html import escape
-
+import htpy as h
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.cache import cached
 from dashboard.components import charts, text
-from dashboard.jobs import progress_bar
-from dashboard.markup import chart_safe
+from dashboard.markup import chart_safe, markdown_safe, show
 from dashboard.session import current
 from dashboard.session.settings.compare import MAX_PICKS, MAX_ROUNDS
 from dashboard.session.state import bind, settings
 from dashboard.views.compare import choosing, naming, tables
-from dashboard.views.compare.choosing import USUAL
 from engine import groups
-from engine.groups import STRATEGIES, metrics
-from engine.groups import RoundsResult as Season
+from engine.groups import STRATEGIES, RoundsResult
+from engine.text.groups import percentages
 
 _DASHES = ("solid", "dash", "dot", "dashdot")
+_MARGIN = 0.04
+"""The satisfaction by which the chart reaches beyond its lines."""
 
 
 def draw() -> None:
-    """Controls, the finding, a chart without memory and one with, and how every strategy ends."""
-    now, ballot = settings(), current.ballot()
-    remembering = [method.key for method in STRATEGIES.methods() if "past" in method.arguments]
+    """Controls, the finding, each member's course with memory, and how every strategy ends."""
+    now, ballot, threshold = settings(), current.ballot(), current.threshold()
+    remembering = [key for key, method in STRATEGIES.items() if "past" in method.arguments]
     chosen = now.round_strategy if now.round_strategy in remembering else remembering[0]
-    with progress_bar():
-        seasons = {
-            key: cached(groups.play_rounds, ballot, rounds=now.rounds, k=now.round_picks, **own)
-            for key, own in choosing.options([USUAL, *remembering]).items()
-        }
-    ends = {key: season.cumulative[-1] for key, season in seasons.items()}
+    forgetful = choosing.USUAL if choosing.in_use() in remembering else choosing.in_use()
 
     menu, length, picks = st.columns([3, 2, 2], gap="medium")
     menu.selectbox(
         "Strategy that remembers",
         remembering,
         format_func=choosing.labels().__getitem__,
-        help=choosing.summary(chosen),
+        help=markdown_safe(choosing.summary(chosen)),
         **bind("round_strategy", among=remembering),
     )
     length.slider("Rounds", 2, MAX_ROUNDS, help="Nothing is picked twice.", **bind("rounds"))
-    picks.slider(f"{ballot.data.noun.capitalize()}s a round", 1, MAX_PICKS, **bind("round_picks"))
+    each = markdown_safe(f"{ballot.data.noun.capitalize()}s in each round")
+    picks.slider(each, 1, MAX_PICKS, **bind("round_picks"))
 
-    worst = [metrics.percentages(ends[key], now.threshold).min() for key in (USUAL, chosen)]
-    before, after = (text.percent(ends[key].mean()) for key in (USUAL, chosen))
-    change = f"stays at {after}" if before == after else f"goes from {before} to {after}"
-    st.html(
-        f"<p class='aside'>After {text.counted(len(seasons[USUAL].picks), 'round')}, the "
-        f"worst-off member averages <b>{worst[0]}%</b> without memory and "
-        f"<b>{worst[1]}%</b> with it. The group's mean {change}.</p>"
+    played = {
+        key: cached(
+            groups.play_rounds,
+            ballot,
+            rounds=now.rounds,
+            k=now.round_picks,
+            **choosing.options(key),
+        )
+        for key in [forgetful, *remembering]
+    }
+    ends = {key: result.cumulative[-1] for key, result in played.items()}
+    before, after = (percentages(ends[key], threshold).min() for key in (forgetful, chosen))
+    was, becomes = (text.percent(ends[key].mean()) for key in (forgetful, chosen))
+    show(
+        h.p(".aside")[
+            f"Suppose that this group meets {text.counted(len(played[chosen].picks), 'time')}. ",
+            ["Its worst-off member then averages ", h.b[f"{before}%"]],
+            [" under ", h.bdi[choosing.short_label(forgetful)], ", and ", h.b[f"{after}%"]],
+            " under a strategy that remembers who lost out. The group's average ",
+            f"stays at {was}." if was == becomes else f"goes from {was} to {becomes}.",
+        ]
     )
-    both = np.r_[seasons[USUAL].cumulative, seasons[chosen].cumulative]
-    span = min(both.min(), now.threshold) - 0.04, max(both.max(), now.threshold) + 0.04
-    sides = zip(st.columns(2), (USUAL, chosen), ("Without memory", "With memory"), strict=True)
-    for column, key, side in sides:
-        with column:
-            title = f"{side}: {escape(choosing.short_label(key))}"
-            alt = f"Each member's satisfaction so far, round by round. {title}"
-            charts.show(_chart(seasons[key], title, span), f"rounds_{side}", alt)
-    rows = [tables.strategy_heading(key) for key in ends]
-    tables.grid("Over all rounds", rows, np.array(list(ends.values())), now.threshold)
-    st.caption(
-        f"The dashed line is the threshold of {text.percent(now.threshold)}, and ▼ is under it. "
-        f"Each round is measured against the member's best {ballot.data.noun} that was left."
-    )
+    about = "Each member's satisfaction so far, round by round, under the strategy that remembers"
+    charts.show(_chart(played[chosen], played[forgetful], threshold), "rounds", about)
+    tables.satisfaction_table(ends, threshold)
+    show(h.p(".key")["Each round is measured against the best that was still left for the member."])
 
 
-def _chart(season: Season, title: str, span: tuple[float, float]) -> go.Figure:
+def _chart(remembered: RoundsResult, forgotten: RoundsResult, threshold: float) -> go.Figure:
     data, people = current.dataset(), current.people()
     picked = [
-        chart_safe(text.listed(list(data.labels[data.positions(items)]), 2), 70)
-        for items in season.picks
+        chart_safe(text.listed(list(data.labels_of(items).values()), 2), 70)
+        for items in remembered.picks
     ]
-    labels = [chart_safe(person.name, 14) for person in people]
-    traces = [
+    line = {"type": "scatter", "x": list(range(1, len(picked) + 1))}
+    traces: list[charts.Trace] = [
         {
-            "type": "scatter",
+            **line,
             "mode": "lines+markers",
-            "name": labels[place],
-            "x": list(range(1, len(picked) + 1)),
-            "y": values.tolist(),
+            "name": chart_safe(person.name, 14),
+            "y": remembered.cumulative[:, place].tolist(),
             "text": picked,
             "line": {
                 "color": charts.colour(place),
@@ -91,20 +89,33 @@ def _chart(season: Season, title: str, span: tuple[float, float]) -> go.Figure:
             "marker": {"symbol": charts.symbol(place), "size": 7},
             "hovertemplate": "%{y:.0%} after round %{x}<br>%{text}",
         }
-        for place, values in enumerate(season.cumulative.T)
+        for place, person in enumerate(people)
     ]
-    height = max(290, naming.height(labels))
-    across = 1 - 0.04 * len(picked), 1.06 * len(picked)
-    ends = [(len(picked), value) for value in season.cumulative[-1].tolist()]
-    colours = list(map(charts.colour, range(len(people))))
+    traces.append(
+        {
+            **line,
+            "mode": "lines",
+            "name": "Worst-off with<br>no memory",
+            "y": forgotten.cumulative.min(axis=1).tolist(),
+            "line": {"color": charts.MUTED, "width": 5},
+            "opacity": 0.6,
+            "hovertemplate": "%{y:.0%} after round %{x}",
+        }
+    )
+    labels = [trace["name"] for trace in traces]
+    colours = [trace["line"]["color"] for trace in traces]
+    ends = [(len(picked), trace["y"][-1]) for trace in traces]
+    values = np.concatenate([[threshold], *(trace["y"] for trace in traces)])
+    up = values.min() - _MARGIN, values.max() + _MARGIN
+    across = 1 - 0.03 * len(picked), 1.04 * len(picked)
+    height = max(320, naming.height(labels))
     return charts.figure(
         traces,
         height,
-        title={"text": title, "font": {"size": 15}, "x": 0},
         xaxis=charts.axis("Round", dtick=1 + len(picked) // 11, range=across, zeroline=False),
-        yaxis=charts.axis("Satisfaction so far", tickformat=".0%", range=span),
-        shapes=[charts.rule("y", settings().threshold)],
-        annotations=naming.names(labels, ends, [across[1]] * len(ends), colours, span, height),
+        yaxis=charts.axis("Satisfaction so far", tickformat=".0%", range=up, zeroline=False),
+        shapes=[charts.rule("y", threshold)],
+        annotations=naming.names(labels, ends, [across[1]] * len(ends), colours, up, height),
         margin=naming.room(labels),
         showlegend=False,
     )

@@ -1,86 +1,105 @@
-"""Tables with a row for each strategy, as HTML: they repaint faster than charts."""
+"""Tables with a row for each strategy. A click on a row adopts that strategy."""
 
-from collections.abc import Sequence
-from html import escape
+from collections.abc import Iterable, Mapping, Sequence
 
+import htpy as h
 import numpy as np
-import streamlit as st
 
+from dashboard.components.controls.clicks import clickable
 from dashboard.components.glossary import tip
-from dashboard.components.tables import dot, heat_table, member_heading
-from dashboard.components.text import hinted
+from dashboard.components.tables import cell, member_label, row, table
+from dashboard.components.text import percent, shortened, term
+from dashboard.markup import show
 from dashboard.session import current
 from dashboard.views.compare import choosing
 from engine.groups import metrics
+from engine.text.groups import percentages
 
-TOTALS = {"group-satisfaction": "Mean", "worst-off": "Worst-off", "dissatisfaction": "Unhappy"}
-"""Short headings by glossary term."""
+ADOPT = "adopt"
+"""The name under which the page hears of clicks on rows."""
+
 _ROOMY = 8
+"""Up to this many members have room for their tastes under their names."""
+_LONGEST_NAME = 24
+_LEAST_RANGE = 0.2
+"""Shading spans at least this much satisfaction, so that small differences look small."""
+
+Column = tuple[h.Node, Sequence[h.Node]]
+"""A heading, and a cell for each row."""
 
 
-def strategy_heading(key: str, advised: bool = False) -> str:
-    """A strategy's colour and name, with what it does as a tooltip."""
-    name = f'<span title="{escape(choosing.summary(key))}">{escape(choosing.labels()[key])}</span>'
-    return (
-        dot(choosing.colour(key), "square")
-        + name
-        + (' <span class="advised">advised</span>' if advised else "")
-    )
-
-
-def term_heading(term: str, label: str) -> str:
-    """A heading with the glossary's tooltip."""
-    return hinted(label, tip(term))
-
-
-def best_in_bold(values: np.ndarray, form: str, lowest: bool = False) -> list[str]:
-    """The values as HTML. Nothing is bold where all read the same."""
-    best = form.format(values.min() if lowest else values.max())
-    texts = [form.format(value) for value in values]
-    return [f"<b>{t}</b>" if t == best and len(set(texts)) > 1 else t for t in texts]
-
-
-def show(
-    corner: str,
-    rows: Sequence[str],
-    columns: Sequence[str],
-    cells: Sequence[Sequence[str]],
-    shades: np.ndarray,
+def strategy_table(
+    keys: Sequence[str], columns: Sequence[Column], totals: int, advised: str | None = None
 ) -> None:
-    """A `heat_table` with equal columns, whose row headings stay in sight."""
-    crowded = " crowded" * (len(columns) > _ROOMY + len(TOTALS))
-    table = heat_table(corner, rows, columns, cells, shades)
-    st.html(f'<div class="compare-grid{crowded}">{table}</div>')
+    """Draw the columns, of which the first `totals` are about the whole group."""
+    headings = [heading for heading, _ in columns]
+    by_row = zip(*(cells for _, cells in columns), strict=True)
+    rows = [_row(key, cells, key == advised) for key, cells in zip(keys, by_row, strict=True)]
+    crowded = len(columns) - totals > _ROOMY
+    box = h.div(class_=["compare-grid", {"crowded": crowded}], style=f"--totals:{totals}")
+    show(box[table("Strategy", headings, rows)])
 
 
-def grid(corner: str, rows: Sequence[str], satisfied: np.ndarray, threshold: float) -> None:
-    """Rows × members of satisfaction, after the mean, the worst-off and the number unhappy."""
-    people = current.people()
-    members = [
-        member_heading(place, person.name, current.taste(person) if len(people) <= _ROOMY else "")
-        for place, person in enumerate(people)
+def _row(key: str, cells: Iterable[h.Node], advised: bool) -> h.Element:
+    name = h.span(".name", title=choosing.summary(key))[
+        h.bdi[choosing.labels()[key]],
+        h.small(".advised")["Best for this group"] if advised else None,
     ]
-    unhappy = metrics.unhappy(satisfied, threshold)
-    points = metrics.percentages(satisfied, threshold)
-    totals = zip(
-        best_in_bold(satisfied.mean(axis=1), "{:.0%}"),
-        best_in_bold(points.min(axis=1), "{}%"),
-        best_in_bold(unhappy.sum(axis=1), "{}", lowest=True),
-        strict=True,
-    )
-    cells = [
-        [*total, *map(cell, values, under)]
-        for total, values, under in zip(totals, points, unhappy, strict=True)
+    if key == choosing.in_use():
+        return row([name, h.span(".state")["In use"]], cells, aria_current="true")
+    use = h.button(aria_label=f"Use {choosing.labels()[key]}")[h.span(".state")["Use"]]
+    return row([name, use], cells, **clickable(ADOPT, key))
+
+
+def figure_cells(
+    texts: Sequence[str], merits: np.ndarray, shades: np.ndarray | None = None
+) -> list[h.Element]:
+    """A cell for each text. The one of highest merit is bold, unless all read the same."""
+    best = texts[int(merits.argmax())] if len(set(texts)) > 1 else None
+    return [
+        cell(h.b[text] if text == best else text, None if shades is None else float(shades[place]))
+        for place, text in enumerate(texts)
     ]
-    lowest = min(satisfied.min(), threshold)
-    shades = (satisfied - lowest) / max(satisfied.max() - lowest, 0.2)
-    clear = np.full((len(rows), len(TOTALS)), np.nan)
-    headings = [term_heading(*pair) for pair in TOTALS.items()]
-    show(corner, rows, headings + members, cells, np.c_[clear, shades])
 
 
-def cell(points: int, unhappy: bool) -> str:
-    """A member's satisfaction, marked if it is under the threshold."""
-    return f"{points}%" + '<span class="under" role="img" aria-label="unhappy">▼</span>' * int(
-        unhappy
-    )
+def count_cells(counts: np.ndarray, size: int, fewer_is_better: bool = False) -> list[h.Element]:
+    """A cell for each number of members."""
+    texts = [f"{count} of {size}" for count in counts]
+    return figure_cells(texts, -counts if fewer_is_better else counts)
+
+
+def satisfaction_table(
+    satisfaction: Mapping[str, np.ndarray],
+    threshold: float,
+    more: Sequence[Column] = (),
+    advised: str | None = None,
+) -> None:
+    """Each member's satisfaction under each strategy, after the group's figures and any `more`."""
+    people, satisfied = current.people(), np.array(list(satisfaction.values()))
+    unhappy, points = metrics.unhappy(satisfied, threshold), percentages(satisfied, threshold)
+    means = satisfied.mean(axis=1)
+    totals = [
+        (
+            term("Group average", tip("group-satisfaction")),
+            figure_cells(list(map(percent, means)), means),
+        ),
+        (
+            term(f"Under {percent(threshold)}", tip("dissatisfaction")),
+            count_cells(unhappy.sum(axis=1), len(people), fewer_is_better=True),
+        ),
+        *more,
+    ]
+    shades = (satisfied - threshold) / max(satisfied.max() - threshold, _LEAST_RANGE)
+    members = []
+    for place, person in enumerate(people):
+        taste = current.taste(person) if len(people) <= _ROOMY else None
+        heading = member_label(place, shortened(person.name, _LONGEST_NAME), taste)
+        own = zip(points[:, place], unhappy[:, place], shades[:, place], strict=True)
+        members.append((heading, [_member_cell(*figures) for figures in own]))
+    strategy_table(list(satisfaction), [*totals, *members], len(totals), advised)
+
+
+def _member_cell(points: int, unhappy: bool, shade: float) -> h.Element:
+    if unhappy:  # outlined as well as coloured, for those who cannot tell the colours apart
+        return cell(f"{points}%", class_="under", aria_label=f"{points}%, dissatisfied")
+    return cell(f"{points}%", 0.1 + 0.7 * float(shade))

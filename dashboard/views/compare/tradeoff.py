@@ -1,31 +1,36 @@
 """Mean satisfaction against the worst-off member's, with the frontier of the best lists found."""
 
 from collections.abc import Mapping, Sequence
-from html import escape
+from functools import partial
 
+import htpy as h
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.cache import cached
 from dashboard.components import charts, text
+from dashboard.components.bars import Bar, bars
 from dashboard.components.glossary import tip
-from dashboard.components.tables import member_heading
-from dashboard.markup import chart_safe
+from dashboard.markup import chart_safe, show
+from dashboard.session import current
 from dashboard.session.state import control, settings, update
-from dashboard.views.compare import choosing, naming, tables
+from dashboard.views.compare import choosing, naming
 from engine import groups
 from engine.groups import Recommendation
 
 _NAMED_IN_PLACE = 7
+"""More strategies than this are named in the margin, and not beside their points."""
 _DIGITS = 6
-_HOVER = "Mean %{x:.1%}, worst-off %{y:.1%}<extra></extra>"
+_HOVER = "Group average %{x:.0%}, worst-off %{y:.0%}<extra></extra>"
 
 
 def draw(results: Mapping[str, Recommendation]) -> None:
     """The chart beside the list of the chosen point."""
     now, known = settings(), tuple(results.values())
-    points = cached(groups.frontier, known[0].ballot, now.k, threshold=now.threshold, known=known)
+    usual = known[0]
+    shared = {"measure": usual.measure, "threshold": usual.threshold, "earlier": usual.earlier}
+    points = cached(groups.frontier, current.ballot(), usual.rule.k, known=known, **shared)
     floors = [round(point.worst_off, _DIGITS) for point in points]
     chosen = len(points) // 2 if now.floor is None else int(np.searchsorted(floors[:-1], now.floor))
 
@@ -38,46 +43,61 @@ def draw(results: Mapping[str, Recommendation]) -> None:
         charts.show(
             _chart(results, points, chosen),
             "trade_off",
-            "Each strategy's mean satisfaction against its worst-off member's, with the frontier",
+            "Each strategy's group average against its worst-off member, with the best lists found",
             on_select=clicked,
             selection_mode="points",
         )
         proofs = [proof for result in known if (proof := groups.guarantee(result))]
-        reading = "Up and to the right is better, and the shaded part is within reach."
-        text.notes([reading, "Click the frontier for a list.", *proofs])
+        reading = "Up and to the right is better. Click a round point to see its list."
+        text.notes([reading, *proofs])
     with right:
         if len(points) > 1:
             st.slider(
-                "From the highest mean to the fairest",
+                "From the highest average to the fairest",
                 1,
                 len(points),
                 format="List %d",
                 help=tip("frontier"),
                 **control("frontier_point", chosen + 1, lambda n: update(floor=floors[n - 1])),
             )
-        _point(points[chosen], points[0])
+        _point(points[chosen], points[0], usual, floors[chosen])
 
 
-def _point(point: Recommendation, first: Recommendation) -> None:
-    """One list of the frontier: what it trades, its items and everyone's satisfaction."""
-    trade = "No list has a higher mean."
+def _point(
+    point: Recommendation, first: Recommendation, usual: Recommendation, floor: float
+) -> None:
+    """One list of the frontier: what it trades, everyone's satisfaction, and its items."""
+    least, average = point.points.min(), text.percent(point.group_satisfaction)
+    trade = f"No list has a higher group average than this one's {average}."
     if point is not first:
-        gain = 100 * (point.worst_off - first.worst_off)
-        cost = 100 * (first.group_satisfaction - point.group_satisfaction)
-        trade = f"Next to list 1, the worst-off gains {gain:.1f} points for {cost:.1f} of the mean."
-    items = "".join(f"<li>{escape(t)}</li>" for t in point.ballot.data.labels[point.positions])
-    shown = point.points
-    members = " ".join(
-        f"<span>{member_heading(place, person.name)} <b>{cell}</b></span>"
-        for place, (person, cell) in enumerate(
-            zip(point.ballot.people, map(tables.cell, shown, point.unhappy), strict=True)
+        was = text.percent(first.group_satisfaction)
+        price = f"stays at {was}" if was == average else f"falls from {was} to {average}"
+        trade = (
+            f"Beside list 1, the worst-off member goes from {first.points.min()}% to {least}%, "
+            f"and the group average {price}."
         )
+    members = [
+        Bar(h.bdi[text.shortened(name)], value, f"{points}%", charts.colour(place))
+        for place, (name, value, points) in enumerate(
+            zip(point.names, point.satisfied, point.points, strict=True)
+        )
+    ]
+    show(h.div(".frontier-list")[h.p[trade], bars(members, 1, 0, point.threshold)])
+    in_use = point.items == usual.items
+    st.button(
+        "This list is in use" if in_use else "Use this list",
+        key="adopt_point",
+        type="primary",
+        disabled=in_use,
+        on_click=partial(_adopt, point, floor),
     )
-    st.html(
-        f'<div class="frontier-list"><p><b>Mean {text.percent(point.group_satisfaction)}, '
-        f"worst-off {shown.min()}%.</b> {trade}</p>"
-        f'<p class="members">{members}</p><ol>{items}</ol></div>'
-    )
+    titles = point.ballot.data.labels[point.positions]
+    show(h.ol(".frontier-list")[[h.li[h.bdi[text.shortened(title)]] for title in titles]])
+
+
+def _adopt(point: Recommendation, floor: float) -> None:
+    choosing.adopt(choosing.key_of(point), point.rule.parameters)
+    update(floor=floor)
 
 
 def _chart(
@@ -85,23 +105,23 @@ def _chart(
 ) -> go.Figure:
     line: charts.Trace = _places(points) | {
         "mode": "lines+markers",
-        "name": "Frontier: the best lists found",
+        "name": "The best lists found",
         "line": {"color": charts.MUTED, "width": 2},
         "marker": {"size": 9, "color": charts.MUTED},
         "hovertemplate": f"Click for this list<br>{_HOVER}",
     }
     ring = _places([points[chosen]]) | {
         "mode": "markers",
-        "name": "Chosen",
+        "name": "On show",
         "hoverinfo": "skip",
         "marker": {
             "size": 22,
             "symbol": "circle-open",
-            "color": charts.ACCENT,
+            "color": charts.MUTED,
             "line": {"width": 3},
         },
     }
-    colours = list(map(choosing.colour, results))
+    colours = [charts.ACCENT] * len(results)
     strategies: charts.Trace = _places(list(results.values())) | {
         "mode": "markers",
         "showlegend": False,
@@ -122,7 +142,7 @@ def _chart(
     return charts.figure(
         [_within_reach(line, across[0], up[0]), line, ring, strategies],
         height,
-        xaxis=charts.axis("Mean satisfaction", tickformat=".1~%", range=across, nticks=6),
+        xaxis=charts.axis("Group average", tickformat=".1~%", range=across, nticks=6),
         yaxis=charts.axis("Worst-off member", tickformat=".1~%", range=up, showgrid=False),
         shapes=[charts.rule("y", threshold, "Threshold")] if up[0] < threshold < up[1] else [],
         annotations=naming.names(labels, where, starts, colours, up, height),
