@@ -131,8 +131,9 @@ class Ballot:
         """Members × any items: each member's own answer or rating, and NaN where they gave none."""
         ratings = np.full((len(self.people), len(positions)), np.nan)
         for row, person in zip(ratings, self.people, strict=True):
-            rated = np.isin(positions, person.item_positions)
-            row[rated] = person.ratings[np.searchsorted(person.item_positions, positions[rated])]
+            places = np.searchsorted(person.item_positions, positions)
+            rated = np.append(person.item_positions, -1)[places] == positions
+            row[rated] = person.ratings[places[rated]]
         if self.answers is None:
             return ratings
         answers = self.answers[:, positions]

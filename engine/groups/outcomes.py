@@ -7,15 +7,19 @@ import numpy as np
 import pandas as pd
 
 from engine._lazy import lazy_property
+from engine.data.dataset import Scale
 from engine.errors import InputError
 from engine.groups import metrics
 from engine.groups.aggregation import Round, Rule, lowest
 from engine.text.groups import percentages
 
-LOW_RATING = 0.25
-"""A rating no further up the scale than this is a dislike: 2 or less, on 1 to 5."""
-_FAVOURITES = 10
-_FAVOURITE_SHARE = 0.25
+_FAVOURITES, _FAVOURITE_SHARE = 10, 0.25
+"""A member's favourites are their top ten candidates, or their top quarter if that is fewer."""
+
+
+def highest_dislike(scale: Scale) -> float:
+    """The highest rating that says "no": a quarter of the way up the scale, so 2 on 1 to 5."""
+    return scale.high - 0.75 * scale.span
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine._lazy import lazy_property
-from engine.data.dataset import Group
+from engine._lazy import lazy_attribute, lazy_property
+from engine.data.dataset import Dataset, Group
 from engine.data.person import Person
 from engine.errors import InputError, expect
 from engine.groups import metrics
@@ -16,14 +16,13 @@ from engine.groups.aggregation import AnyStrategy, Round, Rounds, Rule, Weights,
 from engine.groups.ballots import Answers, Ballot
 from engine.groups.ballots import ballot as make_ballot
 from engine.groups.metrics import TOLERANCE, Measure
-from engine.groups.outcomes import LOW_RATING, Outcome
+from engine.groups.outcomes import Outcome, highest_dislike
 from engine.groups.strategies.base import Merge, Proof
 from engine.predictors import Model
 from engine.text import groups as text
 from engine.text.groups import Barred
 
-_USUAL_LENGTH = 10
-_SHORT_LENGTH = 3
+_USUAL_LENGTH, _SHORT_LENGTH = 10, 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -107,10 +106,9 @@ class Recommendation(Outcome):
         own = self.ballot.ratings_at_positions(self.positions).T
         for item, position, ratings in zip(self.items, self.positions, own, strict=True):
             ratings = ratings[~np.isnan(ratings)]
-            if not len(ratings) and data.kind == "ratings":
+            if not len(ratings) and data.kind == "ratings" and not _has_a_fan(data)[position]:
                 ratings = data.matrix.data[data.matrix.indices == position]
-            low = data.scale.high - (1 - LOW_RATING) * data.scale.span
-            if len(ratings) and ratings.max() <= low:
+            if len(ratings) and ratings.max() <= highest_dislike(data.scale):
                 found[item] = ratings.tolist()
         return found
 
@@ -214,7 +212,7 @@ class Recommendation(Outcome):
         return _one_person(self.rule.k), self.merged[None]
 
     def _ids(self, columns: np.ndarray) -> list[str]:
-        return self.ballot.data.items[self.ballot.candidate_positions[columns]].tolist()
+        return self.ballot.data.items.array.take(self.ballot.candidate_positions[columns]).tolist()
 
     def _column(self, item: str) -> int | None:
         (position,) = self.ballot.data.positions([item])
@@ -446,6 +444,14 @@ def merge_profiles(people: Sequence[Person], weights: np.ndarray, keep: Merge) -
         plays=merged(plays, keep) if len(plays) == len(people) else None,
         choice_positions=people[0].choice_positions,
     )
+
+
+@lazy_attribute
+def _has_a_fan(data: Dataset) -> np.ndarray:
+    """For each item, whether anyone's rating of it is more than a dislike."""
+    ratings = data.matrix
+    above = ratings.indices[ratings.data > highest_dislike(data.scale)]
+    return np.bincount(above, minlength=len(data.items)) > 0
 
 
 def _one_person(k: int) -> Rule:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -23,11 +23,13 @@ from engine.groups.aggregation import (
     recall,
 )
 from engine.groups.metrics import Measure
-from engine.groups.outcomes import LOW_RATING, Outcome
-from engine.groups.strategies import STRATEGIES
+from engine.groups.outcomes import Outcome, highest_dislike
+from engine.groups.strategies import STRATEGIES, Strategy
 from engine.methods import Trait
 from engine.text import groups as group_text
 from engine.text import groups_votes as text
+
+_VETO = "veto"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,14 +78,20 @@ class Vote(Outcome):
         return self.items[0]
 
     @lazy_property
-    def runner_up(self) -> str | None:
-        """What the same rule picks if the winner falls through; None if nothing else stood."""
+    def runners_up(self) -> list[str]:
+        """What the same rule picks if the winner falls through, and anything level with that."""
         if self.tied:
-            return self.tied[1]
+            return self.tied[1:]
         rest = np.delete(np.arange(self.reference.shape[1]), self.columns[0])
         if not len(rest):
-            return None
-        return self._ids(self.rule.choose_in_order(self.reference, rest))[0]
+            return []
+        scores = self.reference.take(rest, axis=1)
+        return self._ids(rest[self.rule.tied_with(scores, int(self.rule.choose(scores)[0]))])
+
+    @property
+    def runner_up(self) -> str | None:
+        """The first of `runners_up`; None if nothing else stood."""
+        return self.runners_up[0] if self.runners_up else None
 
     @lazy_property
     def counted(self) -> pd.DataFrame:
@@ -116,7 +124,7 @@ class Vote(Outcome):
         """
         ours, found = set(self._tied_columns()), {}
         for key, strategy in STRATEGIES.items():
-            rule = replace(self.rule, strategy=strategy, parameters={})  # type: ignore[arg-type]
+            rule = replace(self.rule, strategy=cast(Strategy, strategy), parameters={})
             pointless = rule.remembers and not len(rule.past.satisfaction)
             if key == self.strategy or pointless or Trait.ANONYMOUS not in strategy.traits:
                 continue
@@ -164,26 +172,32 @@ class Vote(Outcome):
         rows = lowest(self.satisfied)
         if not len(rows):
             return text.level_cost(int(self.points[0]), len(self.members))
-        best = self.counted.iloc[rows].idxmax(axis=1).unique().tolist()
-        wanted = best[0] if len(best) == 1 and best[0] not in self.items else None
-        names = [self.members[row] for row in rows]
-        return text.cost(names, int(self.points[rows[0]]), wanted, self.items)
+        names, points = [self.members[row] for row in rows], int(self.points[rows[0]])
+        if len(self.items) > 1:
+            return text.cost_of_a_list(names, points)
+        theirs = self.counted.iloc[rows]
+        pairs = set(zip(theirs[self.winner], theirs.max(axis=1), strict=True))
+        if len(pairs) > 1 or self.votes.iloc[rows].isna().to_numpy().any():
+            return text.cost_as_a_share(names, self.winner, points)
+        first_choices = theirs.columns[theirs.eq(theirs.max(axis=1), axis=0).all()].tolist()
+        return text.cost_in_votes(names, self.winner, first_choices, *pairs.pop())
 
     @property
     def otherwise(self) -> list[str]:
         """For each other option that some rule would have picked, a sentence that says which."""
         rules: dict[str, list[str]] = {}
-        for key, option in self.alternatives.items():
-            rules.setdefault(option, []).append(STRATEGIES[key].label)
+        # A rule that goes by a simple tally is one that people will have heard of.
+        strategies = [cast(Strategy, STRATEGIES[key]) for key in self.alternatives]
+        for strategy in sorted(strategies, key=lambda strategy: strategy.tally is None):
+            rules.setdefault(self.alternatives[strategy.key], []).append(strategy.label)
         return text.otherwise(rules)
 
     @lazy_property
     def notes(self) -> list[str]:
         """Sentences that should be shown with the result, the warnings first."""
         notes = []
-        low = self.scale.high - (1 - LOW_RATING) * self.scale.span
         for option in self.items:
-            if (votes := self.votes[option].dropna()).max() <= low:
+            if (votes := self.votes[option].dropna()).max() <= highest_dislike(self.scale):
                 notes.append(group_text.disliked(option, votes.tolist(), self.scale.high))
         if self.lists_everything:
             notes.append(group_text.lists_everything(len(self.columns), self.rule.k))
@@ -239,7 +253,8 @@ def vote(
     ----------
     votes : DataFrame, mapping or array-like
         People × options, with NaN for no answer, or ``{person: {option: vote}}``. A higher vote
-        is better. People and options are named by their labels, as strings.
+        is better. The word "veto" is a veto and the lowest vote. People and options are named by
+        their labels, as strings.
     strategy : str or callable
         A key of `STRATEGIES`, or a function from scores and k to column positions.
     k : int
@@ -284,9 +299,10 @@ def vote(
     >>> result.reason
     'Its average vote is 3.7, against 3.3 for Sushi.'
     """
-    table = _vote_table(votes)
+    table, veto_cells = _vote_table(votes)
     limits = _scale(table, scale)
-    vetoed = _vetoed(table, vetoes or {})
+    table = table.mask(veto_cells, limits.low)
+    vetoed = _vetoed(table, veto_cells, vetoes or {})
     say = member_weights(weights, table.index.tolist())
     given = table.notna().to_numpy()
     voted, rated = given.any(axis=1), given.any(axis=0)
@@ -317,8 +333,8 @@ def _middle(scale: Scale) -> float:
     return (scale.low + scale.high) / 2
 
 
-def _vote_table(votes: Any) -> pd.DataFrame:
-    """People × options as floats, labelled by distinct strings."""
+def _vote_table(votes: Any) -> tuple[pd.DataFrame, np.ndarray]:
+    """People × options as floats, labelled by distinct strings, and which cells say "veto"."""
     try:
         if isinstance(votes, Mapping):
             table = pd.DataFrame([dict(own) for own in votes.values()], index=list(votes))
@@ -334,14 +350,15 @@ def _vote_table(votes: Any) -> pd.DataFrame:
             raise InputError(f"The {kind} {labels[labels.duplicated()][0]!r} is there twice.")
     cells = table.to_numpy()
     values = pd.to_numeric(cells.ravel(), errors="coerce").astype(float).reshape(cells.shape)
-    for row, column in np.argwhere(pd.notna(cells) & ~np.isfinite(values))[:1]:
-        raise InputError(
-            f"{people[row]}'s vote for {options[column]!r} is {str(cells[row, column])!r}, "
-            "which is no number."
-        )
+    veto_cells = pd.notna(cells) & ~np.isfinite(values)
+    for row, column in np.argwhere(veto_cells):
+        if (written := str(cells[row, column])).strip().casefold() != _VETO:
+            raise InputError(
+                f"{people[row]}'s vote for {options[column]!r} is {written!r}, which is no number."
+            )
     if np.isnan(values).all():
         raise InputError("Nobody has voted yet.")
-    return pd.DataFrame(values, people, options)
+    return pd.DataFrame(values, people, options), veto_cells
 
 
 def _scale(table: pd.DataFrame, scale: tuple[float, float] | None) -> Scale:
@@ -361,15 +378,16 @@ def _scale(table: pd.DataFrame, scale: tuple[float, float] | None) -> Scale:
     return limits
 
 
-def _vetoed(table: pd.DataFrame, vetoes: Mapping[Any, Iterable[Any]]) -> dict[str, list[str]]:
+def _vetoed(
+    table: pd.DataFrame, veto_cells: np.ndarray, vetoes: Mapping[Any, Iterable[Any]]
+) -> dict[str, list[str]]:
     """From each vetoed option to those who vetoed it."""
     if not isinstance(vetoes, Mapping):
         raise InputError("vetoes must say who vetoes what, as {person: [options]}.")
-    vetoed: dict[str, list[str]] = {}
+    against = pd.DataFrame(veto_cells.copy(), table.index, table.columns)
     for person, options in zip(_known(vetoes, table.index, "person"), vetoes.values(), strict=True):
-        for option in dict.fromkeys(_known(as_list(options), table.columns, "option")):
-            vetoed.setdefault(option, []).append(person)
-    return vetoed
+        against.loc[person, _known(as_list(options), table.columns, "option")] = True
+    return {option: who.index[who].tolist() for option, who in against.items() if who.any()}
 
 
 def _known(labels: Iterable[Any], among: pd.Index, kind: str) -> list[str]:

@@ -8,6 +8,8 @@ from engine.text.grammar import counted, listed
 MISSING_VOTE = "A missing vote counts as the middle of the scale: neither for nor against."
 UNOPPOSED = "No other option was left to stand against it."
 
+_RULES_NAMED = 3
+
 
 class Duel(NamedTuple):
     """The winner and the runner-up, and pairs of figures for them in that order."""
@@ -55,15 +57,26 @@ def reason(
     return f"{rule} puts it ahead of {rival}. {listed(facts)}."
 
 
-def cost(names: Sequence[str], points: int, wanted: str | None, chosen: Sequence[str]) -> str:
-    """Who gave up most. `wanted` is their first choice, if they share one that was not chosen."""
-    gives = "gives" if len(names) == 1 else "give"
-    if len(chosen) > 1:
-        worth = f"the list is worth {points}% of their own best list"
-    else:
-        worth = f"{chosen[0]} is worth {points}% of their first choice"
-        worth += f", {wanted}" if wanted else ""
-    return f"{listed(names)} {gives} up most: to them, {worth}."
+def cost_in_votes(
+    names: Sequence[str], winner: str, first_choices: Sequence[str], given: float, best: float
+) -> str:
+    """Who gave up most, where they all voted alike. They may share no first choice."""
+    wanted = listed(first_choices) if first_choices else "their first choice"
+    return f"{_give_up_most(names)}: they gave {given:g} to {winner}, and {best:g} to {wanted}."
+
+
+def cost_as_a_share(names: Sequence[str], winner: str, points: int) -> str:
+    """Who gave up most, where their votes differ or some are missing."""
+    return f"{_give_up_most(names)}: their vote for {winner} counts as {points}% of their highest."
+
+
+def cost_of_a_list(names: Sequence[str], points: int) -> str:
+    """Who gave up most, where several options were chosen."""
+    return f"{_give_up_most(names)}: they get {points}% of what their own list would give them."
+
+
+def _give_up_most(names: Sequence[str]) -> str:
+    return f"{listed(names, 4)} {'gives' if len(names) == 1 else 'give'} up most"
 
 
 def level_cost(points: int, people: int) -> str:
@@ -78,10 +91,12 @@ def otherwise(rules: Mapping[str, Sequence[str]]) -> list[str]:
     """Which rules would have picked each other option."""
     if not rules:
         return ["No other rule would have chosen differently."]
-    return [
-        f"{option} would win under {listed(labels)}."
-        for option, labels in sorted(rules.items(), key=lambda entry: -len(entry[1]))
-    ]
+    sentences = []
+    for option, labels in rules.items():
+        if len(labels) > _RULES_NAMED:
+            labels = [*labels[:_RULES_NAMED], counted(len(labels) - _RULES_NAMED, "more rule")]
+        sentences.append(f"{option} would win under {listed(labels, len(labels))}.")
+    return sentences
 
 
 def vetoes(vetoed: Mapping[str, Sequence[str]], stood: Sequence[str]) -> str:

@@ -18,10 +18,13 @@ from engine.methods import Trait
 
 FAMILY = "Vote or take turns"
 _DUELS_AT_ONCE = 500_000
+"""Copeland holds this many votes between two chances for beaten items to drop out."""
 
 
 def ranks(scores: np.ndarray) -> np.ndarray:
     """Twice the number of items that each member puts under an item, a tie counting half.
+
+    `scipy.stats.rankdata` gives the same, but takes longer to import than a page takes to draw.
 
     >>> ranks(np.array([[5.0, 1.0, 5.0, 3.0]])).tolist()
     [[5, 0, 5, 2]]
