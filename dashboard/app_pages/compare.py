@@ -11,11 +11,11 @@ from dashboard.markup import use_styles
 from dashboard.session import current
 from dashboard.views.compare import STYLE, advice, choosing, lists, measures, rounds, tradeoff
 from dashboard.views.compare.tables import ADOPT
-from dashboard.views.group import active, members
+from dashboard.views.group import active, drawing, members
 from dashboard.views.guests import panels
 
-use_styles(STYLE)
-st.title("Which way of deciding serves this group best?")
+use_styles(drawing.STYLE, STYLE)
+st.title("Which way of deciding serves this group best?", anchor=False)
 opening = st.container()
 with opening:
     choosing.search_if_asked()
@@ -25,8 +25,10 @@ with st.container(horizontal=True, gap="xsmall"):
     choosing.strategy_picker()
     if not current.are_real():
         choosing.disagreement_finder()
-panels.dialogs()
-active.chips()
+# One container for all that comes and goes, so that what follows keeps its place.
+with st.container(key="notices", gap="xsmall"):
+    panels.dialogs()
+    active.chips()
 
 results = choosing.results()
 with opening:

@@ -89,8 +89,9 @@ def run(args: Namespace) -> Output:
     tastes = [taste_summary(data, person) for person in people]
     scored_by = "Their own ratings" if result.ballot.as_given else PREDICTORS[args.predictor].label
     parts = [f"{data.name}, {scored_by}, {result.label}", _list_table(result)]
-    if not result.lists_everything:  # or else it is 100% for all, however little they like it
-        parts += [_members_table(result, tastes), _verdict(result)]
+    judged = result.top_pick if result.is_a_ranking else result
+    if not judged.lists_everything:  # or else it is 100% for all, however little they like it
+        parts += [_members_table(judged, tastes), _verdict(judged)]
     titles = data.labels_of(result.items)
     items = [
         {
@@ -163,9 +164,9 @@ def _members_table(result: Recommendation, tastes: list[str]) -> str:
 
 
 def _verdict(result: Recommendation) -> str:
-    under = int(result.unhappy.sum())
-    verdict = (
-        f"Group satisfaction {result.group_satisfaction:.0%}; {under} of {len(result.members)} "
-        f"members {'is' if under == 1 else 'are'} under {result.threshold:.0%}."
+    under, chosen = int(result.unhappy.sum()), "list" if len(result.items) > 1 else "top pick"
+    return (
+        f"Group satisfaction with the {chosen} is {result.group_satisfaction:.0%}; {under} of "
+        f"{len(result.members)} members {'is' if under == 1 else 'are'} under "
+        f"{result.threshold:.0%}.\nSatisfaction: {result.rule.measure.summary}"
     )
-    return f"{verdict} Satisfaction: {result.rule.measure.summary}"

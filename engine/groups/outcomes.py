@@ -1,7 +1,8 @@
 """What a list from predictions and the result of a vote have in common: how it serves everyone."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -44,6 +45,11 @@ class Outcome(ABC):
     @abstractmethod
     def names(self) -> list[str]:
         """What to call the members."""
+
+    @property
+    @abstractmethod
+    def as_given(self) -> bool:
+        """Whether the scores are the members' own ratings or votes, but for any gaps."""
 
     @abstractmethod
     def _ids(self, columns: np.ndarray) -> list[str]:
@@ -142,6 +148,21 @@ class Outcome(ABC):
     def lists_everything(self) -> bool:
         """Whether the list holds every candidate, so that satisfaction tells nothing."""
         return len(self.columns) == self.reference.shape[1]
+
+    @property
+    def is_a_ranking(self) -> bool:
+        """Whether the list is too long to be a choice: all the candidates, or most of those rated.
+
+        Such a list is near everyone's own best, and reads as a success however bad it is. Judge
+        its `top_pick` instead.
+        """
+        most = self.as_given and 2 * len(self.columns) > self.reference.shape[1]
+        return self.lists_everything or most
+
+    @lazy_property
+    def top_pick(self) -> Self:
+        """The same result, cut to its first item."""
+        return replace(self, rule=replace(self.rule, k=1), columns=self.columns[:1])
 
     @lazy_property
     def ranks(self) -> pd.DataFrame:

@@ -59,6 +59,11 @@ class Recommendation(Outcome):
         return self.ballot.names
 
     @property
+    def as_given(self) -> bool:
+        """Whether the scores are the members' own ratings or answers, but for any gaps."""
+        return self.ballot.as_given
+
+    @property
     def combine(self) -> str:
         """What was combined: the members' "predictions", or their "profiles"."""
         return "predictions" if self.merged is None else "profiles"
@@ -134,9 +139,6 @@ class Recommendation(Outcome):
             return [*notes, text.merged_profile(strategy.merge)]
         if self.rule.weighted and "weights" not in strategy.arguments:
             notes.append(text.ignores_weights(strategy.label))
-        for name, value in self.rule.parameters.items():
-            if name in strategy.parameters and value != strategy.parameters[name].default:
-                notes.append(text.tuned(strategy.label, strategy.parameters[name].label, value))
         if strategy.caveat and not ballot.as_given:
             notes.append(strategy.caveat)
         return notes
@@ -212,7 +214,7 @@ class Recommendation(Outcome):
         return _one_person(self.rule.k), self.merged[None]
 
     def _ids(self, columns: np.ndarray) -> list[str]:
-        return self.ballot.data.items.array.take(self.ballot.candidate_positions[columns]).tolist()
+        return _item_ids(self.ballot.data)[self.ballot.candidate_positions[columns]].tolist()
 
     def _column(self, item: str) -> int | None:
         (position,) = self.ballot.data.positions([item])
@@ -444,6 +446,12 @@ def merge_profiles(people: Sequence[Person], weights: np.ndarray, keep: Merge) -
         plays=merged(plays, keep) if len(plays) == len(people) else None,
         choice_positions=people[0].choice_positions,
     )
+
+
+@lazy_attribute
+def _item_ids(data: Dataset) -> np.ndarray:
+    """Taking ten ids from pandas' index of strings would cost as much as choosing them."""
+    return data.items.to_numpy(dtype=object)
 
 
 @lazy_attribute

@@ -73,6 +73,11 @@ class Vote(Outcome):
         return self.members
 
     @property
+    def as_given(self) -> bool:
+        """Votes always count as given."""
+        return True
+
+    @property
     def winner(self) -> str:
         """The option that won. In a tie, it is the first of `tied`."""
         return self.items[0]

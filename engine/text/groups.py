@@ -93,8 +93,8 @@ def lists_everything(length: int, asked: int) -> str:
     """That there was nothing to choose, and so perhaps too few to fill the list."""
     short = f"The list has {length}, not {asked}: there are no more candidates. "
     return (
-        f"{short if length < asked else ''}Nothing was left out, so nobody gives anything up, "
-        "and satisfaction does not tell whether anyone likes it."
+        f"{short if length < asked else ''}It leaves nothing out, so satisfaction with the whole "
+        "of it does not tell whether anyone likes it."
     )
 
 
@@ -122,11 +122,6 @@ def merged_profile(kept: str) -> str:
 def ignores_weights(strategy: str) -> str:
     """That the weights had no effect."""
     return f"{strategy} treats every member alike, so it ignores the weights."
-
-
-def tuned(strategy: str, parameter: str, value: object) -> str:
-    """That a strategy is not running as it usually does."""
-    return f"{strategy} is running with “{parameter}” set to {value}."
 
 
 def worst_off_proof(reached: float, ceiling: float) -> str:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from dashboard.components import text
 from dashboard.markup import markdown_safe
+from dashboard.session import current
 from dashboard.session.state import link_params
 from dashboard.views.compare import choosing
 from engine import groups
@@ -17,10 +18,7 @@ def finding(results: Mapping[str, Recommendation]) -> str | None:
     """Say which strategy serves the group best, and give its key if there is a choice to make."""
     usual, *others = results.values()
     if usual.lists_everything:
-        count = text.counted(len(usual.items), "candidate")
-        text.finding(
-            f"With only {count}, every strategy lists them all. Shorten the list to compare them."
-        )
+        text.finding("Only one candidate is left, so every strategy picks it.")
         return None
     if not others:
         text.finding(f"Only {usual.label} is on show. Add others under Strategies.", usual.label)
@@ -31,6 +29,8 @@ def finding(results: Mapping[str, Recommendation]) -> str | None:
         f"This advice is about this one group, and goes by {basis}. "
         "Experiments tests the strategies on hundreds of groups."
     )
+    if usual is not current.recommendation():
+        context += " The list holds most of the candidates, so only top picks are compared."
     text.finding(advice.sentence, advice.choice.label, context=context)
     return choosing.key_of(advice.choice)
 

@@ -64,13 +64,18 @@ def options(key: str) -> dict[str, Any]:
     return current.decision(merging) | {"strategy": merging, "combine": "profiles"}
 
 
+def usual() -> Recommendation:
+    """The list in use, as the Group page judges it."""
+    result = current.recommendation()
+    return result.top_pick if result.is_a_ranking else result
+
+
 def results() -> dict[str, Recommendation]:
     """The group's list under each way of deciding that is shown. The first is the one in use."""
-    usual, ballot = current.recommendation(), current.ballot()
-    others = {
-        key: cached(groups.decide, ballot, k=usual.rule.k, **options(key)) for key in shown()[1:]
+    first, ballot = usual(), current.ballot()
+    return {in_use(): first} | {
+        key: cached(groups.decide, ballot, k=first.rule.k, **options(key)) for key in shown()[1:]
     }
-    return {in_use(): usual, **others}
 
 
 def adopt(key: str, parameters: Mapping[str, Any] | None = None) -> None:
@@ -78,6 +83,7 @@ def adopt(key: str, parameters: Mapping[str, Any] | None = None) -> None:
     if key not in labels():
         return
     now = settings()
+    update(k=usual().rule.k)  # so that the list in use is the very one that was on show
     if key != in_use():
         update(
             strategy=USUAL if key == MERGED else key,
@@ -170,7 +176,7 @@ def search_if_asked() -> None:
         first,
         second,
         min(max(len(members), 2), int(np.count_nonzero(model.data.user_counts))),
-        current.recommendation().rule.k,
+        usual().rule.k,
         seed=now.seed + 1,
         filters=current.filters(),
         measure=now.satisfaction,
