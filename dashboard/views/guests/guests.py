@@ -5,13 +5,14 @@ from functools import partial
 
 import streamlit as st
 
+from dashboard.components.controls import DRAWN
 from dashboard.components.text import counted, listed
 from dashboard.markup import markdown_safe
 from dashboard.session import current, members, store
 from dashboard.session.settings.shared import MAX_MEMBERS
 from dashboard.session.state import settings, update
 from dashboard.views.guests.dialogs import dialog, footer, name_form, open_dialog
-from dashboard.views.guests.rating import RatingForm
+from dashboard.views.guests.rating import ENOUGH, RatingForm
 from engine import InputError
 from engine.workspace import Poll
 from engine.workspace.invitations import Invitation, open_invitations
@@ -42,7 +43,7 @@ def invited_groups() -> dict[str, Invitation]:
 def seat(ids: Sequence[str]) -> None:
     """Add people to the chosen members, and to the group that others are being invited to."""
     group, named = tuple(dict.fromkeys([*chosen(), *ids])), party()
-    update(members=group[:MAX_MEMBERS], weights=())
+    update(**DRAWN | {"members": group[:MAX_MEMBERS]})
     if len(group) > MAX_MEMBERS:
         raise InputError(f"A group has at most {MAX_MEMBERS} members. Remove one to add another.")
     if named and any(named.id == target.id for target in invited_groups().values()):
@@ -63,16 +64,17 @@ def _rate(guest: Guest) -> None:
 
 
 def _ask_name() -> None:
-    people, by_hand = current.people(), chosen()
+    people, by_hand = current.seated(), chosen()
     noun = markdown_safe(current.dataset().noun)
-    st.write(f"Anyone can join by rating about ten {noun}s. It takes a minute.")
+    st.write(f"Anyone can join by rating about {ENOUGH} {noun}s. It takes a minute.")
     name_form("Name", "Start rating", _add)
     if by_hand:
         st.caption(markdown_safe(f"So far: {listed([p.name for p in people], MAX_MEMBERS)}."))
         st.button("See the list", width="stretch", on_click=partial(open_dialog, None))
-    else:
+    elif people:
         label = f"Keep the {counted(len(people), 'user')} now on show in the group"
-        st.checkbox(label, key="keep_drawn", disabled=len(people) == MAX_MEMBERS)
+        has_room = len(people) < MAX_MEMBERS
+        st.checkbox(label, has_room and current.are_real(), "keep_drawn", disabled=not has_room)
     if members.guests().keys() - set(by_hand):
         back = partial(open_dialog, "saved")
         st.button("Bring back an earlier guest", type="tertiary", on_click=back)
@@ -81,7 +83,7 @@ def _ask_name() -> None:
 def _add(name: str) -> None:
     if len(chosen()) >= MAX_MEMBERS:
         raise InputError(f"This group is full: it holds at most {MAX_MEMBERS} people.")
-    kept = current.people() if st.session_state.get("keep_drawn") else ()
+    kept = current.seated() if st.session_state.get("keep_drawn") else ()
     guest = store.own_workspace().add_guest(store.data_key(), name)
     open_dialog("guest", guest)
     seat([*(person.id for person in kept), guest])

@@ -8,6 +8,7 @@ from dashboard.components.text import counted
 from dashboard.markup import markdown_safe, show
 from dashboard.session import current, members, store
 from dashboard.session.links import invitation_link, open_door
+from dashboard.session.settings.shared import MAX_MEMBERS
 from dashboard.session.state import settings, update
 from dashboard.session.store import action
 from dashboard.views.guests.dialogs import footer, open_dialog
@@ -31,7 +32,10 @@ def start_inviting() -> None:
             update(party=invited[-1], arrived=0)
     else:
         if not party():
-            update(party=workspace.save_group(store.data_key(), "Our group", chosen()), arrived=0)
+            # Guests take the place of drawn strangers, and join anyone else.
+            real = [person.id for person in current.seated()] if current.are_real() else chosen()
+            staying = real if len(real) < MAX_MEMBERS or chosen() else []
+            update(party=workspace.save_group(store.data_key(), "Our group", staying), arrived=0)
         invite(workspace, settings().party)
     open_dialog("invite")
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from dashboard.components.text import counted, listed, shortened
 from dashboard.markup import markdown_safe
 from dashboard.session import current, members, store
-from dashboard.session.state import link_params, settings, update
+from dashboard.session.state import link_params, update
 from dashboard.views.guests import invitations
 from dashboard.views.guests.dialogs import dialog, open_dialog, opened
 from dashboard.views.guests.guests import guest_dialog
@@ -16,9 +17,9 @@ from dashboard.views.guests.rounds import history, pick_button
 from dashboard.views.guests.saved import saved_dialog
 from dashboard.views.guests.what_if import what_if_panel
 from dashboard.views.guests.workspace_panel import carry_on
-from engine.groups import Recommendation
 from engine.workspace import Poll, Workspace
 from engine.workspace.options import Option
+from engine.workspace.records import LONGEST_NAME
 
 __all__ = [
     "ask_button",
@@ -75,45 +76,44 @@ def dialogs() -> None:
         dialog("Saved", saved_dialog)
 
 
-def ask_button(result: Recommendation, options: Sequence[str]) -> None:
+def ask_button(*before: object) -> None:
     """Put these options, which are item ids or typed titles, to the members."""
-    about = "The members rate these options, and their answers replace the predictions."
-    if st.button("Put it to a vote", icon=":material/how_to_vote:", help=about):
+    options: Any = before[-1]
+    if st.button("Put it to a vote", icon=":material/how_to_vote:"):
         with store.refusals():
-            view = link_params(poll=_put_to_members(result, options).id, vote_here=False)
+            view = link_params(poll=_put_to_members(options).id, vote_here=False)
             st.switch_page("app_pages/vote.py", query_params=view)
 
 
-def _put_to_members(result: Recommendation, options: Sequence[str]) -> Poll:
+def _put_to_members(options: Sequence[str]) -> Poll:
     """A new poll, unless the same people are already voting on the same options."""
-    data = result.ballot.data
-    if poll := members.poll(result.ballot.people):
+    data, seated = current.dataset(), current.seated()
+    names = {person.id: person.name for person in seated}
+    if poll := members.poll(seated):
         under_way = poll.latest_round()
         same_options = [option.item or option.label for option in under_way.options] == [*options]
-        same_people = {voter.person for voter in poll.voters(under_way)} == set(result.members)
+        same_people = {voter.person for voter in poll.voters(under_way)} == names.keys()
         if same_options and same_people and not under_way.revealed:
             return poll
     titles = data.labels_of(option for option in options if option in data.items)
     return Poll.create(
         store.own_workspace(),
         [Option(titles[option], option) if option in titles else option for option in options],
-        f"Which {shortened(data.noun, 40)} should we pick?",
+        f"Which {shortened(data.noun, LONGEST_NAME)} should we pick?",
         data=store.data_key(),
-        members=dict(zip(result.members, result.names, strict=True)),
+        members=names,
     )
 
 
 def _waiting_line() -> None:
-    guests = members.guests()
-    everyone = members.resolve(current.dataset(), [m for m in settings().members if m in guests])
-    if waiting := [person for person in everyone if not len(person.item_positions)]:
-        names = markdown_safe(listed([person.name for person in waiting], 4))
-        verb = "is" if len(waiting) == 1 else "are"
+    counted_in = {person.id for person in current.people()}
+    if waiting := [person.name for person in current.seated() if person.id not in counted_in]:
+        names, verb = markdown_safe(listed(waiting, 4)), "is" if len(waiting) == 1 else "are"
         st.caption(f":material/hourglass_top: {names} {verb} left out until they rate something.")
 
 
 def _open_vote_line() -> None:
-    if (poll := members.poll(current.people())) and store.read(_is_open, poll, otherwise=False):
+    if (poll := members.poll(current.seated())) and store.read(_is_open, poll, otherwise=False):
         st.page_link(
             "app_pages/vote.py",
             label="This group has a vote under way. Go to it",
@@ -124,15 +124,3 @@ def _open_vote_line() -> None:
 
 def _is_open(_: Workspace, poll: Poll) -> bool:
     return not poll.latest_round().revealed
-
-
-def guest_panel() -> None:
-    """Until the Group page calls the two apart."""
-    people_buttons()
-    dialogs()
-
-
-def pick_panel(result: Recommendation) -> None:
-    """Until the Group page calls `pick_button`."""
-    pick_button(result, result.items[0])
-    ask_button(result, result.items)

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from dashboard.components.controls import DRAWN
 from dashboard.components.text import listed, percent, shortened
 from dashboard.markup import markdown_safe
-from dashboard.session import members, store
+from dashboard.session import current, members, store
 from dashboard.session.state import settings, update
 from dashboard.session.store import action
 from engine import InputError, groups
@@ -19,12 +20,12 @@ MAKE_UP = "sdaa"
 
 def show_group(ids: tuple[str, ...]) -> None:
     """Make these people the group, and heed their earlier rounds if they have any."""
-    update(members=ids, weights=())
+    update(**DRAWN | {"members": ids})
     if store.read(Workspace.rounds, store.data_key(), ids, otherwise=list[Round]()):
         _heed_rounds()
 
 
-def remembers(strategy: str) -> bool:
+def _remembers(strategy: str) -> bool:
     """Whether a strategy takes earlier rounds into account."""
     return "past" in STRATEGIES[strategy].arguments
 
@@ -52,10 +53,7 @@ def pick_button(result: Recommendation, item: str) -> None:
     """Record that the group took this item of its list."""
     # No callback: it would miss the first tap on a page that was left open over a restart.
     # The key ties a tap to the item that was on show, so a double tap cannot take the next one.
-    about = "Records a round, so that the next list favours whoever lost out."
-    if st.button(
-        "We picked this", f"pick_{item}", icon=":material/check:", type="primary", help=about
-    ):
+    if st.button("We picked this", f"pick_{item}", icon=":material/check:", type="primary"):
         action(_pick, result, item)()
         st.rerun()
 
@@ -101,24 +99,23 @@ def _other_groups_rounds(result: Recommendation) -> None:
 
 
 def _heeds(result: Recommendation) -> bool:
-    return remembers(result.strategy) and result.combine == "predictions"
+    return _remembers(result.strategy) and result.combine == "predictions"
 
 
 def _heed_rounds() -> None:
     strategy = settings().strategy
-    update(strategy=strategy if remembers(strategy) else MAKE_UP, combine="predictions")
+    update(strategy=strategy if _remembers(strategy) else MAKE_UP, combine="predictions")
 
 
 def _pick(result: Recommendation, item: str) -> None:
-    people = result.ballot.people
-    was_voted_on = members.answers(result.ballot.data, people) is not None
+    was_voted_on = current.answered() is not None
     if len(result.ballot.candidate_positions) == 1 and not was_voted_on:
         raise InputError("This is the last candidate, so there is no next round to record it for.")
     outcome = result.as_round(item).satisfaction
     store.own_workspace().add_round(store.data_key(), result.members, item, outcome)
     if was_voted_on:  # that vote has done its job, and the next round is open to every item
-        members.set_answers_aside(people)
-    if not settings().members:  # a drawn group becomes a chosen one, which a link comes back to
+        members.set_answers_aside(current.seated())
+    if not current.are_real():  # a drawn group becomes a chosen one, which a link comes back to
         update(members=tuple(result.members))
     st.session_state.pop("_undone", None)
     _heed_rounds()

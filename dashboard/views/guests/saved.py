@@ -33,7 +33,8 @@ def _groups() -> None:
         )
         st.form_submit_button("Save", type="primary", on_click=action(_save_group))
     for group in members.groups().values():
-        names = [person.name for person in members.resolve(current.dataset(), group.members)]
+        people = current.named(members.resolve(current.dataset(), group.members))
+        names = [person.name for person in people]
         workspace = store.own_workspace()
         with row(group.name, listed(names, 6) or "Nobody yet"):
             if group == party() and chosen() and set(chosen()) != set(group.members):
@@ -78,7 +79,7 @@ def _picks() -> None:
 
 
 def _save_group() -> None:
-    ids = tuple(person.id for person in current.people())
+    ids = tuple(person.id for person in current.seated())
     group = store.own_workspace().save_group(store.data_key(), st.session_state["group_name"], ids)
     update(members=ids, party=group)
 

@@ -1,6 +1,5 @@
 """Who is voting on a device, and their ballot. It is the same on a phone and on the host's own."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import htpy as h
@@ -12,6 +11,7 @@ from dashboard.views.guests.dialogs import name_form
 from engine import InputError
 from engine.text.groups_votes import MISSING_VOTE
 from engine.workspace import Poll
+from engine.workspace.invitations import admit
 from engine.workspace.polls import VETO, PollRound, Voter
 from engine.workspace.records import tidied
 
@@ -22,27 +22,28 @@ _MOST_NAME_BUTTONS = 24
 """A group's worth and a few more. In a larger vote, people type their name again."""
 
 
-def ask_who(
-    poll: Callable[[], Poll], poll_round: PollRound, device: str, *, as_host: bool = False
-) -> None:
+def ask_who(poll: Poll, poll_round: PollRound, device: str, token: str | None) -> None:
     """Offer the known voters who have yet to vote, and a form for someone new.
 
-    `poll` is asked for at each tap, so that it can refuse once an invitation has ended.
+    `token` is a phone's invitation, and None on the host's own device.
     """
+    as_host = token is None
     waiting = [
         voter
-        for voter in poll().voters(poll_round)
+        for voter in poll.voters(poll_round)
         if not voter.answered and (as_host or not voter.has_device)
     ]
 
     def take_turn(voter: Voter) -> None:
-        poll().take_turn(voter.id, device, as_host=as_host)
+        _check(token)
+        poll.take_turn(voter.id, device, as_host=as_host)
 
     def join(name: str) -> None:
         for voter in waiting:
             if voter.name.casefold() == tidied(name).casefold() and not voter.has_device:
                 return take_turn(voter)
-        poll().join(name, device)
+        _check(token)
+        poll.join(name, device)
         return None
 
     if waiting:
@@ -51,19 +52,14 @@ def ask_who(
             for voter in waiting[:_MOST_NAME_BUTTONS]:
                 take = action(take_turn, voter)
                 st.button(markdown_safe(voter.name), key=f"turn_{voter.id}", on_click=take)
-    if poll().data is None:
+    if poll.data is None:
         label = "Someone new" if waiting else "Your name"
         name_form(f"{label} (optional)", "Start voting", join, required=False)
     elif not waiting:
         st.info("Every member of the group has voted, or is voting on another device.")
 
 
-def ballot(
-    poll: Callable[[], Poll],
-    poll_round: PollRound,
-    voter: Voter,
-    on_done: Callable[[], None] = lambda: None,
-) -> None:
+def ballot(poll: Poll, poll_round: PollRound, voter: Voter, device: str, token: str | None) -> None:
     """Stars and a veto for each option. Every tap is saved at once.
 
     The browser draws it, so a tap never waits for the server, however many are voting.
@@ -77,9 +73,10 @@ def ballot(
         reply = st.session_state[reply_key] = {"answers": message["id"], "refusal": ""}
         changes = {int(position): mark for position, mark in message["changes"].items()}
         try:
-            poll().cast(poll_round, voter.id, changes, finished=bool(message["finished"]))
-            if message["finished"]:
-                on_done()
+            _check(token)
+            poll.cast(poll_round, voter.id, changes, finished=bool(message["finished"]))
+            if message["finished"] and token is None:  # the host's device goes to the next voter
+                poll.pass_on(device)
         except InputError as refusal:
             reply["refusal"] = str(refusal)
 
@@ -90,19 +87,25 @@ def ballot(
         css=str(asset(_HERE.with_suffix(".css"))),
         js=str(asset(_HERE.with_suffix(".js"))),
     )
-    marks = poll().marks(poll_round, voter.id)
+    marks = poll.marks(poll_round, voter.id)
     data = {
         "options": poll_round.labels,
         "marks": [marks.get(position) for position in range(len(poll_round.options))],
         **st.session_state.get(reply_key, {"answers": "", "refusal": ""}),
     }
     component(key=key, data=data, on_message_change=save)
-    st.caption(f"{unanswered(poll())} Nobody sees your votes until the result is revealed.")
+    st.caption(f"{unanswered(poll)} Nobody sees your votes until the result is revealed.")
 
 
 def unanswered(poll: Poll) -> str:
     """What it means to leave an option blank."""
     return MISSING_VOTE if poll.data is None else "An option left blank keeps its prediction."
+
+
+def _check(token: str | None) -> None:
+    """An invitation may have ended since the screen was drawn."""
+    if token is not None:
+        admit(token)
 
 
 def _markup() -> str:

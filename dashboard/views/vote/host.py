@@ -5,8 +5,9 @@ from functools import partial
 import htpy as h
 import streamlit as st
 
+from dashboard.components.controls import DRAWN
 from dashboard.markup import markdown_safe, show
-from dashboard.session import store
+from dashboard.session import current, store
 from dashboard.session.access import access
 from dashboard.session.state import link_params, update
 from dashboard.session.store import action
@@ -51,7 +52,9 @@ def back_to_the_list(poll: Poll, poll_round: PollRound) -> None:
     """Go to the Group page, with the group whose list was put to the vote."""
     asked = tuple(voter.person for voter in poll.voters(poll_round) if voter.person)
     update(data=store.data_setting(poll.data or ""))
-    st.switch_page("app_pages/group.py", query_params=link_params(members=asked, poll=""))
+    if {person.id for person in current.seated()} != set(asked):
+        update(**DRAWN | {"members": asked})
+    st.switch_page("app_pages/group.py", query_params=link_params(poll=""))
 
 
 @st.fragment  # so that a tap does not run the rest of the page
@@ -60,14 +63,14 @@ def _turn(poll: Poll, poll_round: PollRound) -> None:
     device = f"host/{access().device}"
     with store.refusals():
         if voter := poll.voter_on(device, poll_round):
-            ballot(lambda: poll, poll_round, voter, on_done=partial(poll.pass_on, device))
+            ballot(poll, poll_round, voter, device, token=None)
             return
         lead = "Take turns on this device. Each person's votes are hidden when they are done."
         if any(voter.finished for voter in poll.voters(poll_round)):
             lead = "Saved and hidden. Pass this device to the next person."
         show(h.p(".vote-lead")[lead])
         with st.container(width=420):
-            ask_who(lambda: poll, poll_round, device, as_host=True)
+            ask_who(poll, poll_round, device, token=None)
         show(option_list(poll_round))
 
 
@@ -78,18 +81,20 @@ def _turnout(poll: Poll, poll_round: PollRound) -> None:
             st.rerun()
         voters = poll.voters(poll_round)
         show(_roll(voters))
+        is_early = any(voter.answered and not voter.finished for voter in voters)
         if st.button(
             "Reveal the result",
             icon=":material/celebration:",
             type="primary" if all(voter.finished for voter in voters) else "secondary",
             disabled=not any(voter.answered for voter in voters),
             key="reveal",
-            help="Ends the voting. Unfinished ballots count as they stand.",
         ):
             poll.reveal(poll_round)
             if poll.data is not None:
                 back_to_the_list(poll, poll_round)
             st.rerun()
+        if is_early:
+            st.caption("Revealing ends the voting. Unfinished ballots count as they stand.")
 
 
 def _roll(voters: list[Voter]) -> h.Element:

@@ -116,12 +116,10 @@ def _form(poll: Poll | None, options: Sequence[str] = ()) -> None:
                 here = st.form_submit_button(
                     "Vote on this device", icon=":material/touch_app:", type="primary"
                 )
-                on_phones = st.form_submit_button(
-                    "Vote on phones",
-                    icon=":material/qr_code_2:",
-                    help="Shows a QR code. Other devices can then reach this vote alone.",
-                )
+                on_phones = st.form_submit_button("Vote on phones", icon=":material/qr_code_2:")
                 start = here or on_phones
+        if not poll:
+            st.caption("Phones join by a QR code. They reach this vote, and nothing else here.")
         with st.expander("How the votes are counted"):
             strategy = _rule()
     if not start:

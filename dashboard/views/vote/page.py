@@ -76,10 +76,9 @@ def _result(poll: Poll, poll_round: PollRound) -> None:
             st.button("Vote again on the tied options", type="primary", on_click=run_off)
         others = [label for label in poll_round.labels if vote.tied or label != vote.winner]
         st.button(
-            "Next round",
+            "Next round, same people",
             icon=":material/replay:",
             type="secondary" if vote.tied else "primary",
-            help="The same people vote again, with more say for whoever gave up most.",
             on_click=partial(_draft, poll, others),
         )
         st.button("New vote", icon=":material/add:", on_click=_start_anew)

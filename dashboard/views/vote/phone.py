@@ -18,8 +18,9 @@ from engine.workspace import Poll
 from engine.workspace.invitations import Invitation, admit, guest_on
 from engine.workspace.polls import PollRound, Voter
 
-_FOLLOW_SECONDS = 2
-"""Every phone asks this often whether the host has moved on, so it sets the server's idle load."""
+_FOLLOW_SECONDS = 3
+"""Every phone asks this often whether the host has moved on, so it sets the server's idle load:
+about 6 ms a time, or two fifths of a core for a full room of 200."""
 
 
 class _Scene(NamedTuple):
@@ -104,13 +105,13 @@ def _vote(poll: Poll, poll_round: PollRound, voter: Voter | None, is_recognised:
     elif voter is None:
         lead = f"You will give stars to {len(poll_round.options)} options, hidden until the reveal."
         show(h.p(".vote-lead")[lead])
-        ask_who(while_invited, poll_round, device)
+        ask_who(poll, poll_round, device, token)
     elif voter.finished:
         _notice(["Thank you, ", h.bdi[voter.name]], "Your votes are saved. Wait for the result.")
         reopen = action(lambda: while_invited().cast(poll_round, voter.id, {}, finished=False))
         st.button("Change my votes", width="stretch", on_click=reopen)
     else:
-        ballot(while_invited, poll_round, voter)
+        ballot(poll, poll_round, voter, device, token)
         if not voter.answered and poll.data is not None and not is_recognised:
             leave = action(lambda: while_invited().pass_on(device))
             st.button(markdown_safe(f"I am not {voter.name}"), type="tertiary", on_click=leave)
