@@ -15,7 +15,12 @@ Examples
 (2, True)
 """
 
+import time
+
 import lazy_loader
+
+_imported_at = time.time()
+"""Source that changed after this may not be the code that runs, as the disk cache must know."""
 
 # The names are listed in __init__.pyi. Each part is imported on first use, so that a command pays
 # only for the parts that it needs.

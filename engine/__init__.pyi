@@ -8,6 +8,7 @@ from . import methods as methods
 from . import network as network
 from . import predictors as predictors
 from . import progress as progress
+from . import tasks as tasks
 from . import workspace as workspace
 from .data import Dataset as Dataset
 from .data import Person as Person

@@ -5,6 +5,7 @@ its signature, and from there they reach the menus, the command line, the refere
 """
 
 import inspect
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -18,6 +19,13 @@ __all__ = ["Method", "Parameter", "Registry", "Trait"]
 
 Result = TypeVar("Result")
 Implementation = TypeVar("Implementation", bound=Callable[..., Any])
+
+ADDED: Counter[tuple[str, str]] = Counter()
+"""How often each method that is not the engine's own was registered or looked up, by kind and key.
+
+Such code can change with no trace in the engine's source, so the disk cache keeps no result during
+which a count rose.
+"""
 
 
 class Trait(StrEnum):
@@ -245,6 +253,8 @@ class Registry(Mapping[str, Method[Result]]):
         promises = frozenset(map(Trait, traits))
 
         def add(implementation: Implementation) -> Implementation:
+            if key in self or not getattr(implementation, "__module__", "").startswith("engine."):
+                ADDED[self.kind, key] += 1
             about = key, label, summary, formula, source, family, promises
             method = self._methods[key] = self._method_type(*about, implementation, **fields)
             vars(method)["__doc__"] = _docstring(method)  # an instance's own, which `help` shows
@@ -274,7 +284,12 @@ class Registry(Mapping[str, Method[Result]]):
             raise UnknownMethodError(
                 f"Unknown {self.kind} {key!r}. Choose from: {', '.join(self)}."
             )
+        if (self.kind, key) in ADDED:
+            ADDED[self.kind, key] += 1
         return self._methods[key]
+
+    def __contains__(self, key: object) -> bool:
+        return isinstance(key, str) and key in self._methods
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._methods)

@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
-import streamlit as st
-
-from dashboard.views.learn import page, reference
+from dashboard.markup import use_styles
+from dashboard.views.learn import assignments, page, reference
 from dashboard.views.learn.lessons import LESSONS
 
-st.html(Path(page.__file__).with_suffix(".css"))
+use_styles(Path(page.__file__).with_suffix(".css"))
 chosen = page.contents()
-if chosen == "glossary":
+if chosen == "tasks":
+    assignments.show_tasks()
+elif chosen == "glossary":
     reference.show_glossary()
 elif chosen == "methods":
     reference.show_methods()

@@ -11,28 +11,28 @@ class Term(NamedTuple):
 
 
 GLOSSARY = {
-    "score": Term("Score", "How much a member is predicted to like an item (its relevance)."),
+    "score": Term(
+        "Score",
+        "How much a member wants an item. For the usual predictor it is out of 100, where 100 is "
+        "their own top pick. Some predictors give stars in its place.",
+    ),
     "satisfaction": Term(
         "Satisfaction",
-        "A member's average score for the list, as a share of the score of their own best option.",
+        "What a member gets from the group's list, as a share of what their own best list would "
+        "give them. Alone, everyone gets 100%.",
     ),
     "group-satisfaction": Term("Group satisfaction", "The average of the members' satisfaction."),
     "dissatisfaction": Term(
-        "Unhappy members",
-        "The members whose satisfaction is under the threshold (their share is the "
-        "group's dissatisfaction).",
+        "Dissatisfied members",
+        "Those whose satisfaction is under the threshold. They give up a lot for the group, which "
+        "does not mean that they dislike the list.",
     ),
     "worst-off": Term("Worst-off member", "The lowest satisfaction of anyone in the group."),
     "spread": Term("Gap", "The best-off member's satisfaction less the worst-off member's."),
-    "jain": Term("Evenness", "100% when all members are equally satisfied (Jain's index)."),
-    "top-k-share": Term(
-        "Against own list",
-        "A member's total score for the list, as a share of that for their own best list.",
-    ),
+    "jain": Term("Evenness", "1 when all members are equally satisfied (Jain's index)."),
     "list-ndcg": Term(
         "Order",
-        "Like the share against one's own list, with the first places counting most "
-        "(nDCG by predicted scores).",
+        "Like satisfaction, from 0 to 1, with the first places counting most (nDCG by scores).",
     ),
     "diversity": Term(
         "Variety",
@@ -45,7 +45,9 @@ GLOSSARY = {
         "Frontier",
         "The lists that no other list found beats on both the mean and the worst-off member.",
     ),
-    "threshold": Term("Threshold", "A member whose satisfaction is under this counts as unhappy."),
+    "threshold": Term(
+        "Threshold", "A member whose satisfaction is under this counts as dissatisfied."
+    ),
     "likeness": Term(
         "Likeness",
         "How alike two people's tastes are, as a rank among all pairs in the data: "
@@ -104,11 +106,38 @@ GLOSSARY = {
     "item-similarity": Term(
         "Item similarity", "How alike two items are, from 0 to 1, judged by their details."
     ),
+    "svr": Term(
+        "SVR",
+        "Support vector regression: it predicts a number from known examples, giving the nearest "
+        "most weight. The sparsity paper learns item similarity with it.",
+    ),
+    "cold-start": Term(
+        "Cold start", "Having to recommend to a person, or an item, with few ratings or none."
+    ),
+    "content-based": Term(
+        "Content-based filtering",
+        "Guessing what you will like from what items are about, such as their genres.",
+    ),
+    "popularity-bias": Term(
+        "Popularity bias", "A recommender's lean towards the items that are well known already."
+    ),
+    "precision": Term("Precision", "The share of a list that the person liked."),
+    "recall": Term("Recall", "Of all that the person liked, the share that is on the list."),
+    "ndcg": Term(
+        "nDCG",
+        "How near the top of a list the liked items come, against the best possible order "
+        "(normalised discounted cumulative gain).",
+    ),
+    "rmse": Term(
+        "RMSE", "How far predicted ratings typically miss the true ones (root mean squared error)."
+    ),
     "kernel": Term(
         "Kernel", "A curve that gives a near example much weight, and a distant one little."
     ),
     "link": Term(
-        "Link", "Joins two items that enough people rated alike at the same time (an edge)."
+        "Link",
+        "Joins two items that the same people like (an edge). By the temporal paper's rule, they "
+        "must have been rated alike at the same time.",
     ),
     "label": Term(
         "Label", "A mark that spreads along links. Items with the same top label are a community."
@@ -121,8 +150,8 @@ GLOSSARY = {
     ),
     "baseline": Term(
         "Shuffled",
-        "The modularity found after the links are shuffled, each item keeping its number of them "
-        "(the rewired baseline). Only what stands above it is real structure.",
+        "The modularity that is found after shuffling, which wipes out all taste (the baseline). "
+        "Only what stands above it is real structure.",
     ),
     "coverage": Term("Coverage", "Of the items rated in the window, the share that have a link."),
     "communities": Term(

@@ -36,37 +36,54 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const board = parentElement.querySelector(".board")
   const fresh = document.createElement("div")
   fresh.innerHTML = data.html
+  board.classList.toggle("presenting", data.presenting)
   if (board.step !== data.step) {
     clearTimeout(board.timer)
-    Object.assign(board, { step: data.step, pending: {}, timer: null }).replaceChildren()
+    // The heading stays, so that the keyboard's focus is still on Next. No field is carried over.
+    board.querySelector(".panels")?.replaceChildren()
+    if (board.getBoundingClientRect().top < 0) board.scrollIntoView()
+    Object.assign(board, { step: data.step, base: null, pending: {}, timer: null, leaving: null })
   }
   morph(board, fresh, board.pending)
 
-  // Streamlit may merge reports that come close together, so each repeats those not yet shown.
+  // Each report holds all of the edits, since Streamlit may merge reports that come close together.
+  // `base` stands for the server's edits while a Reset or a guess is still on its way there.
   for (const [name, value] of Object.entries(board.pending)) {
     if (data.edits[name] === value) delete board.pending[name]
   }
-  const report = guess => {
+  if (board.base && Object.entries(data.edits).every(([name]) => name in board.base)) board.base = null
+  const report = () => {
     clearTimeout(board.timer)
     board.timer = null
-    if (guess) board.pending = {}
-    setTriggerValue("edit", guess ? { guess } : { ...board.pending })
+    const edits = { ...(board.base ?? data.edits), ...board.pending }
+    setTriggerValue("action", { step: data.step, edits, ...(board.leaving && { go: board.leaving }) })
+  }
+  const startOver = base => {
+    Object.assign(board, { base, pending: {} })
+    for (const field of board.querySelectorAll("input")) field.value = field.getAttribute("value")
+    report()
   }
   const edit = (name, value, pause) => {
-    if (name === "guess") return report(value)
+    if (name === "guess") return startOver({ guess: value })
     if (data.edits[name] === value && !(name in board.pending)) return
     board.pending[name] = value
-    if (pause) board.timer ??= setTimeout(report, pause)
+    if (pause) board.timer ??= setTimeout(() => board.report(), pause)
     else report()
   }
+  board.report = report
 
   const listening = new AbortController()
   board.listening?.abort()
   board.listening = listening
   const on = (type, handle) => board.addEventListener(type, handle, { signal: listening.signal })
   const press = ({ target }) => {
-    const pressed = target.closest("[aria-pressed]")
-    if (pressed) edit(pressed.getAttribute("name"), pressed.getAttribute("value"))
+    const pressed = target.closest("[aria-pressed], [data-go], [data-reset]")
+    if (!pressed) return
+    if ("reset" in pressed.dataset) return startOver({})
+    if (!pressed.dataset.go) return edit(pressed.getAttribute("name"), pressed.getAttribute("value"))
+    if (pressed.dataset.go === data.step) return
+    board.leaving = pressed.dataset.go
+    report()
   }
   on("click", press)
   on("input", ({ target }) =>

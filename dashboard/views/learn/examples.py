@@ -1,11 +1,14 @@
 """The made-up ratings that lessons share, and the way from a small table to a data set."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from dashboard.views.learn.inputs import Example
 from engine.data.dataset import Dataset, Scale
+from engine.predictors.pair_features import pair_features
 
 STARS = Scale(1.0, 5.0)
 
@@ -18,11 +21,16 @@ def table(columns: list[str], **rows: str) -> pd.DataFrame:
 
 def dataset(cells: pd.DataFrame, times: pd.Series | None = None, **known: Any) -> Dataset:
     """People × items as a data set that keeps emptied rows and columns. `times` is by person."""
-    long = cells.rename_axis(index="user", columns="item").stack().reset_index(name="rating")
+    rows, columns = np.nonzero(cells.notna().to_numpy())
+    long = {
+        "user": cells.index[rows],
+        "item": cells.columns[columns],
+        "rating": cells.to_numpy()[rows, columns],
+    }
     if times is not None:
-        long["time"] = long["user"].map(times)
-    whole = Dataset.build(long, "the example", scale=STARS, **known)
-    return whole.subset(~np.isnan(whole.observed.data))
+        long["time"] = times[cells.index].to_numpy()[rows]
+    everyone = {"users": cells.index, "items": cells.columns}
+    return Dataset.build(pd.DataFrame(long), "the example", scale=STARS, **everyone, **known)
 
 
 def cells_of(data: Dataset) -> pd.DataFrame:
@@ -41,11 +49,32 @@ GENRES = {
     "Grease": ("musical", "romance", "comedy"),
     "Amélie": ("romance", "comedy", "drama"),
 }
-SPARSE = table(
-    list(GENRES),
-    Ann="5 4 . 2 . . .",
-    Ben="4 5 5 1 . . .",
-    Cho=". 2 . 5 4 . .",
-    Dev="2 . . . . 5 1",
-    Eva=". . . . 4 5 .",
+SPARSE = Example(
+    table(
+        list(GENRES),
+        Ann="5 4 . 2 . . .",
+        Ben="4 5 5 1 . . .",
+        Cho=". 2 . 5 4 . .",
+        Dev="2 . . . . 5 1",
+        Eva=". . . . 4 5 .",
+    )
 )
+
+CAMPS = Example(
+    table(
+        list(GENRES),
+        Ann="5 5 4 2 . 1 .",
+        Ben="4 5 5 1 2 . 2",
+        Cho="1 . 2 5 5 4 .",
+        Dev="2 1 . 4 4 5 5",
+        Eva="5 . . 2 . . .",
+    )
+)
+"""Two camps of taste, and a last person who has rated little."""
+
+
+def genre_similarity(genres: Mapping[str, tuple[str, ...]]) -> pd.DataFrame:
+    """Films × films: the share of their genres that they have in common."""
+    size, details = len(genres), pd.DataFrame({"genres": list(genres.values())})
+    tags = pair_features(details, *np.divmod(np.arange(size**2), size))["tags"]
+    return pd.DataFrame(tags.to_numpy().reshape(size, size), list(genres), list(genres))

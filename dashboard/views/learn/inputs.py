@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Mapping
 from math import isnan, nan
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 import pandas as pd
 
 
 class Dial(NamedTuple):
-    """A number that a learner can move."""
+    """A number that a learner can move. `form` is its format on the screen."""
 
     name: str
     label: str
@@ -20,49 +21,56 @@ class Dial(NamedTuple):
     tip: str = ""
 
 
-class Inputs:
-    """Edits by name. One that cannot be used is passed over, with a sentence in `refused`."""
+class Example(NamedTuple):
+    """A table as it starts, the range of its numbers, and whether a cell may be empty."""
 
-    def __init__(self, edits: Mapping[str, Any]) -> None:
+    cells: pd.DataFrame
+    low: float = 1
+    high: float = 5
+    gaps: bool = True
+
+
+class Inputs:
+    """Edits by name. One that cannot be used is passed over, with a sentence in `refused`.
+
+    `own_table` is a teacher's, which takes the place of the step's example.
+    """
+
+    def __init__(self, edits: Mapping[str, Any], own_table: pd.DataFrame | None = None) -> None:
         self.edits = {name: str(value) for name, value in edits.items()}
+        self.own_table = own_table
         self.refused: dict[str, str] = {}
 
-    @classmethod
-    def from_link(cls, entries: Iterable[str]) -> "Inputs":
-        """From "name:value" entries."""
-        return cls(dict(entry.partition(":")[::2] for entry in entries))
-
-    def to_link(self) -> tuple[str, ...]:
-        """The reverse of `from_link`."""
-        return tuple(f"{name}:{value}" for name, value in self.edits.items())
-
     def choice(self, name: str, options: Iterable[str], default: str | None = None) -> str:
-        """One of the options: by default, the first."""
+        """The chosen option; or else `default`, if that is one of them; or else the first."""
         options = list(options)
-        chosen = self.edits.get(name)
-        return chosen if chosen in options else default or options[0]
+        return next(o for o in (self.edits.get(name), default, options[0]) if o in options)
 
     def number(self, dial: Dial) -> float:
         """A dial's value."""
         return self._within(dial.name, dial.default, dial.low, dial.high, dial.label)
 
-    def table(
-        self, start: pd.DataFrame, low: float, high: float, *, gaps: bool = True
-    ) -> pd.DataFrame:
-        """`start` with the edits to its cells, which may empty them if it can have `gaps`."""
+    def start(self, example: Example) -> pd.DataFrame:
+        """The table before any edit."""
+        return example.cells if self.own_table is None else self.own_table
+
+    def table(self, example: Example, rows: Iterable[str] | None = None) -> pd.DataFrame:
+        """The table with the edits to its cells, or only to those in `rows`."""
+        start = self.start(example)
+        people, items = start.index.tolist(), start.columns.tolist()
         values = start.to_numpy(float, copy=True)
-        for at, row in enumerate(start.index.tolist()):
-            for place, column in enumerate(start.columns.tolist()):
-                name = cell(row, column)
-                if gaps and self.edits.get(name) == "":
-                    values[at, place] = nan
+        for row in people if rows is None else rows:
+            for place, column in enumerate(items):
+                name, at = cell_name(row, column), (people.index(row), place)
+                if example.gaps and self.edits.get(name) == "":
+                    values[at] = nan
                 elif name in self.edits:
                     what = f"The cell for {row} and {column}"
-                    values[at, place] = self._within(name, values[at, place], low, high, what)
+                    values[at] = self._within(name, values[at], example.low, example.high, what)
         return pd.DataFrame(values, start.index, start.columns)
 
     def _within(self, name: str, default: float, low: float, high: float, what: str) -> float:
-        value = float(pd.to_numeric(self.edits.get(name, default), errors="coerce"))
+        value = typed_number(self.edits[name]) if name in self.edits else default
         if low <= value <= high:
             return value
         kept = "empty" if isnan(default) else f"{default:g}"
@@ -72,6 +80,26 @@ class Inputs:
         return default
 
 
-def cell(row: str, column: str) -> str:
-    """A table cell's name in links."""
+def typed_number(text: str) -> float:
+    """A number with a decimal point or comma, as phones offer one or the other; or else NaN."""
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return nan
+
+
+def cell_name(row: str, column: str) -> str:
+    """What the edit of a table's cell is called."""
     return f"{row}.{column}"
+
+
+def from_link(entries: Iterable[str]) -> dict[str, str]:
+    """Edits from a link's "name:value" entries."""
+    return {unquote(name): value for name, _, value in (e.partition(":") for e in entries)}
+
+
+def to_link(edits: Mapping[str, str]) -> tuple[str, ...]:
+    """The reverse of `from_link`. A title may itself hold a colon."""
+    return tuple(
+        f"{name.replace('%', '%25').replace(':', '%3A')}:{value}" for name, value in edits.items()
+    )

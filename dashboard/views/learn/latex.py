@@ -3,11 +3,15 @@
 from collections.abc import Iterable, Sequence
 
 APART, TIMES = r" \qquad ", r"\times"
+_ESCAPES = str.maketrans(
+    {sign: f"\\{sign}" for sign in "{}$&#%_"}
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+)
 
 
 def name(*words: str) -> str:
-    """Names, upright and separated by commas."""
-    return rf"\text{{{', '.join(words)}}}"
+    """Names as plain text, whatever signs they hold, separated by commas."""
+    return rf"\text{{{', '.join(words).translate(_ESCAPES)}}}"
 
 
 def number(value: float, places: int = 2) -> str:

@@ -4,7 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from dashboard.views.learn.inputs import Inputs
+import htpy as h
+import pandas as pd
+
+from dashboard.views.learn.inputs import Example, Inputs
 from engine.methods import Method
 
 Facts = Mapping[str, Any]
@@ -12,25 +15,29 @@ Judge = Callable[[Facts, Facts], str]
 """From the facts before and after a change to one of a question's options."""
 
 RISES, FALLS, STAYS = TRENDS = ("It rises", "It falls", "It stays the same")
+GUESS = "guess"
+"""The name of the edit that answers a question."""
 
 
 @dataclass(frozen=True)
 class Scene:
-    """A live example at one moment.
+    """A live example at one moment: its finding in a sentence, its panels, and a LaTeX formula.
 
-    `finding` marks its bold phrases with asterisks, `panels` are HTML and `formula` is LaTeX.
     `facts` holds the results on show, from which the step's question is answered.
     """
 
-    finding: str
-    panels: Sequence[str]
+    finding: h.Node
+    panels: Sequence[h.Node]
     formula: str = ""
     facts: Facts = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Question:
-    """Asks what `change` does to an example. No answer is stored: `judge` reads it off."""
+    """Asks what `change` does to the example as it starts.
+
+    No answer is stored: `judge` reads it off. `because` is shown only in the state just after it.
+    """
 
     text: str
     change: Mapping[str, Any]
@@ -41,23 +48,27 @@ class Question:
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """A few sentences, a live example and a question about it."""
+    """A few sentences, a live example and a question about it.
+
+    `text` stands above every state of the example, so it says nothing that an edit could undo.
+    A teacher's own table can take the place of `example`, where the step has one.
+    """
 
     title: str
     text: str
     draw: Callable[[Inputs], Scene]
     question: Question
+    example: Example | None = None
 
     def answer(self) -> str:
         """What the question's change really does."""
         before, after = (self.draw(Inputs(edits)).facts for edits in ({}, self.question.change))
         return self.question.judge(before, after)
 
-    def inputs(self, entries: Sequence[str]) -> Inputs:
-        """A link's edits. A guess brings the question's change with it, under any later edits."""
-        edits = Inputs.from_link(entries).edits
-        guessed = edits.get("guess") in self.question.options
-        return Inputs({**self.question.change, **edits} if guessed else edits)
+    def inputs(self, edits: Mapping[str, str], own_table: pd.DataFrame | None = None) -> Inputs:
+        """A guess brings the question's change with it, under any later edits."""
+        guessed = own_table is None and edits.get(GUESS) in self.question.options
+        return Inputs({**self.question.change, **edits} if guessed else edits, own_table)
 
 
 class Link(NamedTuple):
@@ -79,7 +90,7 @@ class Lesson:
     takeaway: str
     link: Link
     terms: Sequence[str]
-    methods: Sequence[Method[Any]]
+    methods: Sequence[Method[Any]] = ()
 
 
 def outcome(name: str) -> Judge:

@@ -58,7 +58,7 @@ def entry(method: Method[Any]) -> str:
         blocks.append(f"$$\n{method.formula}\n$$")
     if method.parameters:
         rows = [
-            f"| `{name}` | {p.label}. {p.summary} | {_allowed(p)} | {_default(p)} |"
+            f"| `{name}` | {p.label}. {p.summary} | {p.allowed} | {_default(p)} |"
             for name, p in method.parameters.items()
         ]
         head = ["| Parameter | Meaning | Values | Default |", "|---|---|---|---|"]
@@ -80,16 +80,23 @@ def document() -> str:
         NOTATION,
     ]
     for heading, registry in REGISTRIES.items():
-        blocks += [f"## {heading}", *map(entry, registry.methods())]
+        blocks += [f"## {heading}", *map(entry, registry.values())]
     return "\n\n".join(blocks) + "\n"
 
 
 def show_glossary() -> None:
-    """Every term, with a search box."""
+    """Every term, with a search box. A search finds methods too."""
     st.title("What does that word mean?")
     wanted = _search("Find a term")
     found = [term for term in terms() if wanted in " ".join(term).casefold()]
-    finding(f"{counted(len(found), 'term')}, in the same words as the tooltips.")
+    if wanted:
+        methods = [method for registry in REGISTRIES.values() for method in registry.values()]
+        found += [
+            Term(method.label, method.summary)
+            for method in methods
+            if wanted in f"{method.key} {method.label} {method.summary} {method.source}".casefold()
+        ]
+    finding(f"{counted(len(found), 'entry', 'entries')}, in the same words as the tooltips.")
     half = (len(found) + 1) // 2
     for column, part in zip(st.columns(2), (found[:half], found[half:]), strict=True):
         column.markdown(definitions(part))
@@ -100,7 +107,7 @@ def show_methods() -> None:
     st.title("What does each method do?")
     wanted = _search("Find a method")
     found = {
-        heading: [text for text in map(entry, registry.methods()) if wanted in text.casefold()]
+        heading: [text for text in map(entry, registry.values()) if wanted in text.casefold()]
         for heading, registry in REGISTRIES.items()
     }
     finding(f"{counted(sum(map(len, found.values())), 'method')}, as they describe themselves.")
@@ -114,12 +121,6 @@ def show_methods() -> None:
 def _search(label: str) -> str:
     typed = st.text_input(label, placeholder=label, label_visibility="collapsed", width=420)
     return typed.strip().casefold()
-
-
-def _allowed(parameter: Parameter) -> str:
-    if parameter.low is None or parameter.high is None:
-        return ", ".join(parameter.choices) or "any"
-    return f"{parameter.low:,.6g} to {parameter.high:,.7g}"
 
 
 def _default(parameter: Parameter) -> str:

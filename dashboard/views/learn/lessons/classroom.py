@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
+import htpy as h
 import numpy as np
 
 import engine
@@ -32,7 +33,9 @@ SPOTS = {
 def snapshot(data: Dataset | None = None, minimum: int = 1) -> Snapshot:
     """The paper's literal rule on its table, or on an edited one."""
     data = engine.load("classroom") if data is None else data
-    return engine.timeline(data, static=True, minimum=minimum, same_rating="equal", links=0)[0]
+    return engine.timeline(
+        data, rule="paper", static=True, minimum=minimum, same_rating="equal", links=0
+    )[0]
 
 
 def films(network: Snapshot) -> list[str]:
@@ -51,6 +54,6 @@ def picture(
     groups: Mapping[str, int],
     strong: Collection[Pair] = (),
     chosen: str | None = None,
-) -> str:
+) -> h.Element:
     """The films in their fixed places."""
     return drawings.network(SPOTS, links, groups, size=(620, 302), strong=strong, chosen=chosen)

@@ -1,48 +1,62 @@
 """From ratings to communities: the temporal paper's worked example."""
 
+from itertools import combinations
+
 import numpy as np
 
 import engine
+from dashboard.components.bars import Bar, bars
 from dashboard.components.charts import MUTED
 from dashboard.components.glossary import GLOSSARY
 from dashboard.components.text import counted
-from dashboard.views.learn import latex, parts, tables
+from dashboard.views.learn import latex, parts
 from dashboard.views.learn.drawings import letter
-from dashboard.views.learn.examples import STARS, cells_of, dataset
-from dashboard.views.learn.inputs import Dial, Inputs, cell
+from dashboard.views.learn.examples import cells_of, dataset
+from dashboard.views.learn.inputs import Dial, Example, Inputs, cell_name
 from dashboard.views.learn.lesson import TRENDS, Facts, Lesson, Link, Question, Scene, Step, trend
 from dashboard.views.learn.lessons import classroom, labels
-from dashboard.views.learn.parts import Bar, panel
+from dashboard.views.learn.parts import bold, panel
 from engine.network import DEFAULT_DETECTOR, DETECTORS, OPTIONS
 from engine.network.quality import modularity, rewired
 
 MINIMUM = Dial("minimum", "People needed (M)", 1, 1, 3, 1, tip=OPTIONS["minimum"].summary)
-SHUFFLE = Dial("shuffle", "Shuffle number", 0, 0, 20, 1, tip=GLOSSARY["baseline"].meaning)
+SHUFFLE = Dial(
+    "shuffle", "Shuffle number", 0, 0, 20, 1, tip="Each number is another way to shuffle the links."
+)
 CHANCE = ("Next to nothing", "About half as much", "About as much")
 
 
 def links(inputs: Inputs) -> Scene:
     """The table beside the links that it makes, with one person's picked out."""
-    start = cells_of(engine.load("classroom")).T
-    cells, minimum = inputs.table(start, *STARS), round(inputs.number(MINIMUM))
-    me = inputs.choice("person", start.columns, "u3")
+    cells = inputs.table(Example(cells_of(engine.load("classroom")).T))
+    minimum, me = round(inputs.number(MINIMUM)), inputs.choice("person", cells.columns, "u3")
     everyone = classroom.pairs(classroom.snapshot(dataset(cells.T), minimum))
-    mine = classroom.pairs(classroom.snapshot(dataset(cells[[me]].T))) & everyone
+    ratings = cells[me].dropna()
+    equal = ratings[ratings.duplicated(keep=False)]
+    pairs = {frozenset(p) for _, same in equal.groupby(equal) for p in combinations(same.index, 2)}
+    mine = pairs & everyone
+    numbers = {who: who.removeprefix("u") for who in cells}
     headings = {
-        who: parts.button("person", who, who[1:], who == me, f"Person {who[1:]}") for who in start
+        who: parts.button("person", who, number, who == me, f"Person {number}")
+        for who, number in numbers.items()
     }
-    marked = [cell(film, me) for link in mine for film in link]
+    finding = ["The table makes ", bold(counted(len(everyone), "link")), ". "]
+    if pairs:
+        finding += [
+            f"Person {numbers[me]}'s equal ratings, outlined, make {counted(len(pairs), 'pair')}, "
+            "and enough people are behind ",
+            bold(f"{len(mine) or 'none'} of those"),
+            ".",
+        ]
+    else:
+        finding.append(f"Person {numbers[me]} gave no two films the same rating.")
+    marked = [cell_name(film, me) for film in equal.index]
     return Scene(
-        f"The table makes *{counted(len(everyone), 'link')}*. Person {me[1:]}'s equal ratings, "
-        f"outlined, are behind *{len(mine) or 'none'} of them*.",
+        finding,
         [
-            tables.ratings(
-                cells,
-                inputs,
+            panel(
                 "Ratings (click a person's number)",
-                marked=marked,
-                headings=headings,
-                style="dense",
+                parts.editable(cells, inputs, marked=marked, headings=headings, kind="dense"),
                 width=1.25,
             ),
             panel("Links", classroom.picture(everyone, {}, mine), parts.slider(MINIMUM, minimum)),
@@ -77,8 +91,12 @@ def moving(inputs: Inputs) -> Scene:
         Bar("LabelRank's", best, f"{best:.2f}", MUTED),
     ]
     return Scene(
-        f"*{len(pairs) - len(crossing)} of {len(pairs)} links* stay inside a community, for a "
-        f"*modularity of {score:z.2f}*.",
+        [
+            bold(f"{len(pairs) - len(crossing)} of {len(pairs)} links"),
+            " stay inside a community, for a ",
+            bold(f"modularity of {score:z.2f}"),
+            ".",
+        ],
         [
             panel(
                 "Click a film (thick links cross a border)",
@@ -88,7 +106,7 @@ def moving(inputs: Inputs) -> Scene:
             panel(
                 GLOSSARY["modularity"].label,
                 parts.choices(f"move.{film}", letters, letter(groups[film]), f"Move {film} to"),
-                parts.bars(rows, low=-0.2, line=0),
+                bars(rows, low=-0.2, line=0),
             ),
         ],
         _worked(network.edges, community, score),
@@ -106,25 +124,24 @@ def chance(inputs: Inputs) -> Scene:
     pairs = classroom.pairs(network, graph.edges)
     rows = [
         Bar("Real links", real, f"{real:.2f}"),
-        Bar(
-            GLOSSARY["baseline"].label,
-            score * bool(shuffle),
-            f"{score:z.2f}" if shuffle else "?",
-            MUTED,
-        ),
+        Bar("Shuffled links", score if shuffle else 0, f"{score:z.2f}" if shuffle else "?", MUTED),
     ]
     found = counted(len(set(community)), "community", "communities")
     return Scene(
-        f"In {'shuffled' if shuffle else 'the real'} links the detector finds *{found}*, with a "
-        f"*modularity of {score:z.2f}*"
-        + (f", against {real:.2f} for the real ones." if shuffle else "."),
+        [
+            f"In {'shuffled' if shuffle else 'the real'} links the detector finds ",
+            bold(found),
+            ", with a ",
+            bold(f"modularity of {score:z.2f}"),
+            f", against {real:.2f} for the real ones." if shuffle else ".",
+        ],
         [
             panel(
                 "Shuffled links" if shuffle else "Real links",
                 classroom.picture(pairs, groups),
                 width=1.5,
             ),
-            panel(GLOSSARY["modularity"].label, parts.slider(SHUFFLE, shuffle), parts.bars(rows)),
+            panel(GLOSSARY["modularity"].label, parts.slider(SHUFFLE, shuffle), bars(rows)),
         ],
         _worked(graph.edges, community, score),
         {"modularity": score, "groups": groups, "pairs": pairs},
@@ -137,7 +154,7 @@ def _luck(before: Facts, after: Facts) -> str:
 
 LESSON = Lesson(
     "communities",
-    "From ratings to communities",
+    "Item communities",
     "Which films go together?",
     [
         Step(
@@ -170,7 +187,8 @@ LESSON = Lesson(
         Step(
             "Chance",
             "Is that a good score? To find out, shuffle the links while each film keeps its number "
-            "of them. That wipes out all taste. Then look for communities again.",
+            "of them. That wipes out all taste. Then look for communities again. The Timeline "
+            "page is stricter still, and shuffles the ratings themselves.",
             chance,
             Question(
                 "What modularity do the shuffled links get, next to the real ones?",

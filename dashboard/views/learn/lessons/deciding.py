@@ -1,125 +1,148 @@
 """Deciding together: strategies that disagree, and what a lie can win."""
 
-from functools import cache
 from itertools import product
 
+import htpy as h
 import numpy as np
 import pandas as pd
 
+from dashboard.cache import cached
+from dashboard.components.bars import Bar, bars
 from dashboard.components.charts import strategy_colour
-from dashboard.components.text import counted, listed, percent
-from dashboard.views.learn import latex, parts, tables
-from dashboard.views.learn.examples import STARS, table
-from dashboard.views.learn.inputs import Inputs, cell
+from dashboard.components.tables import row, table
+from dashboard.components.text import listed, percent, term
+from dashboard.views.learn import examples, latex, parts
+from dashboard.views.learn.inputs import Example, Inputs, cell_name
 from dashboard.views.learn.lesson import Lesson, Link, Question, Scene, Step, outcome
-from dashboard.views.learn.parts import Bar, panel
-from dashboard.views.learn.tables import td
-from engine.groups import STRATEGIES, aggregate
+from dashboard.views.learn.parts import bold, panel
+from engine.groups import STRATEGIES, aggregate, vote
 
-RATINGS = table(["Alien", "Dune", "Up", "Grease"], Ann="5 4 3 1", Ben="4 5 3 2", Cho="1 2 3 5")
-TRUTH = table(list(RATINGS), Ann="5 4 3 2", Ben="4 4 3 2", Cho="2 3 4 1")
-LIAR = "Cho"
+FILMS = ["Alien", "Dune", "Up", "Grease"]
+RATINGS = Example(examples.table(FILMS, Ann="4 4 3 1", Ben="3 4 3 2", Cho="1 2 3 5"), gaps=False)
+TRUTH = Example(examples.table(FILMS, Ann="5 4 3 2", Ben="4 4 3 2", Cho="2 3 4 1"), gaps=False)
 RULES = ("average", "least-misery", "most-pleasure", "borda")
-PLACES = ("Wins", "2nd", "3rd", "4th")
-LYING = ("It backfires", "Nothing changes", "It pays")
-
-
-def _ranking(cells: pd.DataFrame, strategy: str) -> list[str]:
-    return list(cells.columns[aggregate(cells.to_numpy(), strategy, len(cells.columns))])
+LYING = ("It backfires", "It gains nothing", "It pays")
+_PLACES = ("Wins", "2nd", "3rd", *(f"{place}th" for place in range(4, 9)))
+_MOST_BALLOTS = 5**4
+"""All of the ways to rate four films. With more films, this many are drawn at random."""
 
 
 def strategies(inputs: Inputs) -> Scene:
     """Each strategy's order of the films."""
-    cells = inputs.table(RATINGS, *STARS, gaps=False)
-    orders = {key: _ranking(cells, key) for key in RULES}
-    winners = {key: order[0] for key, order in orders.items()}
-    rows = {
-        parts.explained(STRATEGIES[key].label, STRATEGIES[key].summary): [
-            td(PLACES[place], 1 - place / 3, marked=not place) for place in map(order.index, cells)
+    cells = inputs.table(RATINGS)
+    results = {key: vote(cells, key, len(cells.columns)) for key in RULES}
+    winners = {key: tuple(result.tied or [result.winner]) for key, result in results.items()}
+
+    rows, backers = [], dict[tuple[str, ...], list[str]]()
+    for key, first in winners.items():
+        backers.setdefault(first, []).append(STRATEGIES[key].label)
+        places = [0 if film in first else results[key].items.index(film) for film in cells]
+        names = ("Ties", *_PLACES[1:]) if len(first) > 1 else _PLACES
+        shown = [
+            parts.marked_cell(names[place], 1 - place / (len(places) - 1), not place)
+            for place in places
         ]
-        for key, order in orders.items()
-    }
-    backers: dict[str, list[str]] = {}
-    for key, film in winners.items():
-        backers.setdefault(film, []).append(STRATEGIES[key].label)
-    picks = [f"*{film}* ({', '.join(rules)})" for film, rules in backers.items()]
-    mean, low, high = (cells[winners[key]] for key in RULES[:3])
+        rows.append(row(term(STRATEGIES[key].label, STRATEGIES[key].summary), shown))
+
+    finding: list[h.Node] = []
+    for first, rules in backers.items():
+        verb = "tie" if len(first) > 1 else "wins"
+        under = "every rule" if len(backers) == 1 else listed(rules)
+        finding.append([bold(listed(first, 4)), f" {verb} under {under}. "])
+    mean, low, high = (cells[winners[key][0]] for key in RULES[:3])
     worked = [
         rf"{latex.name(str(mean.name))}\colon {latex.mean(mean)} = {latex.number(mean.mean())}",
         rf"{latex.name(str(low.name))}\colon \min{latex.row(low)} = {latex.number(low.min())}",
         rf"{latex.name(str(high.name))}\colon \max{latex.row(high)} = {latex.number(high.max())}",
     ]
     return Scene(
-        f"The same ratings give {counted(len(picks), 'winner')}: {listed(picks, 4)}.",
+        finding,
         [
-            tables.ratings(cells, inputs, style="roomy"),
+            panel("Ratings (click to edit)", parts.editable(cells, inputs, kind="roomy")),
             panel(
-                "Where each strategy places each film",
-                tables.grid(cells, rows, "even"),
-                parts.note("A tie goes to the film on the left."),
+                "Where each rule places each option",
+                table("", list(cells.columns), rows, kind="equal"),
+                parts.note(
+                    "Below first place, options that are level are put in the table's order."
+                ),
                 width=1.3,
             ),
         ],
         latex.APART.join(worked),
-        winners,
+        {key: listed(first, 8) for key, first in winners.items()},
     )
 
 
-def _got(reported: np.ndarray, strategy: str) -> str:
-    """The winner when the liar hands in these ratings and the others are honest."""
-    scores = TRUTH.to_numpy(copy=True)
-    scores[TRUTH.index.get_loc(LIAR)] = reported
-    return str(TRUTH.columns[aggregate(scores, strategy, 1)[0]])
+def _winner(truth: np.ndarray, reported: np.ndarray, strategy: str) -> int:
+    """The winning column when the last person hands in these ratings and the others are honest."""
+    return int(aggregate(np.vstack([truth[:-1], reported]), strategy, 1)[0])
 
 
-@cache
-def paying_lies(strategy: str) -> float:
-    """Of all whole-star ballots, the share that wins the liar a film that they truly prefer."""
-    truth = TRUTH.loc[LIAR]
-    ballots = product(np.arange(STARS.low, STARS.high + 1), repeat=len(truth))
-    got = truth[[_got(np.array(ballot), strategy) for ballot in ballots]]
-    return float((got > truth[_got(truth.to_numpy(), strategy)]).mean())
+def paying_lies(rows: list[list[float]]) -> tuple[dict[str, float], int]:
+    """By strategy, the share of whole-star ballots that pay the last person; and their number."""
+    truth = np.array(rows)
+    films = truth.shape[1]
+    if 5**films <= _MOST_BALLOTS:
+        ballots = np.array(list(product(range(1, 6), repeat=films)))
+    else:
+        ballots = np.random.default_rng(0).integers(1, 6, (_MOST_BALLOTS, films))
+    shares = {}
+    for key in RULES:
+        got = truth[-1, [_winner(truth, ballot, key) for ballot in ballots]]
+        shares[key] = float((got > truth[-1, _winner(truth, truth[-1], key)]).mean())
+    return shares, len(ballots)
 
 
 def lying(inputs: Inputs) -> Scene:
-    """One member's true ratings against the ones that they hand in."""
-    strategy, truth = inputs.choice("strategy", RULES), TRUTH.loc[LIAR]
-    said = inputs.table(TRUTH.loc[[LIAR]], *STARS, gaps=False)
-    honest, got = (_got(row.to_numpy(), strategy) for row in (truth, said.loc[LIAR]))
+    """The last person's true ratings against the ones that they hand in."""
+    strategy, start = inputs.choice("strategy", RULES), inputs.start(TRUTH)
+    liar = str(start.index[-1])
+    truth, said = start.loc[liar], inputs.table(TRUTH, [liar]).loc[liar]
+
+    def winner(ratings: pd.Series) -> str:
+        return str(start.columns[_winner(start.to_numpy(), ratings.to_numpy(), strategy)])
+
+    honest, got = winner(truth), winner(said)
     gain = truth[got] - truth[honest]
-    finding = f"{LIAR} is honest and gets *{got}*, worth {truth[got]:g} stars to her."
-    if not said.loc[LIAR].equals(truth):
-        finding = (
-            f"*{LYING[int(np.sign(gain)) + 1]}.* {LIAR} gets *{got}*, worth {truth[got]:g} to her"
-            + ("." if got == honest else f", in place of {honest}, worth {truth[honest]:g}.")
-        )
-    shares = [
+    worth = f", which {liar} truly rates {truth[got]:g}"
+    if said.equals(truth):
+        finding = [f"{liar} is honest, and the group picks ", bold(got), f"{worth}."]
+    else:
+        instead = "" if got == honest else f", in place of {honest}, rated {truth[honest]:g}"
+        verdict = f"The lie {LYING[int(np.sign(gain)) + 1].removeprefix('It ')}."
+        finding = [bold(verdict), " The group picks ", bold(got), f"{worth}{instead}."]
+
+    shares, tried = cached(paying_lies, start.to_numpy().tolist())
+    rows = [
         Bar(STRATEGIES[key].label, share, percent(share), strategy_colour(key), key == strategy)
-        for key in RULES
-        for share in [paying_lies(key)]
+        for key, share in shares.items()
     ]
     return Scene(
         finding,
         [
-            tables.ratings(
-                said,
-                inputs,
-                f"What {LIAR} says (click to edit)",
-                above=tables.fixed(TRUTH.rename({LIAR: f"{LIAR} truly"})),
-                headings={LIAR: f"{LIAR} says"},
-                marked=[cell(LIAR, got)],
-                style="large",
+            panel(
+                f"What {liar} says (click to edit)",
+                parts.editable(
+                    said.to_frame().T,
+                    inputs,
+                    above=parts.fixed_rows(start.rename({liar: f"{liar} truly"})),
+                    headings={liar: f"{liar} says"},
+                    marked=[cell_name(liar, got)],
+                    kind="large",
+                ),
+                parts.note("A tie goes to the option farthest to the left."),
             ),
             panel(
-                "Strategy",
+                "The rule",
                 parts.strategies(RULES, strategy),
                 parts.note(
-                    f"Of all the ratings that {LIAR} could hand in, the share that would pay:"
+                    f"Of {tried} sets of ratings that {liar} could hand in, the share that would "
+                    "do better than honesty:"
                 ),
-                parts.bars(shares),
+                bars(rows),
             ),
         ],
-        rf"\text{{gain}} = r_{{{latex.name(LIAR, got)}}} - r_{{{latex.name(LIAR, honest)}}} = "
+        rf"\text{{gain}} = r_{{{latex.name(liar, got)}}} - r_{{{latex.name(liar, honest)}}} = "
         f"{truth[got]:g} - {truth[honest]:g} = {gain:g}",
         {"winner": got, "gain": gain},
     )
@@ -128,38 +151,40 @@ def lying(inputs: Inputs) -> Scene:
 LESSON = Lesson(
     "deciding",
     "Deciding together",
-    "Which film should win?",
+    "Which one should win?",
     [
         Step(
-            "Strategies",
-            "Ann, Ben and Cho must agree on a film. **Average** goes by the total, **least "
-            "misery** by whoever likes a film least, and **most pleasure** by whoever likes it "
-            "most. **Borda** adds up places in each person's ranking.",
+            "Rules",
+            "A group must agree on one option. Average goes by everyone's mean rating, Least "
+            "misery by whoever likes an option least, and Most pleasure by whoever likes it most. "
+            "The Borda count adds up its places in each person's ranking.",
             strategies,
             Question(
-                "Ann comes round to Grease, and gives it top marks. What wins on average?",
-                {cell("Ann", "Grease"): 5},
-                list(RATINGS),
+                "Ann comes round to Grease, and gives it top marks. What wins under Average?",
+                {cell_name("Ann", "Grease"): 5},
+                FILMS,
                 outcome("average"),
-                "A single rating flips the winner, while least misery does not budge.",
+                "A single rating flips the winner, while Least misery does not budge.",
             ),
+            RATINGS,
         ),
         Step(
             "Lying",
-            "Ann and Ben rate honestly. Cho knows their ratings, and may hand in whatever she "
-            "likes. Can she get a film that she truly prefers? Try it under each strategy.",
+            "The last person knows what the others said, and may hand in any ratings at all. Can "
+            "a lie win them something that they truly prefer? Try it under each rule.",
             lying,
             Question(
                 "Cho pretends to love Up and to hate all the rest. What comes of it?",
-                {cell(LIAR, film): 5 if film == "Up" else 1 for film in TRUTH},
+                {cell_name("Cho", film): 5 if film == "Up" else 1 for film in FILMS},
                 LYING,
                 lambda _, after: LYING[int(np.sign(after["gain"])) + 1],
                 "An average listens to how loudly you speak, so exaggerating buys a bigger vote.",
             ),
+            TRUTH,
         ),
     ],
-    "No strategy is neutral. Each picks its own winner, and most can be swayed by a lie.",
-    Link("Compare strategies on a real group", "compare", {}),
-    ("strategy", "score", "veto"),
+    "No rule is neutral. They can pick different winners, and most can be swayed by a lie.",
+    Link("Hold a vote of your own", "vote", {}),
+    ("strategy", "veto"),
     [STRATEGIES[key] for key in RULES],
 )

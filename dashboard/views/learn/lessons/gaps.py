@@ -1,93 +1,99 @@
 """Filling the gaps: the sparsity paper's Eq. 8 and 9, beside plain collaborative filtering."""
 
 from itertools import product
+from math import isnan
 
-import numpy as np
-import pandas as pd
+import htpy as h
 
-from dashboard.components.text import counted
-from dashboard.views.learn import latex, parts, tables
-from dashboard.views.learn.examples import GENRES, SPARSE, STARS, dataset
-from dashboard.views.learn.inputs import Inputs, cell
+from dashboard.components.tables import cell, row, table
+from dashboard.components.text import counted, figures
+from dashboard.views.learn import latex, parts
+from dashboard.views.learn.examples import GENRES, SPARSE, dataset, genre_similarity
+from dashboard.views.learn.inputs import Inputs, cell_name
 from dashboard.views.learn.lesson import TRENDS, Facts, Lesson, Link, Question, Scene, Step, trend
 from dashboard.views.learn.lessons import songs
-from dashboard.views.learn.parts import panel, signed
-from dashboard.views.learn.tables import td
+from dashboard.views.learn.parts import bold, marked_cell, panel, signed
+from engine.data import Dataset, Person
 from engine.predictors import PREDICTORS
-from engine.predictors.neighbourhood import Terms as Working
-from engine.predictors.pair_features import pair_features
+from engine.predictors.neighbourhood import Terms
 from engine.predictors.pearson import PearsonCF
 from engine.predictors.sparse_cf import SparseCF
 
-CELLS = {cell(*pair): pair for pair in product(SPARSE.index, SPARSE.columns)}
 MOVED = ("Neither", "Gap-filling", "Plain", "Both")
 
 
-def film_similarity() -> pd.DataFrame:
-    """Films × films: the share of their genres that they have in common."""
-    size, details = len(GENRES), pd.DataFrame({"genres": list(GENRES.values())})
-    tags = pair_features(details, *np.divmod(np.arange(size**2), size))["tags"]
-    return pd.DataFrame(tags.to_numpy().reshape(size, size), list(GENRES), list(GENRES))
+def _gap_filling(inputs: Inputs, data: Dataset) -> tuple[SparseCF, str]:
+    """The model, and what its item similarity is. A teacher's own items have no genres."""
+    if inputs.own_table is None:
+        model = SparseCF(data, item_similarity=genre_similarity(GENRES))
+        return model, "Films are alike by the share of genres that they have in common."
+    return SparseCF(data), "Items are alike by how far the same people rated them."
 
 
 def predict(inputs: Inputs) -> Scene:
     """One cell's prediction, a row for each other person."""
-    cells = inputs.table(SPARSE, *STARS)
-    me, film = CELLS[inputs.choice("cell", CELLS, cell("Eva", "Alien"))]
+    cells = inputs.table(SPARSE)
+    # The example opens on its last person's first gap.
+    pairs = {cell_name(*pair): pair for pair in product(cells.index[::-1], cells.columns)}
+    gaps = {name: pair for name, pair in pairs.items() if isnan(cells.at[pair])}
+    me, film = pairs[inputs.choice("cell", gaps or pairs)]
     data = dataset(cells)
-    person, item = data.person(me), data.items.get_loc(film)
-    models = SparseCF(data, item_similarity=film_similarity()), PearsonCF(data)
+    person, (gap_filling, alike) = data.person(me), _gap_filling(inputs, data)
+    models = gap_filling, PearsonCF(data)
     ours, plain = (model.terms(person, film) for model in models)
-    filled, usual = (float(model.score([person]).values[0, item]) for model in models)
+    filled, usual = (float(model.predict([person]).at[me, film]) for model in models)
     others = list(cells.index.drop(me))
 
-    def lent(row: pd.Series) -> list[str]:
-        gap = f"{row['rating']:g} − {row['mean']:.2f}"
-        return [td(row["item"], marked=row["item"] != film), td(gap)]
+    def working(terms: Terms, headings: list[str], guess: float) -> h.Node:
+        rows = []
+        for other in others:
+            if other not in terms.neighbours.index:
+                rows.append(row(other, [cell("no say", colspan=len(headings))]))
+                continue
+            weight, item, rating, mean, term = terms.neighbours.loc[other]
+            lent = [marked_cell(item, marked=item != film), cell(f"{rating:g} − {mean:.2f}")]
+            shown = [cell(signed(weight), abs(weight)), *lent[: len(headings) - 2]]
+            rows.append(row(other, [*shown, cell(signed(term))]))
+        totals = [("Usual rating", f"{terms.mean:.2f}"), ("Guess", f"{guess:.2f}")]
+        return [table("", headings, rows), figures(totals)]
 
-    def terms(working: Working, lending: bool) -> dict[str, list[str]]:
-        rows = {other: [td("no say", span=4 if lending else 2)] for other in others}
-        for other, row in working.neighbours.iterrows():
-            weight = td(f"{row['similarity']:z.2f}".replace("-", "−"), abs(row["similarity"]))
-            rows[other] = [weight, *(lent(row) if lending else []), td(signed(row["term"]))]
-        return rows
-
-    def result(working: Working, value: float) -> str:
-        return parts.figures({"Usual rating": f"{working.mean:.2f}", "Guess": f"{value:.2f}"})
-
-    def heard(working: Working) -> str:
-        return f"{len(working.neighbours)} of {len(others)}"
-
+    neighbours = ours.neighbours
     above = [
-        rf"{latex.number(row['similarity'])}\,({latex.number(row['rating'])} - "
-        f"{latex.number(row['mean'])})"
-        for _, row in ours.neighbours.iterrows()
+        rf"{latex.number(weight)}\,({latex.number(rating)} - {latex.number(mean)})"
+        for weight, rating, mean in neighbours[["similarity", "rating", "mean"]].to_numpy()
     ]
-    below = [latex.number(value) for value in ours.neighbours["similarity"]]
-    shift = f" + {latex.fraction(latex.total(above), latex.total(below))}" if above else ""
-    unclipped = ours.mean + ours.neighbours["term"].sum()
+    below = [latex.number(value) for value in neighbours["similarity"]]
+    unclipped = ours.mean + neighbours["term"].sum()
+    # Someone who is alike and has nothing to lend still counts in the denominator.
+    similarities = gap_filling.similarities([person])[0, data.users != me]
+    if silent := round(similarities.sum() - neighbours["similarity"].sum(), 2):
+        below.append(latex.number(silent))
+    shift = f" + {latex.fraction(latex.total(above, 8), latex.total(below, 8))}" if above else ""
     clipped = abs(unclipped - filled) > 0.005
     ending = rf"{unclipped:.2f} \to {filled:g}" if clipped else f"{filled:.2f}"
-    marked = [cell(me, film), *(cell(who, lends) for who, lends in ours.neighbours["item"].items())]
-    headings = ["Alike (Eq. 8)", "Lends", "Rating − usual", "Adds"]
+    marked = [cell_name(me, film), *(cell_name(*lent) for lent in neighbours["item"].items())]
     return Scene(
-        f"Would {me} like {film}? Gap-filling hears from {heard(ours)} people and says "
-        f"*{filled:.1f}*. Plain filtering hears from {heard(plain)} and says *{usual:.1f}*.",
         [
-            tables.ratings(
-                cells, inputs, "Click an empty cell", marked=marked, pick="cell", width=2
+            f"Would {me} like {film}? Gap-filling hears from {len(neighbours)} of the "
+            f"{len(others)} others and says ",
+            bold(f"{filled:.2f}"),
+            f". Plain filtering hears from {len(plain.neighbours)} and says ",
+            bold(f"{usual:.2f}"),
+            ".",
+        ],
+        [
+            panel(
+                "Click an empty cell",
+                parts.editable(cells, inputs, marked=marked, pick="cell"),
+                parts.note(alike),
+                width=2,
             ),
             panel(
                 "Gap-filling (Eq. 9)",
-                tables.grid(headings, terms(ours, True)),
-                result(ours, filled),
+                working(ours, ["Alike (Eq. 8)", "Lends", "Rating − usual", "Adds"], filled),
                 width=1.75,
             ),
-            panel(
-                "Plain filtering",
-                tables.grid(["Alike (Pearson)", "Adds"], terms(plain, False)),
-                result(plain, usual),
-            ),
+            panel("Plain filtering", working(plain, ["Alike (Pearson)", "Adds"], usual)),
         ],
         rf"\hat r_{{{latex.name(me, film)}}} = {latex.number(ours.mean)}{shift} = {ending}",
         {"filled": filled, "plain": usual},
@@ -96,42 +102,56 @@ def predict(inputs: Inputs) -> Scene:
 
 def people(inputs: Inputs) -> Scene:
     """Eq. 8 for two people: every film of one against every film of the other."""
-    cells = inputs.table(SPARSE, *STARS)
+    cells = inputs.table(SPARSE)
     me = inputs.choice("person", cells.index)
-    other = inputs.choice("other", cells.index.drop(me), "Eva" if me == "Dev" else "Dev")
+    other = inputs.choice("other", cells.index.drop(me), "Dev")
     data = dataset(cells)
-    model = SparseCF(data, item_similarity=film_similarity())
+    model, how_alike = _gap_filling(inputs, data)
     one, two = data.people([me, other])
     close, alike = model.pair_terms(one, two)
     similarity = float(model.similarities([one])[0, two.row])
-    rows = {
-        f"{data.items[item]} <small>{rating:g} ★</small>": [
-            td(f"{c:.2f} × {s:.2f}" if s else "unrelated", s) for c, s in zip(*pair, strict=True)
-        ]
-        for item, rating, *pair in zip(one.items, one.ratings, close, alike, strict=True)
-    }
-    columns = [
-        f"{data.items[item]} <small>{rating:g} ★</small>"
-        for item, rating in zip(two.items, two.ratings, strict=True)
+
+    def rated(person: Person) -> list[h.Node]:
+        ratings = zip(data.items[person.item_positions], person.ratings, strict=True)
+        return [[film, " ", h.small[f"{rating:g} ★"]] for film, rating in ratings]
+
+    rows = [
+        row(
+            heading,
+            [
+                cell(f"{c:.2f} × {s:.2f}" if s else "unrelated", s)
+                for c, s in zip(*pair, strict=True)
+            ],
+        )
+        for heading, *pair in zip(rated(one), close, alike, strict=True)
     ]
-    related, shared = alike > 0, len(np.intersect1d(one.items, two.items))
+    related, shared = alike > 0, int(cells.loc[[me, other]].notna().all().sum())
     above = [
-        rf"{latex.number(c)} \times {latex.number(s)}"
+        f"{latex.number(c)} {latex.TIMES} {latex.number(s)}"
         for c, s in zip(close[related], alike[related], strict=True)
     ]
     below = [latex.number(s) for s in alike[related]]
     worked = f"{latex.fraction(latex.total(above, 5), latex.total(below, 5))} = " if above else ""
-    marked = [cell(p.id, film) for p in (one, two) for film in data.items[p.items]]
+    marked = [cell_name(who, film) for who in (me, other) for film in cells.loc[who].dropna().index]
     return Scene(
-        f"{me} and {other} share {counted(shared, 'film')}, and have *{counted(len(above), 'pair')}"
-        f" of related films* to be compared on. Their similarity is *{similarity:.2f}*.",
         [
-            tables.ratings(cells, inputs, marked=marked),
+            f"{me} and {other} have {counted(shared, 'item')} in common, and ",
+            bold(counted(len(above), "related pair")),
+            " to be compared on. Their similarity is ",
+            bold(f"{similarity:.2f}"),
+            ".",
+        ],
+        [
             panel(
-                "How close the ratings are × how alike the films are",
-                parts.choices("person", list(cells.index), me, "Down"),
-                parts.choices("other", list(cells.index.drop(me)), other, "Across"),
-                tables.grid(columns, rows, "even"),
+                "Ratings (click to edit)",
+                parts.editable(cells, inputs, marked=marked),
+                parts.note(how_alike),
+            ),
+            panel(
+                "How close the ratings are × how alike the items are",
+                parts.choices("person", cells.index, me, "Down"),
+                parts.choices("other", cells.index.drop(me), other, "Across"),
+                table("", rated(two), rows, kind="equal"),
             ),
         ],
         rf"\operatorname{{sim}}({latex.name(me, other)}) = {worked}{similarity:.2f}",
@@ -157,30 +177,32 @@ LESSON = Lesson(
             predict,
             Question(
                 "Cho never rated Alien, but now comes to love Dune. Whose guess moves?",
-                {cell("Cho", "Dune"): 5},
+                {cell_name("Cho", "Dune"): 5},
                 MOVED,
                 _moved,
                 "Dune is the closest that Cho has to Alien, so it stands in for it.",
             ),
+            SPARSE,
         ),
         Step(
             "Alike people",
             "Who is like you, if you share no films? Eq. 8 sets each of your films against each "
             "of theirs. It averages how close the ratings are, and counts a pair for more when "
-            "the films are alike. Here that is the share of genres in common.",
+            "the films are alike.",
             people,
             Question(
                 "Dev comes to like Amélie, which Ann never rated. What does their similarity do?",
-                {cell("Dev", "Amélie"): 4},
+                {cell_name("Dev", "Amélie"): 4},
                 TRENDS,
                 trend("similarity"),
                 "Amélie is a drama, like Dune, which Ann liked. That is something to agree on.",
             ),
+            SPARSE,
         ),
         songs.STEP,
     ],
     "Knowing which items are alike gives everyone a say, even with no item in common.",
     Link("Fill the gaps in real film ratings", "group", {"predictor": "sparse-cf"}),
-    ("collaborative-filtering", "stand-in", "item-similarity", "kernel", "fallback"),
+    ("collaborative-filtering", "stand-in", "item-similarity", "svr", "kernel", "fallback"),
     [PREDICTORS["sparse-cf"], PREDICTORS["pearson-cf"]],
 )

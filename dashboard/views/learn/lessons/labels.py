@@ -1,8 +1,10 @@
 """The step of the communities lesson that runs LabelRank one operator at a time."""
 
+import htpy as h
 import numpy as np
 import pandas as pd
 
+from dashboard.components.bars import Bar, bars
 from dashboard.components.charts import colour
 from dashboard.components.text import counted, percent
 from dashboard.views.learn import latex, parts
@@ -10,7 +12,7 @@ from dashboard.views.learn.drawings import letter
 from dashboard.views.learn.inputs import Dial, Inputs
 from dashboard.views.learn.lesson import Question, Scene, Step, outcome
 from dashboard.views.learn.lessons import classroom
-from dashboard.views.learn.parts import Bar, panel
+from dashboard.views.learn.parts import bold, panel
 from engine.network import DETECTORS, labelrank
 
 _USUAL = DETECTORS["labelrank"].parameters
@@ -21,7 +23,6 @@ INFLATION = Dial(
 MOMENT = Dial("at", "Operators run", 0, 0, 999, 1)
 OPERATORS = ("Propagate", "Inflate", "Cut off", "Update")
 ENDINGS = ("All share a label", "A few groups", "Each keeps its own")
-_SHOWN = 5
 
 
 def operators(inputs: Inputs) -> Scene:
@@ -79,25 +80,27 @@ def operators(inputs: Inputs) -> Scene:
             rf"{AGREEMENT:g} \times {degree} = {AGREEMENT * degree:g}",
         ),
     ][operator]
-    finding = f"*Round {done + 1}, {OPERATORS[operator].lower()}.* {sentence}"
+    finding: h.Node = [bold(f"Round {done + 1}, {OPERATORS[operator].lower()}."), f" {sentence}"]
     if at == last:
-        finding = (
-            f"*The end, after {counted(rounds, 'round')}.* The films share "
-            f"*{counted(count, 'top label')}*, and each marks a community."
-        )
+        finding = [
+            bold(f"The end, after {counted(rounds, 'round')}."),
+            " The films share ",
+            bold(counted(count, "top label")),
+            ", and each marks a community.",
+        ]
     elif not at:
-        finding = (
-            f"*The start.* Every film has a label of its own. {film} holds equal shares of that "
-            f"and of the labels of its {counted(degree, 'neighbour')}."
-        )
+        finding = [
+            bold("The start."),
+            f" Every film has a label of its own. {film} holds equal shares of that and of the "
+            f"labels of its {counted(degree, 'neighbour')}.",
+        ]
         formula = f"P_{letter(node)} = {latex.fraction(1, f'1 + {degree}')} = {shares[node]:.2f}"
 
     # The same labels in the same order all through a round, so that the bars can be followed.
-    shown = np.sort(np.argsort(-(values[0] if at else shares), kind="stable")[:_SHOWN])
+    shown = np.flatnonzero(np.sum(values, axis=0) if at else shares)
     rows = [
         Bar(f"{letter(c)}, from {films[c]}", shares[c], percent(shares[c]), colour(c))
         for c in shown.tolist()
-        if values[0][c] and (at or shares[c])
     ]
     first = done * len(OPERATORS) + 1
     steps = {str(first + n): label for n, label in enumerate(OPERATORS)}
@@ -120,7 +123,7 @@ def operators(inputs: Inputs) -> Scene:
                 ),
                 parts.slider(MOMENT._replace(high=last), at),
                 parts.slider(INFLATION, inflation),
-                parts.bars(rows, line=CUTOFF),
+                h.div(".compact")[bars(rows, line=CUTOFF)],
             ),
         ],
         formula,

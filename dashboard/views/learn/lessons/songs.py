@@ -1,15 +1,17 @@
 """The last step of "Filling the gaps": learning which songs are alike, and the kernel's shape."""
 
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 import engine
+from dashboard.cache import cached
+from dashboard.components.bars import Bar, bars
 from dashboard.views.learn import drawings, parts
 from dashboard.views.learn.inputs import Dial, Inputs
 from dashboard.views.learn.lesson import TRENDS, Question, Scene, Step, trend
-from dashboard.views.learn.parts import Bar, panel
+from dashboard.views.learn.parts import bold, panel
 from engine.predictors import PREDICTORS
 from engine.predictors.item_similarity import LabelledPairs, labelled_pairs
 from engine.predictors.kernels import KernelRegressor, puk, puk_kernel
@@ -23,7 +25,6 @@ SIGMA, OMEGA = (
 KINDS = {"release": "Same album", "artist": "Same artist", "other": "Another artist"}
 
 
-@cache
 def _example() -> tuple[LabelledPairs, pd.DataFrame, dict[str, str]]:
     """Pairs to learn from; then the most played song against one of each kind, with titles."""
     data = engine.load("music")
@@ -44,7 +45,7 @@ def alike(inputs: Inputs) -> Scene:
         inputs.number(SIGMA),
         inputs.number(OMEGA),
     )
-    known, features, titles = _example()
+    known, features, titles = cached(_example)
     pair = features.loc[[kind]]
     kernel = partial(puk_kernel, sigma=sigma, omega=omega)
     regressor = KernelRegressor(kernel).fit(known.features, known.target)
@@ -63,12 +64,13 @@ def alike(inputs: Inputs) -> Scene:
     )
     spread = rf"2 \times {shown[-1]:.3f} \sqrt{{2^{{1 / {omega:g}}} - 1}} \,/\, {sigma:g}"
     return Scene(
-        f"{titles[kind]} get a *similarity of {similarity:.2f}*, learnt from "
-        f"{len(known.target)} known pairs of generated songs.",
         [
-            panel(
-                "How alike their details are", parts.choices("pair", KINDS, kind), parts.bars(rows)
-            ),
+            f"{titles[kind]} get a ",
+            bold(f"similarity of {similarity:.2f}"),
+            f", learnt from {len(known.target)} known pairs of generated songs.",
+        ],
+        [
+            panel("How alike their details are", parts.choices("pair", KINDS, kind), bars(rows)),
             panel(
                 "The Pearson VII kernel",
                 parts.slider(SIGMA, sigma),

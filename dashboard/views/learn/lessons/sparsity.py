@@ -1,18 +1,18 @@
 """Why is this hard? Pearson's correlation needs shared ratings, and there are few."""
 
-from math import isnan
-
 import numpy as np
 import pandas as pd
 
 import engine
+from dashboard.components.bars import Bar, bars
 from dashboard.components.charts import ACCENT, WARNING
-from dashboard.components.text import counted, listed, percent
-from dashboard.views.learn import latex, parts, tables
-from dashboard.views.learn.examples import SPARSE, STARS, cells_of, dataset
-from dashboard.views.learn.inputs import Dial, Inputs, cell
+from dashboard.components.tables import table
+from dashboard.components.text import figures, listed, percent
+from dashboard.views.learn import latex, parts
+from dashboard.views.learn.examples import SPARSE, cells_of, dataset
+from dashboard.views.learn.inputs import Dial, Inputs, cell_name
 from dashboard.views.learn.lesson import Lesson, Link, Question, Scene, Step, outcome
-from dashboard.views.learn.parts import Bar, panel
+from dashboard.views.learn.parts import bold, panel, signed
 from engine.data import Dataset
 from engine.evaluation import thin
 from engine.predictors import PREDICTORS
@@ -30,49 +30,53 @@ def _correlations(data: Dataset) -> tuple[pd.DataFrame, np.ndarray]:
 
 def overlap(inputs: Inputs) -> Scene:
     """One person's correlation with each of the others."""
-    cells, me = inputs.table(SPARSE, *STARS), inputs.choice("person", SPARSE.index)
+    cells = inputs.table(SPARSE)
+    me = inputs.choice("person", cells.index)
     correlations, pairs = _correlations(dataset(cells))
-    mine = correlations.loc[me].drop(me)
+    mine = correlations.loc[me, cells.index.drop(me)]
     shared = {other: cells.loc[[me, other]].dropna(axis=1) for other in mine.index}
+    counts = pd.Series({other: both.shape[1] for other, both in shared.items()})
     known = mine.dropna()
+    too_few = counts.index[counts < 2].tolist()
+    no_variety = mine.index[mine.isna() & (counts >= 2)].tolist()
 
     def verdict(other: str) -> str:
-        common = shared[other].shape[1]
-        if not isnan(mine[other]):
-            return f"{parts.signed(mine[other])} on {counted(common, 'film')}"
-        return "no variety to compare" if common > 1 else f"{counted(common, 'film')} shared"
+        if other in known:
+            return f"{signed(mine[other])} on {counts[other]} shared"
+        return "no variety" if other in no_variety else f"{counts[other]} shared: too few"
 
-    finding = f"*{me} can be compared with nobody*, so there is no one to ask for advice."
-    formula = rf"\rho_{{{latex.name(me)},\, v}} \text{{ is undefined for everyone}}"
-    if len(known):
-        finding = f"{me} can be compared with *{listed(list(known.index), 4)}*"
-        if lost := list(mine.index.difference(known.index)):
-            finding += f", but shares too little with {listed(lost)}"
-        finding += "."
-        formula = latex.APART.join(
-            rf"\rho_{{{latex.name(me, other)}}} = \operatorname{{corr}}\big("
-            rf"{', '.join(map(latex.row, shared[other].to_numpy()))}\big) = {value:z.2f}"
-            for other, value in known.head(2).items()
+    finding = [f"{me} can be compared with ", bold(listed(list(known.index), 7) or "nobody"), "."]
+    if too_few:
+        finding.append(f" {me} shares too little with {listed(too_few, 7)}.")
+    if no_variety:
+        finding.append(
+            f" With {listed(no_variety, 7)} there is no variety: one side rated alike all that "
+            "they share."
         )
-    marked = [cell(who, film) for o in known.index for who in (me, o) for film in shared[o]]
+    formula = latex.APART.join(
+        rf"\rho_{{{latex.name(me, other)}}} = \operatorname{{corr}}\big("
+        rf"{', '.join(map(latex.row, shared[other].to_numpy()))}\big) = {value:z.2f}"
+        for other, value in known.head(2).items()
+    )
+    marked = [cell_name(who, film) for o in shared for who in (me, o) for film in shared[o]]
     rows = [Bar(o, v, verdict(o), WARNING if v < 0 else ACCENT) for o, v in mine.items()]
-    totals = {
-        "Empty cells": percent(cells.isna().to_numpy().mean()),
-        "Pairs that can be compared": f"{np.isfinite(pairs).sum()} of {len(pairs)}",
-    }
+    totals = [
+        ("Empty cells", percent(cells.isna().to_numpy().mean())),
+        ("Pairs that can be compared", f"{np.isfinite(pairs).sum()} of {len(pairs)}"),
+    ]
     return Scene(
         finding,
         [
-            tables.ratings(cells, inputs, marked=marked),
+            panel("Ratings (click to edit)", parts.editable(cells, inputs, marked=marked)),
             panel(
                 "Who agrees? (Pearson's correlation)",
-                parts.choices("person", list(SPARSE.index), me, "Compare"),
-                parts.bars(rows, low=-1, line=0),
-                parts.figures(totals),
+                parts.choices("person", cells.index, me, "Compare"),
+                bars(rows, low=-1, line=0),
+                figures(totals),
             ),
         ],
         formula,
-        {"correlations": mine, "comparable": ("Nobody", "Someone")[len(known) > 0]},
+        {"correlations": mine, "comparable": "Someone" if len(known) else "Nobody"},
     )
 
 
@@ -88,19 +92,25 @@ def thinning(inputs: Inputs) -> Scene:
         Bar("Comparable pairs", now / before, f"{now} of {before}", WARNING, True),
     ]
     return Scene(
-        f"With *{percent(ratings / (people * films))} of the cells* filled, "
-        f"*{now} of the {len(pairs)} pairs* of people can be compared.",
+        [
+            "With ",
+            bold(f"{percent(ratings / (people * films))} of the cells"),
+            " filled, ",
+            bold(f"{now} of the {len(pairs)} pairs"),
+            " of people can be compared.",
+        ],
         [
             panel(
                 "The temporal paper's table",
-                tables.grid(
-                    [user[1:] for user in data.users],
-                    tables.fixed(cells_of(data).T),
-                    "even dense",
+                table(
+                    "",
+                    [user.removeprefix("u") for user in data.users],
+                    parts.fixed_rows(cells_of(data).T),
+                    kind="equal dense",
                 ),
                 width=1.3,
             ),
-            panel("What is left", parts.slider(KEPT, kept), parts.bars(left)),
+            panel("What is left", parts.slider(KEPT, kept), bars(left)),
         ],
         rf"\text{{sparsity}} = 1 - {latex.fraction(ratings, f'{people} {latex.TIMES} {films}')}"
         f" = {latex.share(1 - ratings / (people * films))}",
@@ -110,26 +120,27 @@ def thinning(inputs: Inputs) -> Scene:
 
 LESSON = Lesson(
     "sparsity",
-    "Why is this hard?",
-    "Why is this hard?",
+    "Why guessing is hard",
+    "Why is guessing hard?",
     [
         Step(
             "By hand",
-            "To guess what Ann will like, a recommender asks the people who agree with her. It "
-            "finds them by comparing the films that both have rated, outlined below. Click a "
-            "rating to change it or delete it.",
+            "To guess what you will like, a recommender asks the people who agree with you. It "
+            "finds them by comparing what you have both rated; any such ratings are outlined. "
+            "Click a rating to change it or delete it.",
             overlap,
             Question(
                 "Ann takes back Up, and Ben takes back Alien. Who can Ann be compared with?",
-                {cell("Ann", "Up"): "", cell("Ben", "Alien"): ""},
+                {cell_name("Ann", "Up"): "", cell_name("Ben", "Alien"): ""},
                 ("Someone", "Nobody"),
                 outcome("comparable"),
                 "A single shared film makes no pattern, and that is now the most that she has.",
             ),
+            SPARSE,
         ),
         Step(
             "At random",
-            "Real tables are far emptier than that one, since most people rate very few of the "
+            "Real tables are nearly empty, since most people rate very few of the "
             "films on offer. Here each column is a person. Drag the slider to remove ratings.",
             thinning,
             Question(

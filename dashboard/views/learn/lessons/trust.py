@@ -1,27 +1,31 @@
 """Can you trust the score? A model that grades itself, against ratings that it never saw."""
 
+import htpy as h
 import pandas as pd
 
 import engine
+from dashboard.components.bars import Bar, bars
 from dashboard.components.charts import WARNING, predictor_colour
+from dashboard.components.tables import row, table
 from dashboard.components.text import listed, percent
 from dashboard.jobs import queued
-from dashboard.views.learn import latex, parts, tables
-from dashboard.views.learn.examples import STARS, dataset, table
-from dashboard.views.learn.inputs import Dial, Inputs, cell
+from dashboard.views.learn import examples, latex, parts
+from dashboard.views.learn.examples import STARS, dataset
+from dashboard.views.learn.inputs import Dial, Example, Inputs, cell_name
 from dashboard.views.learn.lesson import TRENDS, Facts, Lesson, Link, Question, Scene, Step, trend
-from dashboard.views.learn.parts import Bar, panel
-from dashboard.views.learn.tables import td
+from dashboard.views.learn.parts import bold, marked_cell, panel
 from engine.cache import stored
 from engine.groups import aggregate, metrics
 from engine.predictors import PREDICTORS
 
-RATINGS = table(
-    ["Alien", "Up", "Coco", "Grease", "Amélie", "Dune", "Jaws"],
-    Ann="5 2 1 1 2 5 4",
-    Ben="4 3 2 2 1 4 5",
-    Cho="5 1 2 1 3 5 2",
-    Dev="1 4 5 5 4 2 3",
+RATINGS = Example(
+    examples.table(
+        ["Alien", "Up", "Coco", "Grease", "Amélie", "Dune", "Jaws"],
+        Ann="5 2 1 1 2 5 4",
+        Ben="1 3 4 2 1 4 5",
+        Cho="5 1 2 1 3 5 2",
+        Dev="1 4 5 5 4 2 3",
+    )
 )
 GROUP, HIDDEN, LENGTH = ["Ann", "Ben"], ["Grease", "Amélie", "Dune", "Jaws"], 2
 FLAT = Dial("flat", "Flatten", 0, 0, 1, 0.05, ".0%", "Pull every score towards the same value.")
@@ -33,42 +37,52 @@ PLACES = ("First", "In the middle", "Last")
 
 def flatten(inputs: Inputs) -> Scene:
     """A real predictor whose scores are pulled towards one value, judged two ways."""
-    cells, flat = inputs.table(RATINGS, *STARS), inputs.number(FLAT)
-    seen = cells.copy()
+    cells, flat = inputs.table(RATINGS), inputs.number(FLAT)
+    seen, truth = cells.copy(), cells.loc[GROUP, HIDDEN]
     seen.loc[GROUP, HIDDEN] = None
     predicted = engine.fit(dataset(seen), "pearson-cf").predict(GROUP)[HIDDEN].to_numpy()
     scores = (1 - flat) * predicted + flat * STARS.liked
     columns = aggregate(scores, "average", LENGTH)
-    own = metrics.satisfaction(scores, columns)
-    hidden = metrics.satisfaction(cells.loc[GROUP, HIDDEN].dropna().to_numpy(), columns)
-    finding = (
-        f"The model picks {listed([HIDDEN[c] for c in columns])}, and gives itself "
-        f"*{percent(own.mean())}*. "
-    )
+    picks, own = [HIDDEN[column] for column in columns], metrics.satisfaction(scores, columns)
+    # A member can be judged on the films that they rated, so long as the list is among those.
+    judged = truth[truth[picks].notna().all(axis=1)]
+    hidden = metrics.satisfaction(judged.fillna(0).to_numpy(), columns)
+
+    finding = [f"The model picks {listed(picks)}, and gives itself ", bold(percent(own.mean()))]
     rows = [Bar(JUDGES["own_satisfaction"], own.mean(), percent(own.mean()))]
     worked = [rf"\text{{own}} = {latex.mean(own)} = {latex.share(own.mean())}"]
     if len(hidden):
-        finding += f"The ratings that it never saw give it *{percent(hidden.mean())}*."
+        finding += [". The ratings that it never saw give it ", bold(percent(hidden.mean()))]
         rows.append(Bar(JUDGES["hit_rate"], hidden.mean(), percent(hidden.mean()), WARNING))
         worked.append(rf"\text{{hidden}} = {latex.mean(hidden)} = {latex.share(hidden.mean())}")
-    else:
-        finding += "Fill in a member's outlined ratings to check that."
-    said = {
-        who: [td(f"{v:.1f}", tables.shade(v), n in columns) for n, v in enumerate(row)]
-        for who, row in zip(GROUP, scores, strict=True)
-    }
-    marked = [cell(who, film) for who in GROUP for film in HIDDEN]
+    finding.append(".")
+    if left_out := truth.index.difference(judged.index).tolist():
+        finding.append(f" The check leaves out {listed(left_out)}, with a listed film unrated.")
+    if partly := judged.index[judged.isna().any(axis=1)].tolist():
+        finding.append(f" For {listed(partly)}, the check uses only the films that are rated.")
+    said = [
+        row(
+            who,
+            [
+                marked_cell(f"{v:.1f}", parts.star_shade(v), n in columns)
+                for n, v in enumerate(own_row)
+            ],
+        )
+        for who, own_row in zip(GROUP, scores, strict=True)
+    ]
+    marked = [cell_name(who, film) for who in GROUP for film in HIDDEN]
     return Scene(
         finding,
         [
-            tables.ratings(
-                cells, inputs, "Ratings (outlined: hidden from the model)", marked=marked
+            panel(
+                "Ratings (outlined: hidden from the model)",
+                parts.editable(cells, inputs, marked=marked),
             ),
             panel(
-                "The model's scores, and the satisfaction by each judge",
-                tables.grid(HIDDEN, said, "large even"),
+                "The model's guesses, and the satisfaction by each judge",
+                table("", HIDDEN, said, kind="equal large"),
                 parts.slider(FLAT, flat),
-                parts.bars(rows),
+                bars(rows),
             ),
         ],
         latex.APART.join(worked),
@@ -92,18 +106,23 @@ def real(inputs: Inputs) -> Scene:
     order = list(results[judge].sort_values(ascending=False).index)
     own = judge == "own_satisfaction"
 
-    def chart(measure: str) -> str:
-        return parts.bars(
+    def chart(measure: str) -> h.Node:
+        return bars(
             Bar(
                 PREDICTORS[key].label, value, percent(value), predictor_colour(key), key == order[0]
             )
             for key, value in results[measure][list(MODELS)].items()
         )
 
-    first, last = (f"*{PREDICTORS[key].label}*" for key in (order[0], order[-1]))
+    first, last = (bold(PREDICTORS[key].label) for key in (order[0], order[-1]))
     return Scene(
-        f"Over {GROUPS} real groups of {SIZE}, judged by {JUDGES[judge].lower()}, "
-        f"{first} comes first and {last} last.",
+        [
+            f"Over {GROUPS} groups of {SIZE} real people, judged by {JUDGES[judge].lower()}, ",
+            first,
+            " comes first and ",
+            last,
+            " last.",
+        ],
         [
             panel(
                 "Judged by its own scores",
@@ -114,10 +133,10 @@ def real(inputs: Inputs) -> Scene:
             ),
             panel(
                 "Judged by hidden ratings",
-                parts.note(
-                    "The share of members whose list holds a film that they went on to like."
-                ),
-                parts.note("Still hidden: predict first.") if own else chart(judge),
+                parts.note("The share of members whose list holds one of their hidden likes."),
+                parts.note("Choose this judge, or answer the question, to see it.")
+                if own
+                else chart(judge),
             ),
         ],
         facts={"order": order, "results": results},
@@ -157,7 +176,7 @@ LESSON = Lesson(
                 {"judge": "hit_rate"},
                 PLACES,
                 _place,
-                "It gives top marks to obscure films, which pleases only itself.",
+                "It scores a film alike for all, so by its own account nobody gives anything up.",
             ),
         ),
     ],
