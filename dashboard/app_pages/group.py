@@ -25,9 +25,9 @@ def group_page() -> None:
     use_styles(drawing.STYLE)
     controls.group_controls()
     with st.container(gap=None):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
             st.title("What should this group pick?", anchor=False, width="content")
-            tools = st.container(horizontal=True, horizontal_alignment="right", gap="xsmall")
+            tools = st.container(key="tools", horizontal=True, width="content", gap="xsmall")
         show(h.p(".tagline")[wording.TAGLINE])
     with tools:
         members.toolbar()

@@ -52,16 +52,22 @@ def pick_standings(listing: Listing, column: int, ratings: np.ndarray | None) ->
     for index, member in enumerate(listing.members):
         rank, stars = listing.ranks[index, column], None
         if ratings is not None and not np.isnan(ratings[index]):
-            kind = "own rating" if listing.given[index, column] else "predicted"
-            stars = h.span(".stars")[f"★ {ratings[index]:.1f} ", h.small[kind]]
+            is_own = listing.given[index, column]
+            kind = "their own" if is_own else "predicted"
+            exception = h.small[kind] if is_own != listing.as_given else None
+            stars = h.span(".stars")[f"★ {ratings[index]:.1f} ", exception]
         standing = h.b(".standing")[h.small["No. "], f"{rank:,}"]
         is_favourite = bool(rank <= listing.result.favourites)
         tiles.append(
             h.li(class_={"keen": is_favourite})[h.span(".who")[_label(member)], standing, stars]
         )
-    among = counted(listing.candidates, listing.data.noun)
+    meaning = (
+        f"Its place in each one's own ranking of {counted(listing.candidates, listing.data.noun)}"
+    )
+    if ratings is not None:
+        meaning += ", and their rating" if listing.as_given else ", and their predicted rating"
     return h.div(class_=["pick", {"crowd": is_a_crowd(listing)}])[
-        h.p(".eyebrow")[f"Its place in each member's own ranking of {among}"],
+        h.p(".eyebrow")[meaning],
         h.ul(".tiles")[tiles],
     ]
 
@@ -94,7 +100,7 @@ def list_table(
     columns: list[h.Node] = [
         _label(member, _about(member) if roomy else None) for member in listing.members
     ]
-    columns.append("Weighted average" if listing.result.rule.weighted else "Average")
+    columns.append(["Average", h.small["weighted"] if listing.result.rule.weighted else None])
     rows = []
     for column, (item, title) in enumerate(zip(listing.items, listing.titles, strict=True)):
         name = h.button(type="button")[h.bdi[title]] if clicks else h.bdi[title]

@@ -76,10 +76,12 @@ def show_pick(shown: Listing) -> None:
     card = st.container(key="pick", gap="xsmall")
     left, right = (card, card) if drawing.is_a_crowd(shown) else card.columns(2, gap="xsmall")
     show(drawing.pick_title(shown, column), within=left)
-    with right:
+    with right, st.container(gap="xsmall"):
         show(drawing.pick_standings(shown, column, ratings(shown, column)))
-        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-            if isinstance(result, Recommendation) and not now.present:
+        if now.present:
+            return
+        with st.container(horizontal=True, gap="xsmall"):
+            if isinstance(result, Recommendation):
                 panels.pick_button(result, item)
                 # The key ties a tap to the item on show, so a double tap cannot veto the next.
                 veto = partial(update, veto=(*now.veto, item), why="")
@@ -107,21 +109,21 @@ def _stars(model: Model, people: tuple[Person, ...]) -> np.ndarray:
 
 
 def show_list(shown: Listing) -> None:
-    """The finding, and under it the table beside the bars."""
-    finding(wording.list_verdict(shown), context=who(shown))
+    """The finding over the table, and beside them the next step over the bars."""
     if len(shown.members) <= _MEMBERS_BESIDE_THE_BARS:
         left, right = st.columns([2, 1], gap="medium")
     else:
         left, right = st.container(), st.container(width=640)
     with left:
+        finding(wording.list_verdict(shown), context=f"{who(shown)} {_against_average(shown)}")
         _table(shown)
     with right:
+        _next_step(shown)
         if shown.candidates > 1:
             show(
                 _heading("Satisfaction", wording.satisfaction_meaning(shown)),
                 drawing.satisfaction_bars(shown),
             )
-        _next_step(shown)
 
 
 def _heading(words: str, meaning: str) -> h.Element:
@@ -134,7 +136,7 @@ def _table(shown: Listing) -> None:
     if chosen in shown.items and isinstance(result, Recommendation):
         opened = cached(explain, result, chosen)
     meaning = wording.score_meaning(shown)
-    if isinstance(result, Recommendation):
+    if isinstance(result, Recommendation) and not settings().present:
         meaning += " Click a row to see why."
     moves = answers.moves(shown)
     show(
@@ -166,7 +168,7 @@ def _ranks_alike(ballot: Ballot) -> bool:
 
 
 def _next_step(shown: Listing) -> None:
-    """A strategy that would help this group, if there is one. After it, what it changed."""
+    """A strategy that would help this group, or else the way to compare them all."""
     result = shown.result
     if not isinstance(result, Recommendation):
         return
@@ -175,14 +177,17 @@ def _next_step(shown: Listing) -> None:
     if step:
         take = partial(update, strategy=step.strategy, combine="predictions", why="")
         offer(markdown_safe(step.label), key="next_step", type="primary", on_click=take)
-        return
-    if result is shown.judged:
-        notes(_against_average(shown, result))
-    if offer("Compare the strategies", key="to_compare"):
+    elif offer("Compare the strategies", key="to_compare"):
         st.switch_page("app_pages/compare.py", query_params=link_params())
 
 
-def _against_average(shown: Listing, result: Recommendation) -> list[str]:
+def _against_average(shown: Listing) -> str:
+    """Who gains and who loses most by the strategy in use."""
+    result = shown.result
+    if not isinstance(result, Recommendation) or result is not shown.judged:
+        return ""
+    if (result.strategy, result.combine) == ("average", "predictions"):
+        return ""
     before, after = cached(_under_average, result).points, result.points
     change = after - before
     moves = [
@@ -193,7 +198,7 @@ def _against_average(shown: Listing, result: Recommendation) -> list[str]:
         )
         if moved
     ]
-    return [f"Next to Average, {listed(moves)}."] if moves else []
+    return f"Next to Average, {listed(moves)}." if moves else ""
 
 
 def _under_average(result: Recommendation) -> Recommendation:
