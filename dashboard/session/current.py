@@ -120,17 +120,17 @@ def _member_ids() -> Sequence[str]:
     return cached(engine.form_group, data, size, cohesion, now.seed)
 
 
-def seated() -> tuple[Person, ...]:
+def seated(*, what_ifs: bool = True) -> tuple[Person, ...]:
     """Everyone in the group, with any what-if edits, whether or not they count yet."""
-    return named(members.resolve(dataset(), _member_ids()))
+    return named(members.resolve(dataset(), _member_ids(), what_ifs=what_ifs))
 
 
-def people() -> tuple[Person, ...]:
+def people(*, what_ifs: bool = True) -> tuple[Person, ...]:
     """The members whom the list is for, carrying what their group has chosen before.
 
     A guest is left out until they have rated something, or answered a vote.
     """
-    data, everyone = dataset(), seated()
+    data, everyone = dataset(), seated(what_ifs=what_ifs)
     given = members.answers(data, everyone)
     voters = {member for member, _, _ in given.ratings} if given else set()
     present = [
@@ -242,9 +242,9 @@ def filters() -> dict[str, Any]:
     return candidates.filters(dataset(), settings())
 
 
-def ballot() -> groups.Ballot:
+def ballot(*, what_ifs: bool = True) -> groups.Ballot:
     """The members' scores for the candidates. Strategy, k and threshold do not change it."""
-    if not (present := people()):
+    if not (present := people(what_ifs=what_ifs)):
         raise engine.InputError(
             "Nobody in the group has any ratings yet. Add people under Members, on the Group page."
         )
@@ -283,7 +283,7 @@ def decision(strategy: str) -> dict[str, Any]:
     }
 
 
-def recommendation() -> groups.Recommendation:
-    """The group's list."""
-    now = settings()
-    return cached(groups.decide, ballot(), now.strategy, now.k, **decision(now.strategy))
+def recommendation(*, what_ifs: bool = True) -> groups.Recommendation:
+    """The group's list. Without `what_ifs`, it is the list that the real ratings give."""
+    now, scored = settings(), ballot(what_ifs=what_ifs)
+    return cached(groups.decide, scored, now.strategy, now.k, **decision(now.strategy))

@@ -15,10 +15,5 @@ __all__ = [
     "data_menu",
     "draw",
     "group_controls",
-    "group_presets",
     "predictor_menu",
 ]
-
-
-def group_presets() -> None:
-    """Goes once Compare has moved to the Group page's toolbar."""

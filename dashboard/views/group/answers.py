@@ -18,6 +18,9 @@ from engine import InputError, groups
 from engine.groups import Recommendation, Vote
 from engine.text.groups import score_in_words
 
+_NO_SURPRISE = 0.05
+"""A miss this small would read as the same number twice."""
+
 
 def vote() -> Vote | None:
     """The members' answers counted as a plain vote, if they were asked about unknown titles.
@@ -53,7 +56,7 @@ def button(shown: Listing | None) -> None:
         vetoed = settings().veto
         options = [*(item for item in shortlist if item not in vetoed), *settings().typed]
     if len(options) > 1:
-        panels.ask_button(shown.result if shown else None, options)
+        panels.ask_button(options)
 
 
 def unknown_titles() -> None:
@@ -108,34 +111,33 @@ def what_changed(shown: Listing) -> None:
             said += [" The top pick is still ", now, "."]
         else:
             said += [" The top pick changed from ", was, " to ", now, "."]
-        said.append(_surprise(shown, before))
+        said.append(_surprise(shown, before, answered))
     if isinstance(shown.result, Recommendation) and (vetoed := current.vetoed_by_answers()):
         titles = listed([title_of(shown.data, item) for item in vetoed])
         said += [" Ruled out by a veto: ", h.bdi[titles], "."]
     show(h.p(".changed", role="status")[said])
 
 
-def _surprise(shown: Listing, before: Recommendation) -> h.Node:
+def _surprise(shown: Listing, before: Recommendation, answered: members.Answered) -> h.Node:
     """The answer that is furthest from its prediction."""
-    model, answered = before.ballot.model, current.answered()
-    rows = {member.person.id: member for member in shown.members}
-    gaps = [
-        (
-            abs(float(model.as_scores(np.array(rating))) - before.scores.at[who, item]),
-            who,
-            item,
-            rating,
-        )
-        for who, item, rating in (answered.ratings if answered else ())
-        if item in before.items and who in rows
+    model, predicted = before.ballot.model, before.scores
+    names = {member.person.id: member.name for member in shown.members}
+
+    def miss(answer: tuple[str, str, float]) -> float:
+        member, item, rating = answer
+        return abs(float(model.as_scores(np.array(rating))) - predicted.at[member, item])
+
+    comparable = [
+        (member, item, rating)
+        for member, item, rating in answered.ratings
+        if item in before.items and member in names and (member, item) not in answered.vetoes
     ]
-    if not gaps:
+    if not comparable or miss(furthest := max(comparable, key=miss)) < _NO_SURPRISE:
         return None
-    gap, who, item, rating = max(gaps)
-    if round(gap, 1) == 0:
-        return None
-    predicted = score_in_words(before.scores.at[who, item], model.predicts_ratings)
+    member, item, rating = furthest
+    score = score_in_words(predicted.at[member, item], model.predicts_ratings)
     return [
-        [" The biggest surprise: ", h.bdi[rows[who].name], " rated "],
-        [h.bdi[title_of(shown.data, item)], f" {rating:g}, where the score had been {predicted}."],
+        [" The biggest surprise: ", h.bdi[names[member]], " rated "],
+        [h.bdi[title_of(shown.data, item)], f" {rating:g} out of {shown.data.scale.high:g}, "],
+        f"and its predicted score was {score}.",
     ]

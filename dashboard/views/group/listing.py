@@ -1,6 +1,6 @@
 """A group's list with all that is shown of it. The page, the report and the CSV read only this."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -69,7 +69,7 @@ class Listing:
     @property
     def as_given(self) -> bool:
         """Whether members' own ratings are the rule here, and predictions the exception."""
-        return isinstance(self.result, Vote) or self.result.ballot.as_given
+        return self.result.as_given
 
     @property
     def in_ratings(self) -> bool:
@@ -88,18 +88,10 @@ class Listing:
         """How many items there were to choose from."""
         return self.result.reference.shape[1]
 
-    @lazy_property
+    @property
     def judged(self) -> Recommendation | Vote:
-        """What satisfaction is about.
-
-        A list of every candidate is also everyone's own best list, and would read as 100% however
-        bad it is. It is only a ranking, so its top pick is judged. The same goes for most of a
-        sheet, from which a group is choosing one.
-        """
-        most = self.as_given and 2 * len(self.items) > self.candidates
-        if self.result.lists_everything or most:
-            return replace(self.result, columns=self.result.columns[:1])
-        return self.result
+        """What satisfaction is about: the list, or its top pick if the list is only a ranking."""
+        return self.result.top_pick if self.result.is_a_ranking else self.result
 
     @property
     def notes(self) -> list[str]:

@@ -92,8 +92,7 @@ def _circumstances(listing: Listing, hidden: bool) -> list[str]:
     if edits := members.edits(data, people):
         said.append(f"This is a what-if, with {counted(len(edits), 'changed rating')}.")
     if edits and not hidden:
-        real = members.resolve(data, [person.id for person in people], what_ifs=False)
-        by_id = {person.id: person for person in current.named(real)}
+        by_id = {person.id: person for person in current.seated(what_ifs=False)}
         said += [described(data, by_id[edit.person], edit) for edit in edits]
     return said
 
