@@ -150,8 +150,29 @@ GLOSSARY = {
     ),
     "baseline": Term(
         "Shuffled",
-        "The modularity that is found after shuffling, which wipes out all taste (the baseline). "
+        "The modularity found after each period's ratings are dealt out to its people at random. "
         "Only what stands above it is real structure.",
+    ),
+    "halves": Term(
+        "Agreement between halves",
+        "How alike the communities are when two halves of the people are asked apart: 0 is chance, "
+        "and 1 is the same communities (adjusted Rand index).",
+    ),
+    "firmness": Term(
+        "Firmness",
+        "How much of a community comes back when only a random half of the people is used. "
+        "Under 50%, it may be chance.",
+    ),
+    "evidence": Term(
+        "Evidence",
+        "How many people are behind a link, against how many would be by chance, given how popular "
+        "the two items are and how much each person rates.",
+    ),
+    "bridge": Term("Bridge", "An item with at least a third of its links to one other community."),
+    "trend": Term(
+        "Trend",
+        "A community's share of all the ratings in two windows, listed only if it changed by a "
+        "fifth or more in 99% of resamples of the people.",
     ),
     "coverage": Term("Coverage", "Of the items rated in the window, the share that have a link."),
     "communities": Term(
