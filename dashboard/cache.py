@@ -223,8 +223,9 @@ class _Scale(pickle.Pickler):
         if other is not None and other is not self._own:
             self.shared.add(other)
             return tuple, ()
-        is_local = isinstance(part, FunctionType | type) and "<" in part.__qualname__
-        return (tuple, ()) if is_local or isinstance(part, ModuleType) else NotImplemented
+        # Code takes no room of its own, and a plug-in's cannot be pickled by name.
+        is_code = isinstance(part, FunctionType | ModuleType | type) and part is not tuple
+        return (tuple, ()) if is_code else NotImplemented
 
 
 memory = MemoryCache(launch().memory_mb * 2**20)

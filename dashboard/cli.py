@@ -1,9 +1,12 @@
 """The `tastemates` command: open the dashboard, or run one subcommand."""
 
 import argparse
+import errno
 import io
 import json
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from importlib.metadata import version
@@ -13,6 +16,7 @@ from typing import Any, NoReturn
 
 from dashboard.commands import add_parameters
 from dashboard.launch import LaunchConfig, configure, public_url
+from dashboard.plugins import load_plugin, plugin_failure
 from engine import progress
 from engine.errors import InputError
 
@@ -57,11 +61,11 @@ def main(argv: list[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     line = _ProgressLine()
     try:
-        with progress.listening(line):
+        with progress.listening(line), _plugins(argv) as argv:
             if argv and argv[0] in COMMANDS:
                 printed = _subcommand(argv[0], argv[1:])
                 line.clear()
-                print(printed)
+                _print(printed)
             else:
                 _dashboard(argv)
     except InputError as refusal:
@@ -71,6 +75,42 @@ def main(argv: list[str] | None = None) -> int:
     except (KeyboardInterrupt, BrokenPipeError):
         return 130
     return 0
+
+
+def _print(text: str) -> None:
+    """Print, or raise `BrokenPipeError` if the reader has quit, as `head` does."""
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows's word for it
+            raise InputError(f"The output cannot be written: {error.strerror}.") from None
+        sys.stdout = io.StringIO()  # or Python would try again as it exits
+        raise BrokenPipeError from None
+
+
+@contextmanager
+def _plugins(argv: list[str]) -> Iterator[list[str]]:
+    """Load the plug-ins before any menu is built, and give the other arguments."""
+    parser = _Parser(prog="tastemates", add_help=False, allow_abbrev=False)
+    _add_plugin(parser)
+    args, rest = parser.parse_known_args(argv)
+    for path in args.plugin:
+        load_plugin(path)
+    try:
+        yield rest
+    except InputError:
+        raise
+    except Exception as error:
+        if failure := plugin_failure(error):
+            raise failure from error
+        raise
+
+
+def _add_plugin(parser: argparse.ArgumentParser) -> None:
+    about = "a Python file that registers predictors, strategies or detectors; may be repeated"
+    parser.add_argument(
+        "--plugin", type=Path, action="append", default=[], metavar="FILE", help=about
+    )
 
 
 def _dashboard(argv: list[str]) -> None:
@@ -90,8 +130,9 @@ def _dashboard(argv: list[str]) -> None:
         help="where visitors reach it through a proxy; each then has a quota of storage and work",
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    _add_plugin(parser)
     parser.add_argument("--version", action="version", version=version("tastemates"))
-    args = parser.parse_args(argv)
+    args = _parse(parser, argv)
     usual = LaunchConfig.from_environment()
     configure(
         replace(
@@ -125,7 +166,8 @@ def _subcommand(name: str, argv: list[str]) -> str:
         _add_data(parser)
     parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
     command.add_arguments(parser)
-    args = parser.parse_args(argv)
+    _add_plugin(parser)
+    args = _parse(parser, argv)
     configure(replace(LaunchConfig.from_environment(), read=dict(getattr(args, "read", ()))))
     output = command.run(args)
     if not args.json:
@@ -139,6 +181,13 @@ def _add_data(parser: argparse.ArgumentParser, **options: Any) -> None:
     about = "a sample (films, music, classroom), a file or a folder"
     parser.add_argument("data", metavar="DATA", help=about, **options)
     add_parameters(parser, "--read", "file reader, such as dates=day-first", convert=str)
+
+
+def _parse(parser: argparse.ArgumentParser, argv: list[str]) -> argparse.Namespace:
+    args = parser.parse_args(argv)
+    if args.plugin:  # an abbreviation, which the first pass did not take for it
+        parser.error("spell out --plugin in full")
+    return args
 
 
 def _plain(value: Any) -> Any:

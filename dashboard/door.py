@@ -7,8 +7,8 @@ script gives such a visitor the Join page and nothing else.
 import asyncio
 import ipaddress
 import socket
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext, suppress
 from threading import Lock
 from typing import Any
 
@@ -32,17 +32,25 @@ def own_addresses() -> list[str]:
 
 
 class Door:
-    """Shut until `fit` has given it an application to serve and `open` an invitation."""
+    """Shut until `fitted` has given it an application to serve and `open` an invitation."""
 
     def __init__(self) -> None:
         self._fitting: tuple[Any, asyncio.AbstractEventLoop, int] | None = None
         self._invitations: dict[str, Callable[[str], bool]] = {}
         self._origins: dict[str, str] = {}  # by the address listened on
+        self._serving: set[asyncio.Task[None]] = set()
         self._lock = Lock()
 
-    def fit(self, app: Any, port: int) -> None:
-        """Call this in the server's event loop. The door takes the same `port` where it can."""
+    @asynccontextmanager
+    async def fitted(self, app: Any, port: int) -> AsyncIterator[None]:
+        """Enter this in the server's event loop. The door takes the same `port` where it can."""
         self._fitting = app, asyncio.get_running_loop(), port
+        try:
+            yield
+        finally:
+            self._fitting = None
+            self._invitations.clear()
+            await asyncio.gather(*self._serving)
 
     def open(self, token: str, is_open: Callable[[str], bool]) -> list[str]:
         """Listen on each of this computer's networks while `is_open(token)`. Gives the origins."""
@@ -55,12 +63,17 @@ class Door:
             for address in addresses:
                 if address not in self._origins and (listener := _listen(address, port)):
                     self._origins[address] = f"http://{address}:{listener.getsockname()[1]}"
-                    asyncio.run_coroutine_threadsafe(self._serve(app, address, listener), loop)
+                    loop.call_soon_threadsafe(self._start, app, address, listener)
             return [self._origins[address] for address in addresses if address in self._origins]
 
     def admits(self, token: str) -> bool:
         """Whether the door was opened for this invitation."""
         return token in self._invitations
+
+    def _start(self, app: Any, address: str, listener: socket.socket) -> None:
+        task = asyncio.create_task(self._serve(app, address, listener))
+        self._serving.add(task)
+        task.add_done_callback(self._serving.discard)
 
     async def _serve(self, app: Any, address: str, listener: socket.socket) -> None:
         import uvicorn

@@ -8,6 +8,14 @@ from urllib.parse import urlsplit
 
 from engine.errors import InputError
 
+WILDCARDS = "0.0.0.0", "::"
+
+# One visitor's share of a public server. These are judgements: room for about ten million ratings,
+# and time for several of the slowest experiments on the samples.
+PUBLIC_WORKSPACE_MB = 50
+PUBLIC_WORKSPACES = 3
+PUBLIC_WORK_SECONDS, PUBLIC_WORK_PERIOD = 300, 30 * 60
+
 _USUAL_MEMORY_MB = 2048
 
 
@@ -24,10 +32,15 @@ class LaunchConfig:
     open_browser: bool = True
     public_url: str = ""
     """Where visitors reach a public server, with no slash at the end. It turns the quotas on."""
-    disk_lasts: bool = True
-    """False where a restart wipes the workspaces, so that visitors are told to download theirs."""
+    promises_disk: bool = False
+    """Whether a public server's owner has said that its disk outlasts a restart."""
     memory_mb: int = _USUAL_MEMORY_MB
     """The size of the memory cache."""
+
+    @property
+    def disk_lasts(self) -> bool:
+        """Hosting services wipe the disk at a restart, so a public server may lose it."""
+        return self.promises_disk or not self.public_url
 
     @classmethod
     def from_environment(cls) -> "LaunchConfig":
@@ -38,7 +51,7 @@ class LaunchConfig:
         return cls(
             data=os.environ.get("TASTEMATES_DATA") or cls.data,
             public_url=public_url(os.environ.get("TASTEMATES_PUBLIC_URL", "")),
-            disk_lasts=os.environ.get("TASTEMATES_TEMPORARY_DISK", "") in ("", "0"),
+            promises_disk=os.environ.get("TASTEMATES_DISK_LASTS") == "1",
             memory_mb=int(memory),
         )
 

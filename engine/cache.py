@@ -1,149 +1,292 @@
-"""A bounded disk cache for slow results, such as fitted models and timelines.
+"""The one disk cache, for slow results such as fitted models and timelines.
 
-An entry is keyed by the call, the data's fingerprint, the source code and the libraries' versions,
-and carries a checksum. Whatever goes wrong with the cache, the result is simply computed.
+A result is one file, named by the call, the data's fingerprint, the source code and the libraries'
+versions, and carrying a checksum. Whatever goes wrong with the cache, the result is computed.
 """
 
-import copyreg
 import hashlib
 import io
 import logging
+import os
 import pickle
+import secrets
 import shutil
-import sqlite3
 import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from types import FunctionType
+from typing import Any, NamedTuple, TypeVar
 
-import diskcache
-
+import engine
 from engine.data.dataset import Dataset
+from engine.errors import InputError
 from engine.folders import cache_folder
+from engine.methods import ADDED
+
+__all__ = ["Usage", "clear", "forget", "stored", "usage"]
 
 Result = TypeVar("Result")
 
 SIZE_LIMIT = 2 * 2**30
+_SHARE_OF_ROOM = 0.25
+"""The cache takes no more of the disk's free space than this, so that workspaces can grow."""
+_TAG_LENGTH = 16
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
-_LIBRARIES = "numpy", "pandas", "scipy", "networkx", "scikit-learn", "implicit", "jellyfish"
 _log = logging.getLogger(__name__)
 
 
-def stored(function: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Result:
-    """`function(*args, **kwargs)`, read from disk if it has been computed before.
+class Usage(NamedTuple):
+    """The cache's `folder`, a number of `results` in it, and their `size` in bytes."""
 
-    Data sets among the arguments are never written: a result that refers to one gets it back.
+    folder: Path
+    results: int
+    size: int
+
+
+def stored(function: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Result:
+    """Call a function, or read its result from disk if it has been computed before.
+
+    The least recently used results go once the cache passes 2 GB, or a quarter of the disk's free
+    space. A result that used a method of your own is never kept, since the cache cannot know what
+    that method reads.
+
+    Parameters
+    ----------
+    function : callable
+        A function at the top level of a module, whose result depends only on its arguments.
+    *args, **kwargs
+        Its arguments. Data sets among them are not written, and a result that refers to one gets
+        it back. What is computed from ratings may still give them away.
+
+    Returns
+    -------
+    object
+        What the function returns. Its errors are raised, and are not kept.
+
+    Examples
+    --------
+    >>> import engine
+    >>> data = engine.load("classroom")
+    >>> stored(engine.fit, data, "popular").data is data
+    True
     """
     datasets: dict[str, Dataset] = {}
-    key = None
+    added, file = ADDED.copy(), None
     with _optional():
-        code = _code_digest("engine"), _code_digest(function.__module__.partition(".")[0])
-        call = _dump((code, function, args, sorted(kwargs.items())), datasets, is_key=True)
-        key = hashlib.sha256(call).hexdigest()
-        with _open() as entries:
-            entry = memoryview(entries.get(key, b""))
-        checksum, payload = entry[:_CHECKSUM_BYTES], entry[_CHECKSUM_BYTES:]
-        if _checksum(key, payload) == checksum:
-            return _Reader(payload, datasets).load()
+        call = function, args, sorted(kwargs.items()), sorted(added)
+        file = _file_for(call, datasets)
+        return _read(file, datasets)
     result = function(*args, **kwargs)
-    if key:
-        with _optional(), _open() as entries:
-            written = _dump(result, datasets)
-            if len(written) < SIZE_LIMIT // 2:
-                entries.set(key, _checksum(key, written) + written, tag=_tag(datasets))
-                entries.cull()  # `set` evicts ten entries at most, however large the new one
+    if file and added == ADDED:
+        with _optional():
+            _check_unchanged("engine")  # parts of it may have been imported only just now
+            _write(file, result, datasets)
     return result
 
 
 def forget(fingerprint: str) -> None:
-    """Delete every result that was computed from the data set with this fingerprint."""
-    with _optional(), _open() as entries:
-        entries.evict(fingerprint)
+    """Delete every result that was computed from one data set.
 
+    This needs no free space, and never raises, so a broken cache cannot stop a deletion.
 
-def size_of(result: object) -> int:
-    """Roughly the bytes that a result holds, apart from any data set that it only refers to."""
-    rest, arrays = io.BytesIO(), list[pickle.PickleBuffer]()
+    Parameters
+    ----------
+    fingerprint : str
+        The data set's `fingerprint`.
+
+    Examples
+    --------
+    >>> import engine
+    >>> forget(engine.load("classroom").fingerprint)
+    """
     with _optional():
-        writer = pickle.Pickler(rest, pickle.HIGHEST_PROTOCOL, buffer_callback=arrays.append)
-        if not isinstance(result, Dataset):
-            writer.dispatch_table = {**copyreg.dispatch_table, Dataset: lambda _: (tuple, ())}
-        writer.dump(result)
-    return rest.tell() + sum(memoryview(array).nbytes for array in arrays)
+        for file in _files():
+            if fingerprint[:_TAG_LENGTH] in file.name:
+                with _optional():
+                    file.unlink()
+
+
+def usage() -> Usage:
+    """Say where the cache is, and how much it holds.
+
+    Returns
+    -------
+    Usage
+
+    Examples
+    --------
+    >>> usage().folder.name
+    'results'
+    """
+    files = _files()
+    return Usage(_folder(), len(files), sum(status.st_size for status in files.values()))
+
+
+def clear() -> Usage:
+    """Delete every result. Workspaces and downloads stay.
+
+    Returns
+    -------
+    Usage
+        What was deleted.
+
+    Raises
+    ------
+    InputError
+        If a file cannot be deleted.
+
+    Examples
+    --------
+    >>> deleted = clear()  # doctest: +SKIP
+    """
+    held = usage()
+    try:
+        for file in _files():
+            file.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{error.filename} cannot be deleted: {error.strerror}.") from None
+    return held
 
 
 @contextmanager
 def _optional() -> Iterator[None]:
     try:
         yield
-    except Exception:  # a full disk, a damaged entry or an object that cannot be pickled
+    except Exception:  # no entry, a damaged one, a full disk or an object that cannot be pickled
         _log.debug("The disk cache was skipped.", exc_info=True)
 
 
-def _open() -> diskcache.Cache:
-    folder = cache_folder() / "results"
-    options = {
-        "size_limit": SIZE_LIMIT,
-        "eviction_policy": "least-recently-used",
-        "disk_min_file_size": 0,  # a file each, so that nothing forgotten lingers in the index
-        "timeout": 5,
-    }
-    try:
-        return diskcache.Cache(folder, **options)
-    except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            raise
-        shutil.rmtree(folder)
-        return diskcache.Cache(folder, **options)
+# Files
 
 
-def _checksum(key: str, payload: bytes | memoryview) -> bytes:
-    """Covers the key too, so that a damaged index cannot hand over another call's result."""
-    digest = hashlib.sha256(key.encode())
+def _folder() -> Path:
+    return cache_folder() / "results"
+
+
+def _files() -> dict[Path, os.stat_result]:
+    """Every result, whole or being written. What version 0.1 left here is deleted on sight."""
+    found = {}
+    for path in _folder().glob("*"):
+        with suppress(OSError):  # another process may just have deleted it
+            if path.suffix in (".result", ".part"):
+                found[path] = path.stat()
+            elif path.name.startswith("cache.db"):
+                path.unlink()
+            elif len(path.name) == 2:
+                shutil.rmtree(path)
+    return found
+
+
+def _read(file: Path, datasets: dict[str, Dataset]) -> Any:
+    content = file.read_bytes()
+    if _checksum(file, memoryview(content)[_CHECKSUM_BYTES:]) != content[:_CHECKSUM_BYTES]:
+        raise ValueError(f"{file} is damaged.")
+    with suppress(OSError):
+        file.touch()
+
+    class Reader(pickle.Unpickler):
+        def persistent_load(self, fingerprint: str) -> Dataset:
+            return datasets[fingerprint]
+
+    stream = io.BytesIO(content)
+    stream.seek(_CHECKSUM_BYTES)
+    return Reader(stream).load()
+
+
+def _write(file: Path, result: object, datasets: dict[str, Dataset]) -> None:
+    class Writer(pickle.Pickler):
+        def persistent_id(self, part: Any) -> str | None:
+            is_argument = isinstance(part, Dataset) and part.fingerprint in datasets
+            return part.fingerprint if is_argument else None
+
+    stream = io.BytesIO()
+    Writer(stream, pickle.HIGHEST_PROTOCOL).dump(result)
+    payload = stream.getbuffer()
+    file.parent.mkdir(exist_ok=True)
+    if _make_room(_CHECKSUM_BYTES + len(payload)):
+        part = file.with_suffix(f".{secrets.token_hex(4)}.part")
+        try:
+            with part.open("wb") as out:
+                out.writelines([_checksum(file, payload), payload])
+            part.replace(file)
+        finally:
+            part.unlink(missing_ok=True)
+
+
+def _make_room(needed: int) -> bool:
+    """Delete the least recently used results, one by one, until a new one fits. Does it?"""
+    files = _files()
+    held = sum(status.st_size for status in files.values())
+    limit = min(SIZE_LIMIT, _SHARE_OF_ROOM * (held + shutil.disk_usage(_folder()).free))
+    fits = needed <= limit / 2  # a larger one would push out everything else
+    for file in sorted(files, key=lambda file: files[file].st_mtime_ns):
+        if held + (needed if fits else 0) <= limit:
+            break
+        file.unlink(missing_ok=True)
+        held -= files[file].st_size
+    return fits
+
+
+def _checksum(file: Path, payload: memoryview) -> bytes:
+    """Covers the name too, so that a misplaced file cannot pass for another call's result."""
+    digest = hashlib.sha256(file.name.encode())
     digest.update(payload)
     return digest.digest()
 
 
-def _tag(datasets: dict[str, Dataset]) -> str | None:
-    return next(iter(datasets), None)
+# Keys
 
 
-@cache
-def _code_digest(package: str) -> str:
-    """Changes with the source of a package or module, and with the libraries under it."""
-    source = Path(str(sys.modules[package].__file__))
-    files = sorted(source.parent.rglob("*.py")) if source.stem == "__init__" else [source]
-    digest = hashlib.sha256(repr([sys.version, *map(version, _LIBRARIES)]).encode())
-    for file in files:
-        digest.update(file.read_bytes())
-    return digest.hexdigest()
-
-
-def _dump(value: Any, datasets: dict[str, Dataset], *, is_key: bool = False) -> bytes:
-    """Pickle with fingerprints in place of `datasets`, to which a key adds those that it holds."""
+def _file_for(call: object, datasets: dict[str, Dataset]) -> Path:
+    """The file for a call's result. The data sets that the call holds are added to `datasets`."""
+    packages = {"engine"}
 
     class Writer(pickle.Pickler):
         def persistent_id(self, part: Any) -> str | None:
+            if isinstance(part, FunctionType | type):  # pickled by name, so their source counts
+                packages.add(part.__module__.partition(".")[0])
             if not isinstance(part, Dataset):
                 return None
-            if is_key:
-                datasets[part.fingerprint] = part
-            return part.fingerprint if part.fingerprint in datasets else None
+            datasets[part.fingerprint] = part
+            return part.fingerprint
 
-    buffer = io.BytesIO()
-    writer = Writer(buffer, pickle.HIGHEST_PROTOCOL)
-    writer.fast = is_key  # without back-references, equal calls give equal bytes
-    writer.dump(value)
-    return buffer.getvalue()
+    stream = io.BytesIO()
+    writer = Writer(stream, pickle.HIGHEST_PROTOCOL)
+    writer.fast = True  # without back-references, equal calls give equal bytes
+    writer.dump(call)
+    digest = hashlib.sha256(stream.getbuffer())
+    digest.update(_libraries().encode())
+    for package in sorted(packages - sys.stdlib_module_names - {"numpy", "pandas", "scipy"}):
+        digest.update(_source_digest(package))
+    tags = [fingerprint[:_TAG_LENGTH] for fingerprint in datasets]
+    return _folder() / f"{'-'.join([*tags, digest.hexdigest()[:32]])}.result"
 
 
-class _Reader(pickle.Unpickler):
-    def __init__(self, payload: memoryview, datasets: dict[str, Dataset]) -> None:
-        super().__init__(io.BytesIO(payload))
-        self._datasets = datasets
+@cache
+def _libraries() -> str:
+    """Python's version and every installed library's, which the names of their folders hold."""
+    installed = {info.name for entry in sys.path for info in Path(entry).glob("*.dist-info")}
+    return repr([sys.version, sorted(installed)])
 
-    def persistent_load(self, fingerprint: str) -> Dataset:
-        return self._datasets[fingerprint]
+
+def _source_digest(package: str) -> bytes:
+    _check_unchanged(package)
+    return _source(package)[1]
+
+
+def _check_unchanged(package: str) -> None:
+    """After an edit or an upgrade under a running process, the files are not the code that runs."""
+    now = time.time()
+    if any(engine._imported_at < file.stat().st_mtime <= now for file in _source(package)[0]):
+        raise RuntimeError(f"{package} has changed since this process began.")
+
+
+@cache
+def _source(package: str) -> tuple[list[Path], bytes]:
+    """The files of a package or module, and their digest. A notebook has none, so this raises."""
+    source = Path(str(sys.modules[package].__file__))
+    files = sorted(source.parent.rglob("*.py")) if source.stem == "__init__" else [source]
+    return files, hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()

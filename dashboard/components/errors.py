@@ -6,22 +6,20 @@ import streamlit as st
 
 from dashboard import jobs
 from dashboard.components.text import counted
+from dashboard.launch import launch
 from dashboard.markup import markdown_safe
-from dashboard.session import current
-from dashboard.session.settings import Settings
+from dashboard.session import current, store
+from dashboard.session.browser import browser
 from dashboard.session.state import settings, update
 from engine import InputError
 from engine.groups.ballots import AllRatedError
-
-_KEPT = ("data", "members", "party", "arrived", "present")
-"""A reset keeps the data, the people and their invitation."""
 
 
 def show_refusal(refusal: InputError) -> None:
     """The cause, and only those ways out that would change something."""
     st.info(markdown_safe(str(refusal)), icon=":material/info:")
     now = settings()
-    fresh = Settings(**{name: value for name, value in vars(now).items() if name in _KEPT})
+    fresh = now.subject().changed(present=now.present)
     with st.container(horizontal=True):
         if isinstance(refusal, jobs.StoppedError):
             st.button(
@@ -31,6 +29,22 @@ def show_refusal(refusal: InputError) -> None:
             st.button("Include rated items", type="primary", on_click=partial(update, rated=True))
         if fresh != now:
             st.button("Reset the controls", on_click=partial(update, **vars(fresh)))
+
+
+def workspace_at_risk() -> None:
+    """Say so if this visitor's workspace may not be there next time, and what to do about it."""
+    if not store.workspace():
+        return
+    if not launch().disk_lasts:
+        st.warning(
+            "This server may lose your workspace when it restarts. To keep it, download it from "
+            "**Workspace** on the Data page."
+        )
+    elif browser().keeps_nothing:
+        st.warning(
+            "This browser cannot remember your workspace. Before you reload or leave, copy its "
+            "link from **Workspace** on the Data page."
+        )
 
 
 def missing_members() -> None:

@@ -7,13 +7,23 @@ carry on. They want none once their connection has closed.
 from collections.abc import Hashable
 from itertools import count
 from time import monotonic
+from threading import Lock
 from typing import Any, Generic, TypeVar
+
+from cachetools import LRUCache, cached
 
 from dashboard.cache import MISSING, Call
 from dashboard.jobs.scheduler import Allowance, Scheduler, StoppedError, Task
+from dashboard.launch import PUBLIC_WORK_PERIOD, PUBLIC_WORK_SECONDS, launch
 from engine.errors import InputError
 
 Result = TypeVar("Result")
+
+
+@cached(LRUCache(10_000), lock=Lock())
+def _allowance(device: str) -> Allowance:
+    """One for a browser, so that neither a reload nor a second tab gets a new one."""
+    return Allowance(PUBLIC_WORK_SECONDS, PUBLIC_WORK_PERIOD)
 
 
 class Job(Generic[Result]):
@@ -96,8 +106,9 @@ class Visitor:
         self._began = monotonic()
         self._numbers = count()
 
-    def begin_page(self) -> None:
-        """A run of the page has begun."""
+    def begin_page(self, device: str) -> None:
+        """A run of the page has begun, in the browser that goes by this name."""
+        self.allowance = _allowance(device) if launch().public_url else None
         self._asked, self._began = set(), monotonic()
         self._numbers = count()
 

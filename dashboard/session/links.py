@@ -7,7 +7,7 @@ from urllib.parse import urlencode, urlsplit
 import streamlit as st
 
 from dashboard.door import door, own_addresses
-from dashboard.launch import is_this_computer, launch
+from dashboard.launch import WILDCARDS, is_this_computer, launch
 from dashboard.session.access import access
 from dashboard.session.settings import Settings
 from dashboard.session.settings.shared import SharedSettings
@@ -57,7 +57,7 @@ def reachable(origin: str, host: str) -> list[str]:
     parts = urlsplit(origin)
     if not is_this_computer(parts.hostname or ""):
         return [origin]
-    names = own_addresses() if host in ("0.0.0.0", "::") else [host]
+    names = own_addresses() if host in WILDCARDS else [host]
     port = f":{parts.port}" if parts.port else ""
     names = [f"[{name}]" if ":" in name else name for name in names if not is_this_computer(name)]
     return [f"{parts.scheme}://{name}{port}{parts.path}" for name in names]

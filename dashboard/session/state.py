@@ -68,8 +68,13 @@ def bind(
     return control(name, value, store)
 
 
-def control(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
-    """Keyword arguments for a widget that shows `value` and hands a new one to `store`."""
+def control(
+    name: str, value: Any, store: Callable[[Any], None], *, persist: bool = True
+) -> dict[str, Any]:
+    """Keyword arguments for a widget that shows `value` and hands a new one to `store`.
+
+    Tabs, expanders and popovers take no `persist_state`, so they need `persist=False`.
+    """
     key = _BOUND + name
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value

@@ -3,21 +3,28 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import datetime
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from dashboard.jobs import queued
+from dashboard.launch import PUBLIC_WORKSPACE_MB, PUBLIC_WORKSPACES, LaunchConfig, launch
 from dashboard.markup import markdown_safe
 from dashboard.session.access import access, grant
-from dashboard.session.state import settings
+from dashboard.session.browser import Visit, browser, catch_up
+from dashboard.session.settings import Settings
+from dashboard.session.state import settings, update
 from dashboard.sources import SERVED, startup_source
 from engine import InputError
-from engine.data import Dataset
+from engine.data import SAMPLES, Dataset
 from engine.workspace import Workspace
 
 Result = TypeVar("Result")
+
+_KEPT_IN_A_WORKSPACE = "upload-", "guest-", "scores-"
+"""How the ids of a workspace's own things begin."""
 
 
 def workspace() -> Workspace | None:
@@ -43,13 +50,70 @@ def enter(key: str) -> None:
     """Go over to the workspace with this key, which the browser then remembers."""
     for name in "_workspace", "_read":
         st.session_state.pop(name, None)
+    if (left := access().workspace) and left not in browser().forgotten:
+        browser().visits[left] = Visit(datetime.now(), settings().subject())
     grant(workspace=key)
 
 
 def leave() -> None:
     """Leave the workspace, and have the browser forget its key."""
-    st.session_state["_left"] = access().workspace
+    browser().forgotten.append(access().workspace)
     enter("")
+
+
+def other_workspaces() -> dict[str, datetime]:
+    """When each of this browser's other workspaces was last open, by key."""
+    visits = browser().visits
+    return {key: visits[key].at for key in _remembered() if key != access().workspace}
+
+
+def link_needs_workspace() -> bool:
+    """Whether the view names something in a workspace, while none is open."""
+    now = settings()
+    named = now.data, now.predictor, *now.members
+    is_private = now.party or now.poll or any(n.startswith(_KEPT_IN_A_WORKSPACE) for n in named)
+    return bool(is_private) and not access().workspace
+
+
+def return_to_workspace() -> None:
+    """Open the workspace that the link needs, or else the one that this browser last had open.
+
+    The bare address also gets back its data and people, unless the command named other data.
+    """
+    if access().workspace or not (found := _remembered()):
+        return
+    key = next((key for key in found if _holds_the_view(found[key])), next(iter(found)))
+    enter(key)
+    last = browser().visits[key].view
+    may_switch = launch().data == LaunchConfig.data and last.data in (*SAMPLES, *uploads())
+    if settings() == Settings() and (last.data == Settings.data or may_switch):
+        update(**vars(last))
+
+
+def check_room_for_another() -> None:
+    """Call this before making a workspace: a public server gives each browser only a few."""
+    if launch().public_url and len(other_workspaces()) + bool(workspace()) >= PUBLIC_WORKSPACES:
+        raise InputError(
+            f"On this public server a visitor may keep {PUBLIC_WORKSPACES} workspaces. "
+            "Download and delete one first."
+        )
+
+
+def _remembered() -> dict[str, Workspace]:
+    """A key that opens nothing is passed over but kept, as its folder may only have been moved."""
+    found = {}
+    for key in browser().visits:
+        with suppress(InputError):
+            found[key] = Workspace.open(key)
+    return found
+
+
+def _holds_the_view(candidate: Workspace) -> bool:
+    now = settings()
+    with suppress(InputError):
+        guests = candidate.guests(data_key())
+        return now.data in candidate.uploads() or any(m in guests for m in now.members)
+    return False
 
 
 def read(query: Callable[..., Result], *args: Any, otherwise: Result) -> Result:
@@ -66,6 +130,7 @@ def own_workspace() -> Workspace:
     """The workspace, which is made when there is first something to keep."""
     if found := workspace():
         return found
+    check_room_for_another()
     workspace_id, made = Workspace.create()
     enter(workspace_id)
     return made
@@ -123,3 +188,4 @@ def refusals() -> Iterator[None]:
         yield
     except InputError as refusal:
         st.warning(markdown_safe(str(refusal)), icon=":material/error:")
+    catch_up()

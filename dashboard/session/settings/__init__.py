@@ -34,6 +34,10 @@ class Settings(
             changes = {f.name: f.default for f in _FIELDS if f.metadata["per_data"]} | changes
         return dataclasses.replace(self, **changes)
 
+    def subject(self) -> "Settings":
+        """The data and the people, with every other setting at its default."""
+        return Settings(**{name: value for name, value in vars(self).items() if name in _SUBJECT})
+
     def to_query(self) -> dict[str, list[str]]:
         """The query parameters for whatever differs from the defaults."""
         values = ((f, getattr(self, f.name)) for f in _FIELDS)
@@ -53,3 +57,4 @@ class Settings(
 
 
 _FIELDS = dataclasses.fields(Settings)
+_SUBJECT = "data", "members", "group", "party"
