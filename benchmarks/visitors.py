@@ -12,8 +12,8 @@ from playwright.sync_api import Browser
 
 from benchmarks.harness import Row
 from benchmarks.repaint import bare_page, dashboard, press, watched
-from benchmarks.session import session
 from tests.support.browser import chromium
+from tests.support.protocol import session
 
 VISITORS = 30
 _THINKING_SECONDS = 1, 3

@@ -9,7 +9,7 @@ import streamlit as st
 from dashboard import jobs
 from dashboard.components import controls, errors, text
 from dashboard.door import door
-from dashboard.launch import launch
+from dashboard.launch import PUBLIC_WORKSPACE_MB, launch
 from dashboard.markup import use_styles
 from dashboard.plugins import plugin_failure
 from dashboard.session import browser, current, state, store
@@ -17,6 +17,7 @@ from dashboard.session.access import access, by_the_door
 from dashboard.session.settings import Settings
 from dashboard.views.guests.panels import on_every_page
 from engine import InputError
+from engine.workspace.database import set_default_quota
 
 PAGES = {
     "group": "groups",
@@ -36,6 +37,7 @@ _COMPONENTS = Path(__file__).with_name("components")
 
 def draw_page() -> None:
     """One run of whichever page is open."""
+    set_default_quota(PUBLIC_WORKSPACE_MB if launch().public_url else None)
     page = _navigation()
     name = page.url_path or "group"
     jobs.visitor().begin_page(access().device)
@@ -75,7 +77,8 @@ def _navigation() -> st.Page:
             st.Page(f"app_pages/{name}.py", title=name.title(), icon=f":material/{symbol}:")
             for name, symbol in PAGES.items()
         ]
-        page = st.navigation([*menu, join], position="top")
+        is_invited = "invitation" in st.query_params
+        page = st.navigation([*menu, join], position="hidden" if is_invited else "top")
     st.set_page_config(page_title=f"{page.title} · Tastemates")
     if by_the_door() and page.url_path != "join":
         page.run()

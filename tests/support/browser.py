@@ -5,7 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic, sleep
@@ -49,17 +49,14 @@ def serving(
     command: Sequence[str] = DASHBOARD, port_flag: str = "--port", cwd: Path = ROOT, **env: str
 ) -> Iterator[Server]:
     """Run a server on a free loopback port, with `env` added to its environment."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     process = subprocess.Popen(
         [*command, f"{port_flag}={port}"], cwd=cwd, env=os.environ | env, stdout=subprocess.DEVNULL
     )
     try:
-        deadline = monotonic() + 600
-        while not _listening(port):
-            if process.poll() is not None or monotonic() > deadline:
-                raise RuntimeError(f"{' '.join(command)} did not start")
-            sleep(0.02)
+        wait_until(lambda: process.poll() is not None or listening(port), seconds=600)
+        if process.poll() is not None:
+            raise RuntimeError(f"{' '.join(command)} did not start")
         yield Server(f"http://127.0.0.1:{port}", process.pid)
     finally:
         process.kill()
@@ -75,6 +72,22 @@ def settle(page: Page) -> None:
             return
 
 
-def _listening(port: int) -> bool:
+def wait_until(condition: Callable[[], object], seconds: float = 60) -> None:
+    """Fail if it has not come true by then."""
+    deadline = monotonic() + seconds
+    while not condition():
+        if monotonic() > deadline:
+            raise TimeoutError(f"Still waiting after {seconds} seconds.")
+        sleep(0.02)
+
+
+def free_port() -> int:
+    """A loopback port that nothing uses."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def listening(port: int) -> bool:
+    """Whether a server has this loopback port."""
     with socket.socket() as client:
         return client.connect_ex(("127.0.0.1", port)) == 0
