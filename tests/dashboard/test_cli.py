@@ -1,13 +1,16 @@
+import errno
 import io
 import json
+import os
 import socket
+from pathlib import Path
 
 import pytest
 
 import engine
 from dashboard.cli import main
 from dashboard.sources import open_source
-from engine.folders import data_folder
+from engine.folders import cache_folder
 
 
 def test_recommend_prints_the_engines_list(capsys, films, films_match):
@@ -35,6 +38,9 @@ def test_recommend_prints_the_engines_list(capsys, films, films_match):
         ("recommend classroom --size 2 --strategy sdaa --decide past=1", "cannot be set"),
         ("recommend classroom --cohesion 2", "0 to 1"),
         ("--port 99999", "99999"),
+        ("--public-url films.example", "https://example.org"),
+        ("--public-url https://films.example/?a=1", "https://example.org"),
+        ("--plug mine.py", "--plugin in full"),
     ],
 )
 def test_bad_input_exits_2_with_one_line(capsys, arguments, cause):
@@ -50,8 +56,17 @@ def test_a_busy_port_is_named(capsys, monkeypatch):
     assert "Cannot listen on 127.0.0.1" in capsys.readouterr().err
 
 
-def test_an_edited_file_is_read_again(tmp_path):
-    file = tmp_path / "ratings.csv"
+@pytest.mark.parametrize("still", ["st_ctime_ns", "st_mtime_ns"], ids=["Windows", "cp -p"])
+def test_an_edited_file_is_read_again(tmp_path, monkeypatch, still):
+    file, stat = tmp_path / "ratings.csv", Path.stat
+
+    def one_time_stands_still(path, **options):
+        status = stat(path, **options)
+        if path != file:
+            return status
+        return os.stat_result(status, {"st_ctime_ns": rating, "st_mtime_ns": rating, still: 0})
+
+    monkeypatch.setattr(Path, "stat", one_time_stands_still)
     for rating in 4, 5:
         file.write_text(f"user,item,rating\na,x,{rating}\nb,x,1\n")
         assert open_source(str(file)).matrix.max() == rating
@@ -76,13 +91,32 @@ def test_a_file_is_not_read_again_because_its_neighbour_changed(tmp_path, monkey
     assert open_source(str(file)) == first
 
 
-def test_a_relative_home_stays_where_the_command_was_run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("TASTEMATES_HOME", "home")
-    monkeypatch.setattr("dashboard.server._warm", lambda: None)
-    monkeypatch.setattr("streamlit.web.cli.main", lambda *_, **__: None)
-    assert main(["--no-browser"]) == 0
-    assert data_folder().resolve() == (tmp_path / "home/data").resolve()
+def test_the_cache_is_described_and_cleared(capsys, tmp_path, monkeypatch):
+    monkeypatch.setenv("TASTEMATES_HOME", str(tmp_path / "home"))
+    file = tmp_path / "ratings.csv"
+    file.write_text("user,item,rating\nWilhelmina,x,4\nb,x,1\n")
+    open_source(str(file))
+
+    def copies():
+        return [f for f in cache_folder().rglob("*.*") if b"Wilhelmina" in f.read_bytes()]
+
+    assert main(["cache"]) == 0
+    assert copies()
+    assert "copies of the files" in capsys.readouterr().out
+    assert main(["cache", "--clear"]) == 0
+    assert not copies()
+    assert file.exists()
+
+
+@pytest.mark.parametrize("code", [errno.EPIPE, errno.EINVAL], ids=["POSIX", "Windows"])
+def test_a_reader_that_quits_gets_no_traceback(capsys, monkeypatch, code):
+    class Closed(io.StringIO):
+        def write(self, text):
+            raise OSError(code, "closed")
+
+    monkeypatch.setattr("sys.stdout", Closed())
+    assert main(["cache"]) == 130
+    assert not capsys.readouterr().err
 
 
 @pytest.mark.parametrize("command", ["experiment {0} --csv {0}", "inspect {0} --dropped {0}"])
