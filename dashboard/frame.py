@@ -114,6 +114,7 @@ def _host_page(page: st.Page, name: str) -> None:
     with st.sidebar:
         errors.workspace_at_risk()
     _presentation_mode()
+    controls.close_sidebar_on_phones()
 
 
 def _presentation_mode() -> None:

@@ -14,8 +14,8 @@ from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx  # as Streamlit's threading guide does
 
 from dashboard.cache import MISSING, Call, memory
-from dashboard.jobs.scheduler import JOB_THREAD, Limits, Scheduler, StoppedError
-from dashboard.jobs.visitor import Job, Visitor
+from dashboard.jobs.scheduling import JOB_THREAD, Limits, Scheduler, StoppedError
+from dashboard.jobs.visitors import Job, Visitor
 from dashboard.markup import markdown_safe
 
 __all__ = ["Job", "StoppedError", "at_hand", "queued", "show_progress", "started", "visitor"]

@@ -4,8 +4,8 @@ import pytest
 
 from dashboard.cache import Call, MemoryCache
 from dashboard.jobs import queued
-from dashboard.jobs.scheduler import Allowance, Limits, Scheduler, StoppedError
-from dashboard.jobs.visitor import Visitor
+from dashboard.jobs.scheduling import Allowance, Limits, Scheduler, StoppedError
+from dashboard.jobs.visitors import Visitor
 from engine import InputError, progress
 from tests.support.browser import wait_until
 
@@ -171,7 +171,7 @@ def test_a_spent_allowance_refuses_its_own_visitor_alone(works):
 
 def test_an_allowance_comes_back(monkeypatch):
     clock = [0.0]
-    monkeypatch.setattr("dashboard.jobs.scheduler.monotonic", lambda: clock[0])
+    monkeypatch.setattr("dashboard.jobs.scheduling.monotonic", lambda: clock[0])
     allowance = Allowance(seconds=10, period=100, _at=0)
     allowance.spend(10)
     clock[0] = 50

@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar
 from cachetools import LRUCache, cached
 
 from dashboard.cache import MISSING, Call
-from dashboard.jobs.scheduler import Allowance, Scheduler, StoppedError, Task
+from dashboard.jobs.scheduling import Allowance, Scheduler, StoppedError, Task
 from dashboard.launch import PUBLIC_WORK_PERIOD, PUBLIC_WORK_SECONDS, launch
 from engine.errors import InputError
 
