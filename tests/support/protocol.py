@@ -16,15 +16,17 @@ _LONGEST_WAIT = 900
 class Session:
     """One visitor's connection.
 
-    `html` is the HTML that the last run drew, `sent` all that the server sent for it, and `pages`
-    the paths of the pages that it offered.
+    `html` is the HTML that the last run drew, `messages` all that the server sent for it, and
+    `pages` the paths of the pages that it offered. A wait that offers a Stop button is stopped
+    after `patience` seconds.
     """
 
     def __init__(self, socket: ClientConnection) -> None:
         self._socket, self._page, self.query = socket, "", ""
         self._widgets: dict[str, str] = {}
         self._poll: tuple[float, str] | None = None
-        self.html, self.sent = "", b""
+        self.html, self.patience = "", float(_LONGEST_WAIT)
+        self.messages: list[ForwardMsg] = []
         self.pages: list[str] = []
 
     def open(self, page: str = "", query: str = "") -> float:
@@ -34,16 +36,22 @@ class Session:
 
     def slide(self, label: str, value: int) -> float:
         """Like `open`, for moving a slider."""
-        message = BackMsg()
-        widget = message.rerun_script.widget_states.widgets.add(id=self._widgets[label])
-        widget.double_array_value.data.append(value)
-        return self._run(message)
+        return self.change(self._widgets[label], double_array_value={"data": [value]})
 
     def push(self, label: str) -> float:
         """Like `open`, for a button."""
+        return self.change(self._widgets[label], trigger_value=True)
+
+    def change(self, widget_id: str, **value: Any) -> float:
+        """Like `open`, for any widget. `value` is one field of Streamlit's `WidgetState`."""
         message = BackMsg()
-        message.rerun_script.widget_states.widgets.add(id=self._widgets[label], trigger_value=True)
+        message.rerun_script.widget_states.widgets.add(id=widget_id, **value)
         return self._run(message)
+
+    @property
+    def sent(self) -> bytes:
+        """The last run's messages, to search for what they give away."""
+        return b"".join(message.SerializeToString() for message in self.messages)
 
     @property
     def polling(self) -> float | None:
@@ -59,20 +67,27 @@ class Session:
 
     def _run(self, message: BackMsg) -> float:
         message.rerun_script.query_string, message.rerun_script.page_name = self.query, self._page
-        started = perf_counter()
+        started, has_begun = perf_counter(), False
         self._socket.send(message.SerializeToString())
         while True:
-            raw = self._socket.recv(timeout=_LONGEST_WAIT, decode=False)
-            answer = ForwardMsg.FromString(raw)
-            if answer.HasField("new_session") and not answer.new_session.fragment_ids_this_run:
-                self.html, self.sent, self._poll = "", b"", None
-            self.sent += raw
+            may_stop = has_begun and "Stop" in self._widgets
+            wait = max(started + self.patience - perf_counter(), 0) if may_stop else _LONGEST_WAIT
+            try:
+                answer = ForwardMsg.FromString(self._socket.recv(wait, decode=False))
+            except TimeoutError:
+                if not may_stop:
+                    raise
+                return self.patience + self.push("Stop")
+            has_begun |= answer.HasField("new_session")
             self._read(answer)
             cut_short = answer.script_finished == _OUTCOME.FINISHED_EARLY_FOR_RERUN
-            if answer.HasField("script_finished") and not cut_short:
+            if has_begun and answer.HasField("script_finished") and not cut_short:
                 return perf_counter() - started
 
     def _read(self, answer: ForwardMsg) -> None:
+        if answer.HasField("new_session") and not answer.new_session.fragment_ids_this_run:
+            self.html, self.messages, self._widgets, self._poll = "", [], {}, None
+        self.messages.append(answer)
         element = answer.delta.new_element
         if element.HasField("exception"):
             raise RuntimeError(f"/{self._page}?{self.query} failed: {element.exception.message}")
