@@ -120,7 +120,7 @@ def _wait_in_sight(job: Job[Any]) -> None:
         if (status := _status([job], 1, "")) != shown:
             bar.progress(*status)
             shown = status
-        st.session_state.get("")  # Streamlit ends an outdated run only when it is called
+        st.session_state.get("_any")  # Streamlit ends an outdated run only when it is called
         job.wait(_BEAT_SECONDS if job.place <= 1 else _POLL_SECONDS)
     space.empty()
 

@@ -62,7 +62,6 @@ def test_a_click_while_the_sliders_load_resets_nothing(browser, server):
         expect(page.locator(".st-key-set_k")).to_be_attached()
         page.get_by_text("Filters").click()
         expect(page.locator(".st-key-set_genres")).to_be_attached()
-        page.unroute("**/static/js/Slider.*")
         assert held
         for request in held:
             request.continue_()

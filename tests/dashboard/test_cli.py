@@ -131,8 +131,8 @@ def test_no_command_writes_over_a_file(capsys, tmp_path, monkeypatch, classroom,
 
 def test_titles_that_the_output_cannot_encode_are_escaped(monkeypatch, tmp_path):
     file = tmp_path / "ratings.csv"
-    file.write_text("user,item,rating\na,Up,5\nb,七人の侍,4\n", "utf-8")
+    file.write_text("user,item,rating\na,七人の侍,5\nb,七人の侍,4\nb,Up,3\n", "utf-8")
     pipe = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
     monkeypatch.setattr("sys.stdout", pipe)
-    assert main(["recommend", str(file), "--members", "a"]) == 0
+    assert main(["recommend", str(file), "--members", "a", "b"]) == 0
     assert rb"\u4e03" in pipe.buffer.getvalue()
