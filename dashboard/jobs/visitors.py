@@ -6,8 +6,8 @@ carry on. They want none once their connection has closed.
 
 from collections.abc import Hashable
 from itertools import count
-from time import monotonic
 from threading import Lock
+from time import monotonic
 from typing import Any, Generic, TypeVar
 
 from cachetools import LRUCache, cached

@@ -33,7 +33,7 @@ class Visit(NamedTuple):
 
 @dataclass
 class Browser:
-    """What this session knows of its browser. `visits` are by workspace key, the likeliest first."""
+    """What is known of this browser. `visits` are by workspace key, the likeliest first."""
 
     question: str = field(default_factory=lambda: secrets.token_hex(4))
     """Empty once the browser has answered."""

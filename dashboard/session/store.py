@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from dashboard.jobs import queued
-from dashboard.launch import PUBLIC_WORKSPACE_MB, PUBLIC_WORKSPACES, LaunchConfig, launch
+from dashboard.launch import PUBLIC_WORKSPACES, LaunchConfig, launch
 from dashboard.markup import markdown_safe
 from dashboard.session.access import access, grant
 from dashboard.session.browser import Visit, browser, catch_up
