@@ -20,6 +20,7 @@ from engine.groups.outcomes import Outcome, highest_dislike
 from engine.groups.strategies.base import Merge, Proof
 from engine.predictors import Model
 from engine.text import groups as text
+from engine.text.grammar import counted
 from engine.text.groups import Barred
 
 _USUAL_LENGTH, _SHORT_LENGTH = 10, 3
@@ -140,7 +141,7 @@ class Recommendation(Outcome):
         if self.rule.weighted and "weights" not in strategy.arguments:
             notes.append(text.ignores_weights(strategy.label))
         if strategy.caveat and not ballot.as_given:
-            notes.append(strategy.caveat)
+            notes.append(f"{strategy.label} {strategy.caveat}")
         return notes
 
     @lazy_property
@@ -226,8 +227,9 @@ class Recommendation(Outcome):
         return rule.tied_with(scores, int(self.columns[0]))
 
     def __repr__(self) -> str:
+        length = counted(len(self.columns), self.ballot.data.noun)
         return (
-            f"<Recommendation by {self.label}: {len(self.columns)} {self.ballot.data.noun}s, "
+            f"<Recommendation by {self.label}: {length}, "
             f"satisfaction {self.group_satisfaction:.2f}, worst-off {self.worst_off:.2f}>"
         )
 

@@ -167,6 +167,7 @@ class Vote(Outcome):
             ),
             tally,
             rule=strategy.label,
+            summary=strategy.summary,
             tied=bool(self.tied),
             weighted=self.rule.weighted and "weights" in strategy.arguments,
         )
@@ -370,6 +371,11 @@ def _scale(table: pd.DataFrame, scale: tuple[float, float] | None) -> Scale:
     values = table.to_numpy()
     least, most = float(np.nanmin(values)), float(np.nanmax(values))
     if scale is None:
+        if least == most == 1 and table.count().replace(0, np.nan).nunique() > 1:
+            raise InputError(
+                "Every vote is 1, which could be a tick or the lowest vote, and that changes the "
+                "winner. Give the scale: (0, 1) for ticks, or (1, 5)."
+            )
         return Scale(1.0, 5.0) if least >= 1 and most <= 5 else Scale(least, most)
     numbers = np.shape(scale) == (2,) and all(isinstance(end, Real) for end in scale)
     if not (numbers and np.isfinite(scale).all() and scale[0] <= scale[1]):

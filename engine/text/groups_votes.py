@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from engine.text.grammar import counted, listed
+from engine.text.groups_reasons import as_sentence
 
 MISSING_VOTE = "A missing vote counts as the middle of the scale: neither for nor against."
 UNOPPOSED = "No other option was left to stand against it."
@@ -32,14 +33,20 @@ def headline(winner: str, tied: Sequence[str], everything: int) -> str:
 
 
 def reason(
-    duel: Duel, tally: tuple[str, float, float] | None, rule: str, tied: bool, weighted: bool
+    duel: Duel,
+    tally: tuple[str, float, float] | None,
+    rule: str,
+    summary: str,
+    tied: bool,
+    weighted: bool,
 ) -> str:
     """Why the winner is ahead of the runner-up, or level with it.
 
     `tally` names the figure that the rule goes by, if it has one, and gives it for the two.
+    Where no figure speaks for the winner, the `summary` of the rule must.
     """
     rival = duel.runner_up
-    counting = "With the weights, its" if weighted else "Its"
+    its = "its weighted" if weighted else "its"
     if tied and tally:
         each = f"The {tally[0]} is {_apart(tally[1], tally[1])[0]} for each"
         return f"{each}, so the rule cannot choose between them."
@@ -47,14 +54,15 @@ def reason(
         return f"{rule} cannot choose between them."
     if tally and tally[1] > tally[2]:
         ours, theirs = _apart(*tally[1:])
-        return f"{counting} {tally[0]} is {ours}, against {theirs} for {rival}."
-    ours, theirs = _apart(*duel.means)
-    facts = [f"{counting} average vote is {ours} against {theirs}"]
+        return f"{its.capitalize()} {tally[0]} is {ours}, against {theirs} for {rival}."
+    facts = []
+    if duel.means[0] > duel.means[1]:
+        facts.append("{} average vote is {} against {}".format(its, *_apart(*duel.means)))
     if duel.lowest[0] > duel.lowest[1]:
         facts.append("its lowest vote is {} against {}".format(*_apart(*duel.lowest)))
     if duel.preferred[0] > duel.preferred[1]:
         facts.append("people prefer it by {} to {}".format(*duel.preferred))
-    return f"{rule} puts it ahead of {rival}. {listed(facts)}."
+    return f"{rule} puts it ahead of {rival}. {as_sentence(listed(facts)) if facts else summary}"
 
 
 def cost_in_votes(

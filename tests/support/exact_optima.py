@@ -4,19 +4,28 @@ import numpy as np
 from scipy.optimize import LinearConstraint, milp
 
 
-def best_worst_off(scores: np.ndarray, k: int) -> float:
+def _gains(scores: np.ndarray, k: int, measure: str) -> np.ndarray:
+    """What each item adds to each member's satisfaction with a list of k."""
+    best = np.sort(scores, axis=1)[:, ::-1]
+    possible = best[:, :k].sum(axis=1) if measure == "share" else k * best[:, 0]
+    return scores / possible[:, None]
+
+
+def best_worst_off(scores: np.ndarray, k: int, measure: str = "share") -> float:
     """The highest satisfaction that one list of k gives to everyone."""
     size, count = scores.shape
-    gains = scores / scores.max(axis=1, keepdims=True) / k
+    gains = _gains(scores, k, measure)
     floors = LinearConstraint(np.c_[gains, -np.ones(size)], lb=0)
     chosen = _solve(np.r_[np.zeros(count), -1], floors, k, count, whole=count)
     return float((gains @ chosen).min())
 
 
-def fewest_under(scores: np.ndarray, k: int, threshold: float) -> tuple[int, float]:
+def fewest_under(
+    scores: np.ndarray, k: int, threshold: float, measure: str = "share"
+) -> tuple[int, float]:
     """The fewest members that a list of k leaves under the threshold, and the best mean then."""
     size, count = scores.shape
-    gains = scores / scores.max(axis=1, keepdims=True) / k
+    gains = _gains(scores, k, measure)
     floors = LinearConstraint(np.c_[gains, threshold * np.eye(size)], lb=threshold)
     costs = np.r_[-gains.mean(axis=0), np.full(size, 2)]
     satisfied = gains @ _solve(costs, floors, k, count, whole=count + size)

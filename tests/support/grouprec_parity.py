@@ -26,7 +26,7 @@ class Pair(NamedTuple):
 
 
 PAIRS = {
-    f"{pair.theirs}{' weighted' * pair.weighted}": pair
+    f"{pair.theirs} weighted" if pair.weighted else pair.theirs: pair
     for pair in [
         Pair("average", "AVG"),
         Pair("average", "ADD"),

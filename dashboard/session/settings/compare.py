@@ -24,4 +24,4 @@ class CompareSettings:
     rivals: tuple[str, ...] = setting(())
     rounds: int = setting(10, low=2, high=MAX_ROUNDS)
     round_picks: int = setting(1, low=1, high=MAX_PICKS)
-    round_strategy: str = setting("siaa")
+    round_strategy: str = setting("sdaa")

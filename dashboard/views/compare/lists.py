@@ -28,9 +28,12 @@ def draw(results: Mapping[str, Recommendation], advised: str | None) -> None:
     found = term("Find something", meaning), tables.count_cells(served, len(usual.members))
     satisfaction = {key: result.satisfied for key, result in results.items()}
     tables.satisfaction_table(satisfaction, usual.threshold, [found], advised)
+    summary = usual.rule.measure.summary
     under = h.span(".under")[f"Under {percent(usual.threshold)}"]
     show(
-        h.p(".key")[usual.rule.measure.summary, " ", under, ", they give up a lot."],
+        h.p(".key")[
+            f"Each percentage is {summary[0].lower()}{summary[1:]} ", under, ", they give up a lot."
+        ],
         h.h3(".lists-heading")["What each strategy would list"],
         _side_by_side(results),
     )

@@ -48,7 +48,5 @@ def height(labels: Sequence[str]) -> int:
 
 def room(labels: Sequence[str] = ()) -> dict[str, float]:
     """Margins that leave space for any names on the right of the plot."""
-    widest = max(
-        (len(unescape(line)) for label in labels for line in label.split("<br>")), default=0
-    )
+    widest = max((len(unescape(label)) for label in labels), default=0)
     return {"l": 64, "r": 12 + 6.5 * widest, "t": 28, "b": 60}

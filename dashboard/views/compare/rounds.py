@@ -64,8 +64,12 @@ def draw() -> None:
     )
     about = "Each member's satisfaction so far, round by round, under the strategy that remembers"
     charts.show(_chart(played[chosen], played[forgetful], threshold), "rounds", about)
+    key = (
+        "The thick grey line is whoever is worst off with no memory, and the dashed line is the "
+        "threshold. Each round is measured against the best that was still left for the member."
+    )
+    show(h.p(".key")[key])
     tables.satisfaction_table(ends, threshold)
-    show(h.p(".key")["Each round is measured against the best that was still left for the member."])
 
 
 def _chart(remembered: RoundsResult, forgotten: RoundsResult, threshold: float) -> go.Figure:
@@ -95,7 +99,7 @@ def _chart(remembered: RoundsResult, forgotten: RoundsResult, threshold: float) 
         {
             **line,
             "mode": "lines",
-            "name": "Worst-off with<br>no memory",
+            "name": "No memory",
             "y": forgotten.cumulative.min(axis=1).tolist(),
             "line": {"color": charts.MUTED, "width": 5},
             "opacity": 0.6,

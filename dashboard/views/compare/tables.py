@@ -43,7 +43,7 @@ def strategy_table(
 def _row(key: str, cells: Iterable[h.Node], advised: bool) -> h.Element:
     name = h.span(".name", title=choosing.summary(key))[
         h.bdi[choosing.labels()[key]],
-        h.small(".advised")["Best for this group"] if advised else None,
+        h.small(".advised")["Advised for this group"] if advised else None,
     ]
     if key == choosing.in_use():
         return row([name, h.span(".state")["In use"]], cells, aria_current="true")

@@ -21,6 +21,8 @@ from engine.groups import Recommendation
 
 _NAMED_IN_PLACE = 7
 """More strategies than this are named in the margin, and not beside their points."""
+_FAR_BEHIND = 0.08
+"""A strategy whose average is this far under the frontier's would squash it into a corner."""
 _DIGITS = 6
 _HOVER = "Group average %{x:.0%}, worst-off %{y:.0%}<extra></extra>"
 
@@ -38,10 +40,12 @@ def draw(results: Mapping[str, Recommendation]) -> None:
         for point in st.session_state["trade_off"].selection.points:
             update(floor=round(point["y"], _DIGITS))
 
+    least = min(points[-1].group_satisfaction - _FAR_BEHIND, usual.group_satisfaction)
+    near = {key: result for key, result in results.items() if result.group_satisfaction >= least}
     left, right = st.columns([5, 3], gap="medium")
     with left:
         charts.show(
-            _chart(results, points, chosen),
+            _chart(near, points, chosen),
             "trade_off",
             "Each strategy's group average against its worst-off member, with the best lists found",
             on_select=clicked,
@@ -49,6 +53,9 @@ def draw(results: Mapping[str, Recommendation]) -> None:
         )
         proofs = [proof for result in known if (proof := groups.guarantee(result))]
         reading = "Up and to the right is better. Click a round point to see its list."
+        if far := [choosing.short_label(key) for key in results if key not in near]:
+            verb = "lies" if len(far) == 1 else "lie"
+            reading += f" {text.listed(far)} {verb} off the chart, far to the left."
         text.notes([reading, *proofs])
     with right:
         if len(points) > 1:
@@ -139,11 +146,15 @@ def _chart(
         starts, margin = [_beside(x, y < line["y"][-1], across) for x, y in where], naming.room()
     height = max(370, naming.height(labels))
     threshold = points[0].threshold
+    if up[0] < threshold < up[1]:  # room for its label
+        up = up[0], max(up[1], threshold + 0.1 * (up[1] - up[0]))
     return charts.figure(
         [_within_reach(line, across[0], up[0]), line, ring, strategies],
         height,
         xaxis=charts.axis("Group average", tickformat=".1~%", range=across, nticks=6),
-        yaxis=charts.axis("Worst-off member", tickformat=".1~%", range=up, showgrid=False),
+        yaxis=charts.axis(
+            "Worst-off member", tickformat=".1~%", range=up, showgrid=False, zeroline=False
+        ),
         shapes=[charts.rule("y", threshold, "Threshold")] if up[0] < threshold < up[1] else [],
         annotations=naming.names(labels, where, starts, colours, up, height),
         hovermode="closest",

@@ -73,7 +73,7 @@ class Strategy(Method[np.ndarray]):
     tally : Tally, optional
         The figure to quote as the reason for the winner of a vote.
     caveat : str
-        A sentence that goes with any list that it makes from predictions.
+        Words to follow its label, in a note on any list that it makes from predictions.
     """
 
     bound: Bound | None = None

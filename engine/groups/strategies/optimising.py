@@ -14,8 +14,8 @@ FAMILY = "Optimise the whole list"
 _TRAITS = (Trait.ANONYMOUS, Trait.SHORTLIST)
 _PROVEN_ON = "Its gains are proven on votes, not on predictions."
 _CAVEAT = (
-    "The gains of this strategy are proven on votes, not on predictions, whose errors it takes at "
-    "face value. To be sure of them, put the list to a vote."
+    "is proven to help on votes, not on predictions, whose errors it takes at face value. "
+    "To be sure of its gains, put the list to a vote."
 )
 
 # The breadth of `fewest_unhappy`'s search. How these were chosen was not recorded; the fairness

@@ -21,20 +21,26 @@ from engine.groups import (
         (
             [[10, 8, 0], [10, 7, 0], [3, 7, 10]],
             "fairest",
-            "Use Fairest rather than Average: it leaves nobody unhappy instead of 1, "
-            "Cy gains 40 points and Bo pays most (30 points).",
+            "For this group, Fairest does better than Average: it leaves nobody dissatisfied "
+            "instead of 1, Cy rises from 30% to 70% and Bo falls from 100% to 70%.",
         ),
         (
-            [[10, 5, 0], [10, 4, 0], [2, 4, 10]],
+            [[10, 4, 0], [10, 3, 0], [2, 4, 10]],
             "fairest",
-            "Stay with Average: Fairest would lift Cy by 20 points, "
-            "but take 60 points from Bo and leave 3 members unhappy instead of 1.",
+            "For this group, stay with Average. Under Fairest, Cy rises from 20% to 40%, "
+            "Bo falls from 100% to 30% and it leaves 3 members dissatisfied instead of 1.",
         ),
         (
             [[10, 8, 0], [10, 7, 0], [3, 7, 10]],
             "borda",
-            "Stay with Average: nothing else shown does noticeably more for Cy, "
-            "who is worst off at 30%.",
+            "For this group, stay with Average: nothing else shown does noticeably more for Cy, "
+            "on 30%.",
+        ),
+        (
+            [[10, 8], [10, 7]],
+            "borda",
+            "For this group, stay with Average: it gives every member 100%, "
+            "and nothing else shown does better.",
         ),
     ],
 )
@@ -42,18 +48,16 @@ def test_the_advice_says_who_gains_and_who_pays(ballot_of, scores, other, senten
     usual, rival = (decide(ballot_of(scores), key, 1) for key in ("average", other))
     advice = advise(usual, [rival])
     assert advice.sentence == sentence
-    assert advice.choice is (rival if sentence.startswith("Use") else usual)
+    assert advice.choice is (usual if "stay with" in sentence else rival)
 
 
 def test_abandoning_one_member_is_never_advised(ballot_of):
-    choice = ballot_of([[59, 60, 100, 0, 0], [59, 60, 0, 100, 0], [59, 0, 0, 0, 100]])
+    choice = ballot_of([[49, 50, 100, 0, 0], [49, 50, 0, 100, 0], [49, 0, 0, 0, 100]])
     usual, few = (decide(choice, key, 1) for key in ("average", "fewest-unhappy"))
     assert (usual.unhappy.sum(), few.unhappy.sum(), few.worst_off) == (3, 1, 0)
-    assert advise(usual, [few]) == (
-        usual,
-        "Stay with Average: Fewest unhappy would leave 1 member unhappy instead of 3, "
-        "but push Cy down to 0%.",
-    )
+    advice = advise(usual, [few])
+    assert advice.choice is usual
+    assert "Cy falls from 49% to 0%" in advice.sentence
 
 
 def test_a_disagreement_in_words(ballot_of):
@@ -63,7 +67,7 @@ def test_a_disagreement_in_words(ballot_of):
         "Average and Fairest share none of 1 item. "
         "It matters most to Cy, who gets 30% from the first and 70% from the second."
     )
-    assert "choose the same items" in Disagreement(average, borda).sentence
+    assert "choose the same item " in Disagreement(average, borda).sentence
 
 
 def test_the_group_found_divides_the_two_more_than_others_do(films, films_match):

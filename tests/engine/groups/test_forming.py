@@ -70,7 +70,9 @@ def test_likeness_is_the_literal_percentile_of_the_cosine(classroom):
 
 def test_a_guest_with_a_users_ratings_sits_where_the_user_does(films):
     user = films.person("15")
-    twin = films.guest("Twin", dict(zip(films.items[user.items], user.ratings, strict=True)))
+    twin = films.guest(
+        "Twin", dict(zip(films.items[user.item_positions], user.ratings, strict=True))
+    )
     users, placed = taste_map(films, [twin])
     assert placed[0] == pytest.approx(users.loc["15"].to_numpy(), abs=1e-4)
     assert cohesiveness(films, [user, twin]) == pytest.approx(1)

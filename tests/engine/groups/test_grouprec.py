@@ -17,7 +17,8 @@ def test_the_same_lists_as_grouprec(name):
         scores, weights = case(pair, members, items)
         ours = []
         for _ in range(pair.rounds):
-            ours.append(aggregate(scores, pair.ours, k, weights=weights, earlier=ours).tolist())
+            options = {"weights": weights, "threshold": pair.options.get("threshold")}
+            ours.append(aggregate(scores, pair.ours, k, earlier=ours, **options).tolist())
         if pair.theirs == "AVGNM":  # it stops where we go on to the nearest misses
             ours = [ours[0][: (scores.min(axis=0) > 0.6).sum()]]
         assert ours == theirs

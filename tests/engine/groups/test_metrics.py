@@ -6,6 +6,7 @@ import pytest
 
 from engine import Dataset
 from engine.groups import metrics
+from engine.text.groups import percentages
 
 SCORES = np.array([[4.0, 2, 1, 3], [1, 3, 5, 0], [0, 0, 0, 0]])
 LIST = np.array([1, 0])
@@ -15,9 +16,11 @@ def test_each_measure_by_hand():
     """The third member has nothing to gain, so any list satisfies them."""
     second = 1 / log2(3)
     ndcg = [(2 + 4 * second) / (4 + 3 * second), (3 + second) / (5 + 3 * second), 1]
-    assert metrics.satisfaction(SCORES, LIST).tolist() == [0.75, 0.4, 1]
+    assert metrics.satisfaction(SCORES, LIST).tolist() == [6 / 7, 4 / 8, 1]
+    assert metrics.satisfaction(SCORES, LIST, "paper").tolist() == [0.75, 0.4, 1]
     assert metrics.ndcg(SCORES, LIST) == pytest.approx(ndcg)
-    assert metrics.summarise(SCORES, LIST) == pytest.approx(
+    assert metrics.summarise(SCORES, LIST)["dissatisfaction"] == 0
+    assert metrics.summarise(SCORES, LIST, measure="paper") == pytest.approx(
         {
             "satisfaction": 2.15 / 3,
             "dissatisfaction": 1 / 3,
@@ -30,8 +33,14 @@ def test_each_measure_by_hand():
     )
 
 
+@pytest.mark.parametrize("measure", metrics.MEASURES.values())
+def test_the_mean_worth_of_a_list_is_its_satisfaction(measure):
+    worth = measure.worth(SCORES, len(LIST))[:, LIST].mean(axis=1)
+    assert worth == pytest.approx(metrics.satisfaction(SCORES, LIST, measure))
+
+
 def test_exactly_at_the_threshold_is_not_unhappy():
-    satisfied = metrics.satisfaction(np.array([[0.1, 0.7, 1.0]]), np.arange(3))
+    satisfied = metrics.satisfaction(np.array([[0.1, 0.7, 1.0]]), np.arange(3), "paper")
     assert not metrics.unhappy(np.r_[satisfied, 0.6 - 1e-15], 0.6).any()
     assert metrics.unhappy(satisfied, 0.6001).all()
 
@@ -39,7 +48,7 @@ def test_exactly_at_the_threshold_is_not_unhappy():
 @pytest.mark.parametrize("threshold", [0, 0.07, 0.55, 0.6, 0.605, 1])
 def test_a_shown_percentage_never_contradicts_the_unhappy_mark(threshold):
     satisfied = np.linspace(0, 1, 2001)
-    shown = metrics.percentages(satisfied, threshold)
+    shown = percentages(satisfied, threshold)
     assert (shown[metrics.unhappy(satisfied, threshold)] / 100 < threshold).all()
     assert np.abs(shown - 100 * satisfied).max() < 1
 

@@ -32,7 +32,7 @@ def listed(*args, **options):
 def test_it_describes_itself(key):
     method = STRATEGIES[key]
     assert all([method.label, method.formula, method.source, method.family != "Other"])
-    assert method.summary.endswith(".") and len(method.summary) <= 110
+    assert method.summary.endswith(".") and len(method.summary) <= 130
     assert method.formula.count("{") == method.formula.count("}")
 
 
@@ -141,7 +141,7 @@ def narrowed(films, films_match):
     group = form_group(films, 4, "dissimilar")
     vetoed = decide(ballot(films_match, group, genres=["Comedy"])).items[:3]
     choice = ballot(films_match, group, genres=["Comedy"], years=(1990, 1999), exclude=vetoed)
-    rated = {item for person in choice.people for item in films.items[person.items]}
+    rated = {item for person in choice.people for item in films.items[person.item_positions]}
     return choice, {*vetoed, *rated}
 
 

@@ -11,7 +11,7 @@ from engine import STRATEGIES, InputError, aggregate
 from engine.groups import top
 from engine.groups.strategies import base, voting
 
-THRESHOLD = Fraction(3, 5)
+THRESHOLD = Fraction(1, 2)
 
 
 def sign(number):
@@ -90,6 +90,22 @@ def test_plurality_votes_again_after_each_winner(highest):
         assert aggregate(r, "plurality", 8, weights=w).tolist() == expected
 
 
+@pytest.mark.parametrize("chance", [0.3, 1])
+def test_everyone_adds_whatever_most_raises_the_expected_number_served(chance):
+    def served(r, w, listed):
+        missed = [prod(1 - chance * row[i] / max(row) for i in listed) for row in r]
+        return sum(weight * (1 - miss) for weight, miss in zip(w, missed, strict=True))
+
+    for r, w in cases(1000):
+        expected = []
+        for _ in range(2 if chance == 1 else 6):  # once all are sure to be served, nothing adds
+            left = [i for i in range(24) if i not in expected]
+            expected.append(max(left, key=lambda i: served(r, w, [*expected, i])))
+        assert (
+            aggregate(r, "everyone", len(expected), weights=w, chance=chance).tolist() == expected
+        )
+
+
 def test_turns_are_shared_by_weight():
     scores = [[9, 8, 7, 6, 0, 0, 0, 0], [0, 0, 0, 0, 6, 7, 8, 9]]
     assert aggregate(scores, "take-turns", 6, weights=[2, 1]).tolist() == [0, 7, 1, 2, 6, 3]
@@ -150,6 +166,14 @@ def test_a_users_strategy_is_handed_clean_scores_and_what_it_asks_for(register):
     assert aggregate(scores, "mine", 9).tolist() == [2, 3, 0, 1]
 
 
+def test_a_plain_function_is_a_strategy_without_being_registered():
+    def least_liked(scores, k):
+        return top(-scores.sum(axis=0), k)
+
+    assert aggregate([[3, 1, 2], [3, 1, 2]], least_liked, 2).tolist() == [1, 2]
+    assert "least_liked" not in STRATEGIES
+
+
 @pytest.mark.parametrize("answer", [[0, 0], [0, 7], [-1, 0], [0.5, 1.0], [], None, [[0, 1]]])
 def test_a_users_strategy_that_breaks_the_contract_is_named(register, answer):
     register(lambda scores, k: answer)
@@ -163,6 +187,7 @@ def test_a_users_strategy_that_breaks_the_contract_is_named(register, answer):
         ({"k": 0}, "k must be"),
         ({"k": 2.5}, "k must be"),
         ({"strategy": "best"}, "Choose from: average"),
+        ({"measure": "eq13"}, "share or paper"),
         ({"threshold": 60}, "threshold must be"),
         ({"weights": [1]}, "each of the 2 members"),
         ({"weights": [0, 0]}, "above zero"),
