@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -56,6 +58,24 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_every_dotted_name_works_after_a_bare_import():
+    """The engine is imported afresh for each part, so that no part leans on another's imports."""
+    texts = [page.read_text("utf-8") for page in PAGES]
+    names = sorted({name for text in texts for name in re.findall(r"\bengine(?:\.\w+)+", text)})
+    code = f"""
+import sys
+from itertools import groupby
+for _, names in groupby({names}, lambda name: name.split(".")[1]):
+    for loaded in [name for name in sys.modules if name.split(".")[0] == "engine"]:
+        del sys.modules[loaded]
+    import engine
+    for name in names:
+        eval(name)
+"""
+    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
 
 
 def test_the_readme_lists_every_page_of_the_manual():
