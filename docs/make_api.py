@@ -27,7 +27,9 @@ def public_calls() -> Iterator[tuple[str, Any]]:
     """Each public function and class, once, under its shortest dotted name."""
     seen = set()
     for module in engine, *(import_module(f"engine.{part}") for part in PARTS + FURTHER_PARTS):
-        for name in dict.fromkeys([*(n for n in _FIRST if module is engine), *module.__all__]):
+        for name in dict.fromkeys(
+            [*_FIRST, *engine.__all__] if module is engine else module.__all__
+        ):
             value = getattr(module, name)
             if (inspect.isfunction(value) or inspect.isclass(value)) and value not in seen:
                 seen.add(value)

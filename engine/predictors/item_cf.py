@@ -26,7 +26,7 @@ _PRIOR_RATINGS = 5
 _DAMPING = 0.04
 """Added to Eq. 1's denominator, so that a few weak correlations move a score only a little."""
 
-SOURCE, FAMILY = "The temporal paper (MECS, 2018), Eq. 1", "The temporal paper"
+SOURCE, FAMILY = "Angadi, Gorripati and Varma 2018, Eq. 1", "The temporal paper"
 FORMULA = r"\hat r_{ui} = b_{ui} + \frac{\sum_j w_{ij}\,(r_{uj} - b_{uj})}{\sum_j w_{ij}},\quad "
 Form = Annotated[
     str,

@@ -41,7 +41,7 @@ def check_size(data: Dataset) -> None:
     summary="Lets a similar item stand in for one that a user never rated, so everyone has a say.",
     formula=r"\hat r_{ui} = \bar r_u + \frac{\sum_{v \ne u} \mathrm{sim}(u, v)\,"
     r"(r_{vi'} - \bar r_v)}{\sum_{v \ne u} |\mathrm{sim}(u, v)|}",
-    source="Ghazarian, Shabib and Nematbakhsh, Eq. 8 and 9",
+    source="Ghazarian, Shabib and Nematbakhsh 2014, Eq. 8 and 9",
     family="The sparsity paper",
 )
 class SparseCF(Neighbourhood):
