@@ -1,20 +1,23 @@
 """A data set and its reading in words, for the Data page and `tastemates inspect` alike."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
 
 from engine import InputError
 from engine.data import Dataset
 from engine.data.profile import Profile
-from engine.io.options import CHOICES, NO_COLUMN
+from engine.io.options import CHOICES, NO_COLUMN, ROLES
 from engine.predictors.sparse_cf import check_size
-from engine.text.grammar import counted
+from engine.text.grammar import counted, listed
 from engine.text.nouns import words
 
 if TYPE_CHECKING:
     from engine.io.reading import Reading
 
-ROLE_LABELS = {"user": "Who", "item": "What", "rating": "Rating or count", "time": "When"}
-_DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces", "|": "bars"}
+ROLE_LABELS = {role: role.capitalize() for role in ROLES}
+_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces", "|": "bars"}
 
 
 def entries(data: Dataset) -> str:
@@ -23,12 +26,23 @@ def entries(data: Dataset) -> str:
 
 
 def size(data: Dataset) -> str:
-    """'100,004 ratings of 9,066 films by 671 users'."""
+    """'100,004 ratings of 9,066 films by 671 people'. Those with no entry are not counted."""
     one = f"{words(data).records[:-1]} count" if data.kind == "plays" else entries(data)[:-1]
-    filled = counted(data.observed.nnz, "generated " * data.generated + one)
+    filled = counted(data.observed.nnz, f"generated {one}" if data.generated else one)
+    items = counted(np.count_nonzero(data.item_counts), data.noun)
     return (
-        f"{filled} of {counted(len(data.items), data.noun)} by {counted(len(data.users), 'user')}"
+        f"{filled} of {items} by {counted(np.count_nonzero(data.user_counts), 'person', 'people')}"
     )
+
+
+def without_entries(data: Dataset) -> str:
+    """A sentence on the people and items that have no entry, or "" if there are none."""
+    users, items = int((data.user_counts == 0).sum()), int((data.item_counts == 0).sum())
+    parts = [counted(users, "more person", "more people")] if users else []
+    parts += [counted(items, f"more {data.noun}")] if items else []
+    if not parts:
+        return ""
+    return f"It also holds {' and '.join(parts)} with no {words(data).records} yet."
 
 
 def fine_percent(share: float) -> str:
@@ -45,7 +59,7 @@ def fine_percent(share: float) -> str:
 def headline(data: Dataset, found: Profile) -> tuple[str, ...]:
     """The finding, then the phrases in it to pick out."""
     empty = f"{fine_percent(found.sparsity)} empty"
-    sentence = f"{size(data)} leave{'s' * (found.entries == 1)} the table {empty}"
+    sentence = f"{size(data)} {'leaves' if found.entries == 1 else 'leave'} the table {empty}"
     if 3 * found.head > found.items:
         return f"{sentence}.", empty
     head = counted(found.head, data.noun)
@@ -62,22 +76,46 @@ def unsupported(data: Dataset, found: Profile) -> dict[str, str]:
     return found.unsupported
 
 
+def some_entries(data: Dataset, count: int) -> pd.DataFrame:
+    """A few entries from across the data, as recorded and as people read them."""
+    observed = data.observed
+    cells = np.unique(np.linspace(0, observed.nnz - 1, count).astype(int))
+    users = data.users[np.searchsorted(observed.indptr, cells, side="right") - 1]
+    table = {
+        "Person": [data.handle(user) for user in users],
+        data.noun.capitalize(): data.labels[observed.indices[cells]],
+    }
+    if data.kind != "picks":
+        heading = "Rating" if data.kind == "ratings" else "Count"
+        table[heading] = [f"{value:.7g}" for value in observed.data[cells]]
+    if data.times is not None:
+        times = pd.Series(data.times[cells]).dt.strftime("%d %b %Y %H:%M:%S")
+        table["Time"] = times.fillna("").str.removesuffix(" 00:00:00").tolist()
+    return pd.DataFrame(table)
+
+
 def how_read(reading: "Reading") -> dict[str, str]:
     """What was decided about the file, by aspect."""
-    options, table, data = reading.options, reading.ledger.table, reading.data
+    plan, table, data = reading.plan, reading.plan.table, reading.data
     parts = [table.name, table.encoding]
-    if table.delimiter:
-        parts.append(f"separated by {_DELIMITERS.get(table.delimiter, table.delimiter)}")
-    facts = {
-        "Table": ", ".join(filter(None, parts)),
-        "Layout": CHOICES["layout"][str(options.layout)],
-    }
+    if table.separator:
+        parts.append(f"separated by {_SEPARATORS.get(table.separator, table.separator)}")
+    facts = {"Table": ", ".join(filter(None, parts)), "Layout": CHOICES["layout"][plan.layout]}
     for role, label in ROLE_LABELS.items():
-        if (column := getattr(options, role)) != NO_COLUMN:
-            facts[label] = column
+        if columns := plan.columns(role):
+            facts[label] = listed(columns, most=8)
     facts["Values"] = CHOICES["kind"][data.kind]
     if data.kind == "ratings":
         facts["Values"] += f" from {data.scale}"
     if reading.time_form:
         facts["Dates"] = reading.time_form
     return facts
+
+
+def options(reading: "Reading") -> dict[str, Any]:
+    """The keywords of `load`, with what was worked out for those that were not given."""
+    plan = reading.plan
+    single = {"user": ["person"], "item": ["item"], "time": ["time"], "rating": ["rating", "count"]}
+    columns = {option: plan.columns(*roles) for option, roles in single.items()}
+    found = {option: own[0] if len(own) == 1 else NO_COLUMN for option, own in columns.items()}
+    return vars(plan.options) | found | {"layout": plan.layout, "roles": plan.roles}

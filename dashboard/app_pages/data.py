@@ -5,8 +5,15 @@ import streamlit as st
 from dashboard.components.tabs import lazy_tabs
 from dashboard.views.data.movielens import show_downloads
 from dashboard.views.data.profile import show_profile
-from dashboard.views.data.upload import show_upload
 from dashboard.views.guests.workspace_panel import workspace_panel
+
+
+def show_upload() -> None:
+    """The file readers are imported when this tab is first opened."""
+    from dashboard.views.data import upload
+
+    upload.show_upload()
+
 
 st.title("What is in this data?")
 lazy_tabs(

@@ -9,10 +9,11 @@ import pandas as pd
 from dashboard import data_summary
 from dashboard.commands import Output, new_file, write_new
 from dashboard.sources import read_options
-from engine import InputError, load
+from engine import InputError
 from engine.data import SAMPLES, Dataset
 from engine.data.profile import Profile, profile
 from engine.io import safe_csv
+from engine.io.loading import load_with
 from engine.io.reading import Reading, read
 
 _SHOWN_ROWS = 5
@@ -27,17 +28,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Output:
     """Read the data afresh, and lay out the reading and the profile."""
     reading = None if args.data in SAMPLES else read(args.data, **read_options())
-    data = reading.data if reading else load(args.data, **read_options())
+    data = reading.data if reading else load_with(args.data, read_options())
     if args.dropped:
         _write_dropped(reading, args.dropped)
-    found, first = profile(data), data.preview(_SHOWN_ROWS)
+    found, first = profile(data), data_summary.some_entries(data, _SHOWN_ROWS)
     gaps = data_summary.unsupported(data, found)
+    headline = data_summary.headline(data, found)[0]
     text = [
-        f"{data.name}: {data_summary.headline(data, found)[0]}",
+        f"{data.name}: {headline} {data_summary.without_entries(data)}".strip(),
         _aligned((data_summary.how_read(reading) if reading else {}) | _measures(data, found)),
         "\n".join(data.notes),
         first.to_string(index=False),
-        "Cannot support:\n" * bool(gaps) + _aligned(gaps),
+        f"Cannot support:\n{_aligned(gaps)}" if gaps else "",
     ]
     printed: dict[str, Any] = {
         "name": data.name,
@@ -48,6 +50,7 @@ def run(args: Namespace) -> Output:
         "users": found.users,
         "items": found.items,
         "groups": len(data.groups),
+        "choices": sum(map(len, data.choices.values())),
         "sparsity": found.sparsity,
         "median_per_user": found.median_per_user,
         "median_per_item": found.median_per_item,
@@ -58,7 +61,7 @@ def run(args: Namespace) -> Output:
         "unsupported": gaps,
         "notes": data.notes,
         "first_rows": first,
-        "options": vars(reading.options) if reading else {},
+        "options": data_summary.options(reading) if reading else {},
         "rows_changed": reading.ledger.summary() if reading else [],
     }
     return Output("\n\n".join(filter(None, text)), printed)

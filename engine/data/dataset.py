@@ -223,21 +223,6 @@ class Dataset(Immutable):
             table["plays"] = self.observed.data
         return table
 
-    def preview(self, count: int) -> pd.DataFrame:
-        """A few entries from across the data, as recorded and as people read them."""
-        cells = np.unique(np.linspace(0, self.observed.nnz - 1, count).astype(int))
-        table = {
-            "User": [self.handle(user) for user in self.users[self.rows[cells]]],
-            self.noun.capitalize(): self.labels[self.observed.indices[cells]],
-        }
-        if self.kind != "picks":
-            heading = "Rating" if self.kind == "ratings" else "Count"
-            table[heading] = [f"{value:.7g}" for value in self.observed.data[cells]]
-        if self.times is not None:
-            times = pd.Series(self.times[cells]).dt.strftime("%d %b %Y %H:%M:%S")
-            table["Time"] = times.fillna("").str.removesuffix(" 00:00:00").tolist()
-        return pd.DataFrame(table)
-
     @lazy_property
     def details(self) -> pd.DataFrame:
         """The catalogue's row for each item, in item order; title, year and genres always exist."""
@@ -291,21 +276,40 @@ class Dataset(Immutable):
     def person(self, user: str | int) -> Person:
         """A user's history."""
         user = str(user)
+        find_row, indptr, items, ratings, plays, times = self._histories
         try:
-            row = self.users.get_loc(user)
+            row = find_row(user)
         except KeyError:
             raise InputError(f"There is no user {user!r} in {self.name}.") from None
-        own = slice(*self.observed.indptr[row : row + 2])
+        own = slice(indptr[row], indptr[row + 1])
         return Person(
             user,
             self.handle(user),
-            self.observed.indices[own],
-            self.matrix.data[own],
-            times=None if self.times is None else self.times[own],
-            plays=None if self.kind == "ratings" else self.observed.data[own],
+            items[own],
+            ratings[own],
+            times=None if times is None else times[own],
+            plays=None if plays is None else plays[own],
             row=row,
             numbering=self.numbering,
         )
+
+    @lazy_property
+    def _histories(self) -> tuple[Any, ...]:
+        """What `person` reads, protected once and not on every call."""
+        observed = self.observed
+        plays = None if self.kind == "ratings" else observed.data
+        return (
+            self.users.get_loc,
+            observed.indptr,
+            observed.indices,
+            self.matrix.data,
+            plays,
+            self.times,
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without `_histories`, which would come back as writable copies."""
+        return {name: value for name, value in vars(self).items() if name != "_histories"}
 
     def guest(self, name: str, ratings: Mapping[str, float]) -> Person:
         """Someone who is not in the data set, from their ratings by item id."""
@@ -377,9 +381,9 @@ class Dataset(Immutable):
 
     def positions(self, items: Iterable[str | int]) -> np.ndarray:
         """The positions of item ids."""
-        ids = [str(item) for item in items]
+        find = self.items.get_loc
         try:  # for the few ids of a list, far quicker than `get_indexer`
-            return np.array([self.items.get_loc(item) for item in ids], np.int32)
+            return np.array([find(str(item)) for item in items], np.int32)
         except KeyError as unknown:
             raise InputError(f"There is no {self.noun} {unknown} in {self.name}.") from None
 

@@ -9,6 +9,8 @@ from scipy import sparse
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
+_CHANGEABLE = (np.ndarray, sparse.csr_array, pd.DataFrame, pd.Index)
+
 
 class FrozenDict(dict[Key, Value]):
     """A dict that refuses changes. Unlike a mapping proxy, it hashes, pickles and goes to JSON."""
@@ -32,18 +34,16 @@ def protected(value: Any) -> Any:
     Nothing large is copied. An array becomes a read-only view, and a pandas object a shallow
     copy, which pandas separates from the original when it is first written to.
     """
+    if not isinstance(value, _CHANGEABLE):
+        return value
     if isinstance(value, np.ndarray):
-        value.flags.writeable = False
+        value.setflags(write=False)
         return value.view()
     if isinstance(value, sparse.csr_array):
         twin = object.__new__(sparse.csr_array)  # the constructor would scan the arrays
         vars(twin).update({name: protected(part) for name, part in vars(value).items()})
         return twin
-    if isinstance(value, pd.DataFrame):
-        return value.copy(deep=False)
-    if isinstance(value, pd.Index):
-        return value.view()
-    return value
+    return value.copy(deep=False) if isinstance(value, pd.DataFrame) else value.view()
 
 
 class Immutable:

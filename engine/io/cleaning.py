@@ -1,205 +1,391 @@
-"""From a long table of cells to clean ratings, with an account of every row."""
+"""From a table whose columns have roles to clean entries, with an account of every row."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from engine.data.dataset import Kind, Scale
+from engine.data.dataset import Scale
 from engine.errors import InputError
-from engine.io import companions, vocabulary
-from engine.io.cells import Ids, distinct, read_ids, read_numbers
+from engine.io import sheets, values
+from engine.io.aliases import is_id
+from engine.io.cells import Ids, Numbers, read_ids, read_numbers
 from engine.io.dropped_rows import Ledger
-from engine.io.options import NO_COLUMN, Options, Question
-from engine.io.sheet import is_total
-from engine.io.table import Table
+from engine.io.options import Question
+from engine.io.presets import preset_of
+from engine.io.roles import Plan
 from engine.io.times import read_times
-from engine.io.values import choose_kind, choose_scale
 from engine.progress import report
 
+_LIST_MARKS = {";": "semicolons", "|": "bars", ", ": "commas"}
 
-@dataclass
-class Cleaner:
-    """Reads a table's columns in turn. `options` names them, and gains what is worked out."""
 
-    table: Table
-    options: Options
-    notes: list[str] = field(default_factory=list)
-    time_form: str = ""
+class Entries:
+    """A table's entries: its rows if it is long, or the filled cells of a sheet.
 
-    def __post_init__(self) -> None:
-        self.ledger = Ledger(self.table)
-        self.keep = np.ones(self.table.cells.num_rows, bool)
+    `users`, `items`, `numbers`, `rows` and `keep` align with them. `row_ids` has, by role, the id
+    on each row of the table. `present` marks the names that belong in the data set, rated or not.
+    """
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.table, self.ledger = plan, plan.table, Ledger(plan.table)
+        self.unit, self.time_form = "row", ""
+        self.rows = np.arange(len(self.table.cells), dtype=np.int32)
+        self.keep = np.ones(len(self.rows), bool)
+        self.numbers: Numbers | None = None
+        self.vetoes: list[tuple[str, str]] = []
+        self._leave_out_rows()
         report(0.1, "Matching users and items")
-        self.users, self.items = self._ids(self.options.user), self._ids(self.options.item)
-        no_user, no_item = self.users.codes < 0, self.items.codes < 0
-        self._drop(no_user & no_item, "No user and no item")
-        self._drop(no_user, "No user")
-        self._drop(no_item, "No item")
-        self._drop(
-            self._is(self.users, [self.options.user]) & self._is(self.items, [self.options.item]),
-            "The header again",
-        )
-        totals = [name for name in self.users.names[-3:] if is_total(name)]
-        if totals and self._is(self.users, totals).sum() == 1 and self._is(self.users, totals)[-1]:
-            self._drop(self._is(self.users, totals), "A row of totals")
+        if plan.layout == "long":
+            self._from_rows()
+        else:
+            self._from_cells()
 
-    def ratings(self) -> pd.DataFrame:
+    def cleaned(self) -> pd.DataFrame:
         """User, item, rating and perhaps time, with one row for each pair."""
-        report(0.4, "Checking the values")
-        self._separate_namesakes()
-        values = self._values()
-        report(0.6, "Reading the times")
+        self._join_spellings()
+        report(0.4, "Looking for repeats")
+        repeated = self._repeated()
+        report(0.6, "Checking the values")
+        ratings = self._values(repeated)
         times = self._times()
-        report(0.8, "Looking for repeats")
-        self._merge_repeats(values, times)
+        self._merge_repeats(repeated[self.keep[repeated]], ratings, times)
+        kept = slice(None) if self.keep.all() else self.keep
         columns = {
-            "user": pd.Categorical.from_codes(self.users.codes[self.keep], self.users.names),
-            "item": pd.Categorical.from_codes(self.items.codes[self.keep], self.items.names),
-            "rating": values[self.keep],
+            "user": pd.Categorical.from_codes(self.users.codes[kept], self.users.names),
+            "item": pd.Categorical.from_codes(self.items.codes[kept], self.items.names),
+            "rating": ratings[kept],
         }
-        timed = {} if times is None else {"time": times[self.keep]}
-        return pd.DataFrame(columns | timed, copy=False)
+        if times is not None:
+            columns["time"] = times[kept]
+        return pd.DataFrame(columns, copy=False)
 
-    def spare_columns(self) -> list[str]:
-        """The columns that are not the user, the item, the value or the time."""
-        used = self.options.user, self.options.item, self.options.rating, self.options.time
-        return [name for name in self.table.names if name not in used]
+    def present(self, ids: Ids) -> pd.Index:
+        """The users or items that belong in the data set, rated or not, in the file's order."""
+        return ids.names[ids.names.isin(self._users if ids is self.users else self._items)]
 
-    def first_rows(self, ids: Ids) -> tuple[np.ndarray, pd.Series]:
-        """The first row of each user or item, and its id."""
-        firsts = pd.Series(ids.codes).drop_duplicates()
-        firsts = firsts[firsts >= 0]
-        return firsts.index.to_numpy(), pd.Series(ids.names[firsts.to_numpy()])
+    def _leave_out_rows(self) -> None:
+        table, asked = self.table, self.plan.options.rows
+        if absent := [line for line in asked if line not in table.lines]:
+            raise InputError(f"Line {absent[0]} is no row of the table in {table.name}.")
+        if skipped := [line for line, choice in asked.items() if choice == "skip"]:
+            self._drop(np.isin(table.lines, skipped), "You left it out")
+        if skip := preset_of(table).skip:
+            flags = read_ids(table.cells[table.column(skip[0])], skip[0]).codes
+            self._drop((flags >= 0) & ~np.isin(table.lines, list(asked)), skip[1])
 
-    def describes_items(self, name: str) -> bool:
-        """Whether a column is the same for most rows of an item, as a year of release would be."""
-        marks = distinct(self.table.cells[name][:100_000])[0]
-        kinds = pd.Series(marks).groupby(self.items.codes[:100_000]).nunique()
-        return bool((kinds > 1).mean() <= 0.5)
+    def _from_rows(self) -> None:
+        plan = self.plan
+        self.users, self.items = self._ids("person"), self._ids("item")
+        self.row_ids = {"person": self.users, "item": self.items}
+        self._drop(self.users.codes < 0, "No user")
+        self._drop(self.items.codes < 0, "No item")
+        self._drop(self._is_header("person") & self._is_header("item"), "The header again")
+        if names := plan.columns("rating", "count"):
+            is_count = "count" in (plan.roles[names[0]], self.table.means(names[0]))
+            is_count = plan.options.kind == "plays" or (is_count and not plan.options.kind)
+            # Commas that separate the cells cannot also be the decimal mark of a count.
+            decimal = "point" if is_count and self.table.separator == "," else None
+            cells = self.table.cells[names[0]]
+            self.numbers = read_numbers(cells, names[0], plan.options.decimal or decimal, is_count)
+            self._drop_unreadable()
+        else:
+            self._split_lists()
+        is_present = self.keep | self.numbers.veto if self.numbers else self.keep
+        self._users, self._items = (_named_in(ids, is_present) for ids in (self.users, self.items))
 
-    def _ids(self, name: str | None) -> Ids:
-        ids = read_ids(self.table.cells[name], str(name), bool(self.options.exact_names))
-        if ids.respelt:
-            spelling, usual = min(ids.respelt.items())
-            self.notes.append(
-                f"Names in {name!r} that differ only in capitals or punctuation were read as one, "
-                f"such as {spelling!r} and {usual!r} ({len(ids.respelt):,} in all)."
+    def _from_cells(self) -> None:
+        plan, side = self.plan, "person" if self.plan.layout == "wide" else "item"
+        numbers = sheets.sheet_numbers(plan)
+        labels = Ids(self.rows, pd.Index(self.rows + 1).astype("str"))
+        if plan.columns(side):
+            labels = self._ids(side)
+        self.row_ids = {side: labels}
+        self._drop(labels.codes < 0, f"No {side} is named")
+        if plan.columns(side):
+            self._drop(self._is_header(side), "The header again")
+        aside = sheets.rows_to_leave_out(plan, numbers.values, self.keep)
+        self._drop(aside, f"It holds totals or facts, and is no {side}")
+        uses = np.bincount(labels.codes[self.keep])
+        if uses.max() > 1:
+            again = labels.names[uses.argmax()]
+            plan.notes.append(
+                f"Rows with the same name, such as {again!r}, were read as one {side}."
             )
-            self.options = replace(self.options, exact_names=False)
-        return ids
+        down = _named_in(labels, self.keep)
+        across = read_ids(pa.chunked_array([sheets.side_names(plan)]), "")
+        is_filled = ~numbers.blank & self.keep[:, None] & (across.codes >= 0)
+        self.is_full = not numbers.blank[self.keep].any()
+        self.rows, self.columns = np.nonzero(is_filled)
+        self.numbers = Numbers(*(part[is_filled] for part in numbers))
+        self.keep, self.unit = np.ones(len(self.rows), bool), "cell"
+        sides = [
+            Ids(labels.codes[self.rows], labels.names),
+            Ids(across.codes[self.columns], across.names),
+        ]
+        present = [down, across.names]
+        self.users, self.items = sides if side == "person" else sides[::-1]
+        self._users, self._items = present if side == "person" else present[::-1]
+        self._drop_unreadable()
 
-    @staticmethod
-    def _is(ids: Ids, names: list[str] | list[str | None]) -> np.ndarray:
-        return np.r_[ids.names.isin(names), False][ids.codes]
+    def _ids(self, role: str) -> Ids:
+        """Several columns, such as a first and a last name, make one id."""
+        names = self.plan.columns(role)
+        cells = self.table.cells[names[0]]
+        if len(names) > 1:
+            texts = [self.table.cells[name].cast(pa.string()).fill_null("") for name in names]
+            cells = pc.binary_join_element_wise(*texts, " ")
+        ids = read_ids(cells, names[0])
+        is_titled = role == "item" and not is_id(names[0]) and not ids.names.str.isdigit().all()
+        return self._separate_namesakes(ids) if is_titled else ids
 
-    def _drop(self, where: np.ndarray, reason: str) -> None:
-        self.ledger.record("Dropped", reason, np.flatnonzero(where & self.keep))
-        self.keep &= ~where
-        if not self.keep.any():
-            counts = self.ledger.summary()
-            worst = counts.loc[counts["rows"].idxmax()] if len(counts) else None
-            why = "" if worst is None else f" Line {worst['first line']}: {worst['reason']}."
-            raise InputError(f"{self.table.name} has no row that can be used.{why}")
-
-    def _separate_namesakes(self) -> None:
-        """Items known only by title are told apart by year or artist, as remakes and covers are."""
-        if vocabulary.is_id(str(self.options.item)) or self.items.names.str.isdigit().all():
-            return
-        details = companions.detail_columns(self.spare_columns())
-        for name in filter(None, map(details.get, ("artist", "year"))):
-            marks = read_ids(self.table.cells[name], name, exact=False)
+    def _separate_namesakes(self, items: Ids) -> Ids:
+        """Items known only by title are told apart by artist or year, as covers and remakes are."""
+        offered = [n for n in self.table.names if self.plan.roles.get(n, "detail") == "detail"]
+        for name in self.table.named("artist", "year", among=offered):
+            marks = read_ids(self.table.cells[name], name)
             width = len(marks.names) + 1
-            codes, pairs = pd.factorize(self.items.codes.astype(np.int64) * width + marks.codes + 1)
+            codes, pairs = pd.factorize(items.codes.astype(np.int64) * width + marks.codes + 1)
             item, mark = np.divmod(pairs, width)
             known = (item >= 0) & (mark > 0)
-            shared = np.bincount(item[known], minlength=len(self.items.names)) > 1
+            shared = np.bincount(item[known], minlength=len(items.names)) > 1
             # A year that varies within most titles is when they were rated, not made.
-            if not shared.any() or (name == details.get("year") and shared.mean() > 0.5):
-                continue
-            titles, marked = pd.Series(self.items.names[item]), known & shared[item]
-            titles[marked] += " (" + marks.names[mark[marked] - 1].array + ")"
-            merged, names = pd.factorize(titles.where(item >= 0))
-            self.items = Ids(merged.astype(np.int32)[codes], names, {})
-            self.notes.append(f"Items that share a name were told apart by {name!r}.")
+            is_date = self.table.means(name) == "year" and shared.mean() > 0.5 and len(shared) > 1
+            if shared.any() and not is_date:
+                titles = pd.Series(items.names[item]).where(item >= 0, "")
+                marked = known & shared[item]
+                titles[marked] += " (" + marks.names[mark[marked] - 1].array + ")"
+                items = Ids(codes, pd.Index(titles)).renamed(titles)
+                self.plan.notes.append(f"Items that share a name were told apart by {name!r}.")
+        return items
 
-    def _values(self) -> np.ndarray:
-        name, kind = str(self.options.rating), self.options.kind
-        if name == NO_COLUMN or kind == "picks":
+    def _split_lists(self) -> None:
+        """Where everyone has one row that lists what they picked, an entry for each pick."""
+        if len(self.users.names) < 0.9 * len(self.rows):
+            return
+        cells = self.items.each().fillna("")
+        common = [
+            mark for mark in _LIST_MARKS if cells.str.contains(mark, regex=False).mean() > 0.5
+        ]
+        if not common:
+            return
+        picks = cells[self.keep].str.split(common[0], regex=False).explode()
+        if picks.str.strip().is_unique:  # nothing is shared, so they are titles
+            return
+        self.rows = picks.index.to_numpy()
+        self.users = Ids(self.users.codes[self.rows], self.users.names)
+        self.items = read_ids(pa.chunked_array([picks.tolist()]), "")
+        self.keep, self.unit = self.items.codes >= 0, "pick"
+        del self.row_ids["item"]
+        self.plan.notes.append(
+            f"The lists were split into items at their {_LIST_MARKS[common[0]]}."
+        )
+
+    def _join_spellings(self) -> None:
+        """`Ann` and `ann` are one person, unless that would put two of their entries together."""
+        exact = self.plan.options.exact_names
+        for role, ids in ("person", self.users), ("item", self.items):
+            if exact or ids.names.str.isdigit().all() or any(map(is_id, self.plan.columns(role))):
+                continue
+            keys = ids.names.str.lower().str.replace("’", "'")
+            is_coded = ids.names.str.contains(r"[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]")  # aX3
+            if keys.is_unique or np.mean(is_coded) > 0.3:
+                continue
+            uses = np.bincount(ids.codes[self.keep], minlength=len(keys))
+            ranked = pd.DataFrame({"key": keys, "uses": -uses, "name": ids.names})
+            usual = ranked.sort_values(["uses", "name"]).groupby("key")["name"].first()[keys]
+            joined, odd = ids.renamed(usual), np.argmax(usual.to_numpy() != ids.names)
+            pair = f"such as {ids.names[odd]!r} and {usual.iloc[odd]!r}"
+            other = self.items if role == "person" else self.users
+            pairs = [
+                pd.DataFrame({"a": own.codes, "b": other.codes})[self.keep] for own in (ids, joined)
+            ]
+            is_safe = role == "person" and len({each.duplicated().sum() for each in pairs}) == 1
+            if exact is None and not is_safe:
+                self.plan.notes.append(
+                    f"Names that differ only in capitals, {pair}, were kept apart. "
+                    "To join them, set exact_names to false."
+                )
+                continue
+            self.plan.notes.append(f"Names that differ only in capitals, {pair}, were read as one.")
+            if role in self.row_ids:
+                self.row_ids[role] = self.row_ids[role].renamed(usual)
+            self.users, self.items = (joined, other) if role == "person" else (other, joined)
+
+    def _values(self, repeated: np.ndarray) -> np.ndarray:
+        """Settle the kind, the meaning of 0 and the scale, and drop what is no entry under them."""
+        plan, options = self.plan, self.plan.options
+        kind, scale, unseen = options.kind, options.scale, options.zero_is_unseen
+        if self.numbers is None:
             if kind == "ratings":
                 raise InputError(f"Choose the column of {self.table.name} that holds the ratings.")
+            plan.options = replace(options, kind=kind or ("plays" if len(repeated) else "picks"))
             return np.ones(len(self.keep), np.float32)
-        counted = kind == "plays" or (kind is None and bool(vocabulary.fit(name, "count")))
-        decimal = self.options.decimal or (
-            "point" if counted and self.table.delimiter == "," else None
-        )
-        values, blank = read_numbers(self.table.cells[name], name, decimal, may_be_large=counted)
-        unread = np.isnan(values) & ~blank & self.keep
-        if 2 * unread.sum() > (~blank & self.keep).sum():
-            row = np.flatnonzero(unread)[:1]
-            raise InputError(
-                f"The column {name!r} should hold numbers, but line {self.table.line(row)[0]} "
-                f"has {self.table.text(row)[name].iloc[0][:40]!r}."
-            )
-        self._drop(blank, "No count" if counted else "No rating")
-        self._drop(unread, "Not a number")
-        hashed = self.items.names.str.fullmatch(r"SO[A-Z0-9]{16}").all()
-        kind = kind or choose_kind(values[self.keep], name, hashed)
-        self.options = replace(self.options, kind=kind)
+        numbers, names = self.numbers.values, plan.columns("rating", "count")
+        is_long = plan.layout == "long"
+        where = f"the column {names[0]!r}" if is_long else self.table.name
+        meant = self.table.means(names[0]) if is_long else ""
+        if plan.columns("count") or (meant == "count" and names[0] not in options.roles):
+            kind = kind or "plays"
+        elif meant == "rating" or scale or (is_long and names[0] in options.roles):
+            kind = kind or "ratings"
+        self._drop(self.numbers.blank, "No count" if kind == "plays" else "No rating")
+        counts = values.tally(numbers[self.keep])
+        if 0 in counts.index and kind in (None, "ratings"):
+            if unseen is None and scale is None and (kind or counts.index[-1] <= 100):
+                unseen = values.is_zero_unseen(counts, where, not is_long and self.is_full)
+            if unseen:
+                self._drop(numbers == 0, "A 0, which was read as not seen")
+                counts = counts.drop(0.0)
+        if kind is None:
+            kind = values.choose_kind(counts, where, 5 * len(repeated) > 2 * self.keep.sum() > 10)
+            if is_long and kind != "picks":
+                plan.notes.append(
+                    f"The numbers in {where} were read as {'counts' if kind == 'plays' else kind}."
+                )
         if kind == "ratings":
-            scale = self.options.scale or choose_scale(values[self.keep], name)
-            self.options = replace(self.options, scale=scale)
-            outside = (values < np.float32(scale.low)) | (values > np.float32(scale.high))
-            self._drop(outside, f"Outside the scale of {scale}")
-        else:
-            self._drop(values <= 0, "A count of zero or less")
-        return values.copy()
+            scale = self._scale(counts, where)
+            if 0 in counts.index and scale.low == 0 and not is_long:
+                plan.notes.append("A 0 in the sheet was read as a rating.")
+                unseen = False
+        elif kind == "picks":
+            self._drop(numbers <= 0, "Not picked")
+            numbers = np.ones(len(numbers), np.float32)
+        plan.roles |= dict.fromkeys(names, "count" if kind == "plays" else "rating")
+        plan.options = replace(options, kind=kind, scale=scale, zero_is_unseen=unseen)
+        return numbers.copy()
+
+    def _scale(self, counts: pd.Series, where: str) -> Scale:
+        assert self.numbers
+        numbers, scale = self.numbers.values, self.plan.options.scale
+        if scale is None:
+            scale = values.choose_scale(
+                counts, where, lambda value: self._place(self.keep & np.isclose(numbers, value))
+            )
+            low, high = counts.index[0], counts.index[-1]
+            if (low, high) != scale or high not in (5, 10):
+                self.plan.notes.append(
+                    f"The ratings run from {low:g} to {high:g}, so the scale was taken as {scale}."
+                )
+        outside = (numbers < np.float32(scale.low)) | (numbers > np.float32(scale.high))
+        self._drop(outside, f"Outside the scale of {scale}")
+        return scale
 
     def _times(self) -> np.ndarray | None:
-        name = str(self.options.time)
-        if name == NO_COLUMN:
+        names = self.plan.columns("time")
+        if not names:
             return None
+        if len(names) > 1:
+            raise InputError(
+                f"Only one column can hold the times, not both {names[0]!r} and {names[1]!r}."
+            )
+        name, options = names[0], self.plan.options
         try:
-            times, blank, form = read_times(self.table.cells[name], name, self.options.dates)
+            times, blank, form = read_times(self.table.cells[name], name, options.dates)
         except Question as doubt:
-            if self.options.layout == "long":
+            if self.plan.layout == "long":
                 raise
-            self.notes.append(f"The times were left out until this is settled: {doubt.question}")
+            self.plan.notes.append(
+                f"The times were left out until this is settled: {doubt.question}"
+            )
             return None
-        unknown = np.isnat(times)
-        if unknown[self.keep].all():
-            self.notes.append(
-                f"The column {name!r} has no dates that can be read, so it was left out."
+        if self.unit != "row":
+            times, blank = times[self.rows], blank[self.rows]
+        unknown = np.isnat(times) & self.keep
+        if unknown.sum() == self.keep.sum():
+            self.plan.notes.append(
+                f"No date in the column {name!r} can be read, so it was left out."
             )
             return None
         self.time_form = form
-        for where, reason in (blank, "No time"), (unknown & ~blank, "The time cannot be read"):
-            self.ledger.record("Left undated", reason, np.flatnonzero(where & self.keep))
+        for where, reason in (blank, "No time"), (~blank, "The time cannot be read"):
+            self.ledger.record("Left undated", reason, self.rows[where & unknown], self.unit)
         return times
 
-    def _merge_repeats(self, values: np.ndarray, times: np.ndarray | None) -> None:
-        """Keep each pair's latest row, or its last where times do not tell. Counts add up."""
-        pairs = self.users.codes.astype(np.int64) * len(self.items.names) + self.items.codes
+    def _repeated(self) -> np.ndarray:
+        """The entries whose user and item are also another entry's."""
+        pairs = self._pairs(slice(None))
         ordered = pairs[self.keep]
         ordered.sort()
         repeated = ordered[1:][ordered[1:] == ordered[:-1]]
-        del ordered
-        kind: Kind = self.options.kind or ("plays" if len(repeated) else "picks")
-        scale = self.options.scale or Scale(1.0, 5.0)
-        self.options = replace(self.options, kind=kind, scale=scale)
         if not len(repeated):
-            return
-        rows = np.flatnonzero(pd.Series(pairs, copy=False).isin(repeated).to_numpy() & self.keep)
-        when = np.zeros(len(rows)) if times is None else times[rows].view(np.int64)
-        rows = rows[np.lexsort((when, pairs[rows]))]
-        is_last = np.r_[np.diff(pairs[rows]) != 0, True]
+            return np.empty(0, int)
+        return np.flatnonzero(pd.Series(pairs, copy=False).isin(repeated).to_numpy() & self.keep)
+
+    def _merge_repeats(
+        self, entries: np.ndarray, numbers: np.ndarray, times: np.ndarray | None
+    ) -> None:
+        """Keep each pair's latest entry, or its last where times do not tell. Counts add up."""
+        kind = self.plan.options.kind
+        if len(entries):
+            when = np.zeros(len(entries)) if times is None else times[entries].view(np.int64)
+            entries = entries[np.lexsort((when, self._pairs(entries)))]
+            is_last = np.r_[np.diff(self._pairs(entries)) != 0, True]
+            reason = f"Rated again: the {'last row' if times is None else 'latest rating'} wins"
+            if kind == "plays":
+                starts = np.flatnonzero(np.r_[True, is_last[:-1]])
+                numbers[entries[is_last]] = np.add.reduceat(numbers[entries], starts, dtype=float)
+                reason = "The same user and item again: the counts add up"
+            reason = "Picked again" if kind == "picks" else reason
+            self.ledger.record("Merged", reason, self.rows[entries[~is_last]], self.unit)
+            self.keep[entries[~is_last]] = False
         if kind == "plays":
-            starts = np.flatnonzero(np.r_[True, is_last[:-1]])
-            values[rows[is_last]] = np.add.reduceat(values[rows], starts, dtype=float)
-        reason = {
-            "ratings": f"Rated again: the {'last row' if times is None else 'latest rating'} wins",
-            "plays": "The same user and item again: the counts add up",
-            "picks": "Picked again",
-        }
-        self.ledger.record("Merged", reason[kind], rows[~is_last])
-        self.keep[rows[~is_last]] = False
+            self._drop(numbers <= 0, "The count comes to zero or less, as after a return")
+
+    def _pairs(self, entries: np.ndarray | slice) -> np.ndarray:
+        pairs = self.users.codes[entries].astype(np.int64)
+        pairs *= len(self.items.names)
+        pairs += self.items.codes[entries]
+        return pairs
+
+    def _is_header(self, role: str) -> np.ndarray:
+        ids = self.row_ids[role]
+        return ids.codes == ids.names.get_indexer([" ".join(self.plan.columns(role))])[0]
+
+    def _drop_unreadable(self) -> None:
+        assert self.numbers
+        if (is_veto := self.numbers.veto & self.keep).any():
+            users, items = (ids.names[ids.codes[is_veto]] for ids in (self.users, self.items))
+            self.vetoes = list(zip(users, items, strict=True))
+            self._drop(is_veto, "A veto, which is no rating")
+        filled = self.keep & ~self.numbers.blank
+        unread = filled & np.isnan(self.numbers.values)
+        if 2 * unread.sum() > filled.sum():
+            raise InputError(
+                f"The ratings of {self.table.name} should be numbers, but {self._place(unread)} "
+                f"has {self._cell(unread.argmax())[:40]!r}."
+            )
+        self._drop(unread, "Not a number")
+
+    def _place(self, where: np.ndarray) -> str:
+        """Where the first of these entries is in the file."""
+        entry = int(where.argmax())
+        return f"line {self.table.lines[self.rows[entry]]:,}, under {self._column(entry)!r},"
+
+    def _column(self, entry: int) -> str:
+        return self.plan.columns("rating", "count")[
+            self.columns[entry] if self.unit == "cell" else 0
+        ]
+
+    def _cell(self, entry: int) -> str:
+        return str(self.table.cells[self._column(entry)][self.rows[entry]])
+
+    def _drop(self, where: np.ndarray, reason: str) -> None:
+        where = where & self.keep
+        self.ledger.record("Dropped", reason, self.rows[where], self.unit)
+        self.keep ^= where
+        if not self.keep.any():
+            why = (
+                f" Line {self.table.lines[self.rows[where.argmax()]]}: {reason}."
+                if where.any()
+                else ""
+            )
+            raise InputError(f"{self.table.name} has no row that can be used.{why}")
+
+
+def _named_in(ids: Ids, entries: np.ndarray) -> pd.Index:
+    is_named = np.zeros(len(ids.names) + 1, bool)  # the last place takes the empty cells
+    is_named[ids.codes[entries]] = True
+    return ids.names[is_named[:-1]]

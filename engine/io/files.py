@@ -16,7 +16,8 @@ from engine.errors import InputError
 MEGABYTE = 2**20
 UPLOAD_BYTES = 200 * MEGABYTE
 MOST_FILES = 200
-TEXT = (".csv", ".tsv", ".tab", ".psv", ".txt", ".dat", ".data", ".item")
+MOST_COLUMNS = 50_000
+TEXT = (".csv", ".tsv", ".tab", ".psv", ".txt", ".dat", ".data", ".item", ".user", ".inter")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls")
 JSON = (".jsonl", ".ndjson", ".json")
 PARQUET = (".parquet", ".pq")
@@ -37,9 +38,11 @@ class Limits:
             limit = f"{self.unpacked_bytes / MEGABYTE:,.0f} MB"
             raise InputError(f"{name} unpacks to more than the limit of {limit}. {self.advice}")
 
-    def check_rows(self, name: str, rows: int) -> None:
-        """Refuse more rows than the limit."""
-        if rows > self.rows:
+    def check_shape(self, name: str, rows: int, columns: int) -> None:
+        """Refuse too many columns or rows. Every 40 cells of a wide row count as a row."""
+        if columns > MOST_COLUMNS:
+            raise InputError(f"{name} has more than {MOST_COLUMNS:,} columns.")
+        if rows * max(1, columns / 40) > self.rows:
             raise InputError(f"{name} has more than the limit of {self.rows:,} rows. {self.advice}")
 
 
@@ -59,12 +62,16 @@ class Upload:
 
 @dataclass(frozen=True)
 class File:
-    """Something that can be opened again and again. `size` is unpacked."""
+    """Something that can be opened again and again. `size` is unpacked.
+
+    `folder` is the path to it from the name of the folder or zip that was given, if it is in one.
+    """
 
     name: str
     size: int
     opener: Callable[[], AbstractContextManager[IO[bytes]]]
     limits: Limits
+    folder: str = ""
 
     @property
     def suffix(self) -> str:
@@ -93,13 +100,9 @@ class File:
         with self.open() as stream:
             yield from iter(partial(stream.read, MEGABYTE), b"")
 
-    def check_lines(self) -> None:
-        """Refuse too many rows at once, where reading them would be slow."""
-        self.limits.check_rows(self.name, sum(block.count(b"\n") for block in self.blocks()) - 1)
-
 
 def find_files(source: Path | Upload) -> list[File]:
-    """A file itself, or the tables in a folder or a zip."""
+    """A file itself, or the files in a folder or a zip, whether or not they are tables."""
     name = PurePosixPath(source.name.replace("\\", "/")).name or "data"
     with _readable(name):
         if isinstance(source, Upload):
@@ -108,12 +111,20 @@ def find_files(source: Path | Upload) -> list[File]:
                 raise InputError(f"{name} is over the upload limit of {limit}. {UPLOADED.advice}")
             file = File(name, len(source.content), partial(io.BytesIO, source.content), UPLOADED)
         elif source.is_dir():
-            paths = [path for path in sorted(source.iterdir()) if _is_table(path.name)]
-            return _some(name, [_on_disk(path) for path in paths if path.is_file()])
+            paths = sorted(source.iterdir())
+            if not any(is_table(path.name) for path in paths):  # a folder or a zip for each person
+                inner = [path for path in paths if path.is_dir() or path.suffix.lower() == ".zip"]
+                return _some(name, [file for path in inner for file in _in_one(path)])
+            return _some(name, _in_one(source))
         else:
             file = _on_disk(source)
         file.limits.check_size(name, file.size)
-        return _members(file) if file.suffix == ".zip" else [_gunzipped(file)]
+        return _some(name, _members(file)) if file.suffix == ".zip" else [_gunzipped(file)]
+
+
+def is_table(name: str) -> bool:
+    """Whether a file's name ends as those of the supported formats do."""
+    return name.lower().removesuffix(".gz").endswith(TABLES)
 
 
 def zip_entries(file: File) -> list[File]:
@@ -141,24 +152,30 @@ def _open_gzip(file: File) -> Iterator[IO[bytes]]:
         yield cast(IO[bytes], stream)
 
 
+def _in_one(path: Path) -> list[File]:
+    if not path.is_dir():
+        return _members(_on_disk(path))
+    files = [_on_disk(each) for each in sorted(path.iterdir()) if each.is_file()]
+    return [replace(file, folder=path.name) for file in files]
+
+
 def _members(archive: File) -> list[File]:
-    entries = zip_entries(archive)
-    tables = [replace(entry, name=PurePosixPath(entry.name).name) for entry in entries]
-    files = _some(archive.name, [file for file in tables if _is_table(file.name)])
-    archive.limits.check_size(archive.name, sum(file.size for file in files))
-    return files
+    stem = PurePosixPath(archive.name).stem
+    paths = [(PurePosixPath(entry.name), entry) for entry in zip_entries(archive) if entry.size]
+    return [replace(entry, name=path.name, folder=f"{stem}/{path.parent}") for path, entry in paths]
 
 
 def _some(name: str, files: list[File]) -> list[File]:
-    if not files:
+    files = [file for file in files if not file.name.startswith((".", "~$"))]
+    if not any(is_table(file.name) for file in files):
         raise InputError(f"{name} holds no CSV, Excel, Parquet or JSON Lines file.")
-    if len(files) > MOST_FILES:
-        raise InputError(f"{name} holds more than {MOST_FILES} tables. Choose one of them.")
-    return [_gunzipped(file) for file in files]
-
-
-def _is_table(name: str) -> bool:
-    return name.lower().removesuffix(".gz").endswith(TABLES) and not name.startswith((".", "~$"))
+    size = 0
+    for position, file in enumerate(files):
+        if is_table(file.name):
+            files[position] = _gunzipped(file)
+            size += files[position].size
+            file.limits.check_size(name, size)
+    return files
 
 
 def _on_disk(path: Path) -> File:

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
+from functools import partial
 from typing import Any
 
 from engine.data.dataset import Kind, Scale
 from engine.errors import InputError
 
 NO_COLUMN = "none"
-ROLES = ("user", "item", "rating", "time")
-EXTRAS = ("details", "names", "groups", "choices")
+ROLES = ("person", "item", "rating", "count", "time", "detail", "ignore")
+EXTRAS = ("details", "people", "names", "groups", "choices")
 NOUNS = ("item", "film", "song", "artist", "album", "book", "product", "game", "recipe", "joke")
-_SWITCHES = ("header", "zero_is_unseen", "exact_names")
 CHOICES = {
     "layout": {
         "long": "One row a rating",
@@ -29,21 +29,32 @@ CHOICES = {
         "spreadsheet": "Spreadsheet day numbers",
     },
     "decimal": {"point": "Point (1,234.5)", "comma": "Comma (1.234,5)"},
+    "separator": {
+        "comma": "Commas",
+        "semicolon": "Semicolons",
+        "tab": "Tabs",
+        "bar": "Bars",
+        "space": "Spaces and tabs",
+    },
 }
 
 
 @dataclass(frozen=True)
 class Options:
-    """None means "work it out". A column is given by its name, or as "none"."""
+    """The keywords of `load`, which describes them. None means "work it out"."""
 
     table: str | None = None
     encoding: str | None = None
+    separator: str | None = None
     header: bool | None = None
+    first_line: int | None = None
     layout: str | None = None
     user: str | None = None
     item: str | None = None
     rating: str | None = None
     time: str | None = None
+    roles: Mapping[str, str] = field(default_factory=dict)
+    rows: Mapping[int, str] = field(default_factory=dict)
     kind: Kind | None = None
     scale: Scale | None = None
     dates: str | None = None
@@ -56,55 +67,81 @@ class Options:
     @classmethod
     def checked(cls, given: Mapping[str, Any]) -> "Options":
         """From keyword arguments, which may all be text, refusing those that make no sense."""
-        known = [field.name for field in fields(cls)]
+        known = [each.name for each in fields(cls)]
         options = {name: value for name, value in given.items() if value is not None}
         for name, value in options.items():
             if name not in known:
                 raise InputError(
                     f"There is no option {name!r}. Choose from: {', '.join([*known, *EXTRAS])}."
                 )
-            if name in CHOICES and value not in CHOICES[name]:
+            parse, expected = _PARSERS.get(name, (str, "text"))
+            try:
+                options[name] = parse(value)
+            except (TypeError, ValueError, KeyError):
+                raise InputError(f"{name} must be {expected}, not {value!r}.") from None
+            if name in CHOICES and options[name] not in CHOICES[name]:
                 choices = ", ".join(CHOICES[name])
                 raise InputError(f"{name} must be one of {choices}, not {value!r}.")
-            if name in _SWITCHES:
-                options[name] = _switch(name, value)
-        if "scale" in options:
-            options["scale"] = _scale(options["scale"])
         return cls(**options)
 
 
 class Question(InputError):
     """The data can be read in more than one way. Setting `option` to one of `answers` settles it.
 
-    `answers` maps what to show a person to the value of the option.
+    Attributes
+    ----------
+    question : str
+    option : str
+        A keyword of `load`.
+    answers : dict
+        What to show a person, to the value of that keyword. Each has been tried on the data.
     """
 
     def __init__(self, question: str, option: str, answers: Mapping[str, Any] | None = None):
         self.question, self.option = question, option
         self.answers = answers or {label: key for key, label in CHOICES[option].items()}
-        values = " or ".join(f"{option}={_typed(value)}" for value in self.answers.values())
+        values = " or ".join(f"{option}={as_typed(value)!r}" for value in self.answers.values())
         super().__init__(f"{question} Answer with {values} (after --read on the command line).")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.question, self.option, self.answers)
 
 
-def _typed(value: Any) -> str:
-    return repr(str(value) if isinstance(value, Scale) else value)
+def as_typed(value: Any) -> str:
+    """An option's value as the text that `Options.checked` reads it from."""
+    if isinstance(value, Mapping):
+        return "; ".join(f"{key}: {choice}" for key, choice in value.items())
+    return str(value)
 
 
-def _switch(name: str, value: Any) -> bool:
-    text = str(value).lower()
-    if text not in ("true", "yes", "1", "false", "no", "0"):
-        raise InputError(f"{name} must be true or false, not {value!r}.")
-    return text in ("true", "yes", "1")
+def _switch(given: Any) -> bool:
+    answers = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+    return answers[str(given).lower()]
 
 
 def _scale(given: Any) -> Scale:
-    try:
-        scale = Scale(*map(float, re.split("to|,", given) if isinstance(given, str) else given))
-    except (TypeError, ValueError):
-        raise InputError(f"scale must be two numbers, such as '1 to 5', not {given!r}.") from None
+    scale = Scale(*map(float, re.split("to|,", given) if isinstance(given, str) else given))
     if not -1e9 < scale.low < scale.high < 1e9:
-        raise InputError("The lowest rating of the scale must be below the highest.")
+        raise ValueError
     return scale
+
+
+def _mapping(given: Any, key: type, choices: tuple[str, ...]) -> dict[Any, str]:
+    if isinstance(given, str):  # a column's name may hold a colon or a semicolon of its own
+        pairs = re.findall(rf"\s*(.+?):\s*({'|'.join(choices)})\s*(?:[;,]|$)|(.+)", given)
+        given = {name: choice for name, choice, _ in pairs}
+    if not {*dict(given).values()} <= {*choices}:
+        raise ValueError
+    return {key(name): choice for name, choice in dict(given).items()}
+
+
+_PARSERS: dict[str, tuple[Any, str]] = {
+    **dict.fromkeys(("header", "zero_is_unseen", "exact_names"), (_switch, "true or false")),
+    "rows": (partial(_mapping, key=int, choices=("skip", "keep")), "like '7: skip; 9: keep'"),
+    "first_line": (int, "a line number"),
+    "scale": (_scale, "two numbers, the lower first, such as '1 to 5'"),
+    "roles": (
+        partial(_mapping, key=str, choices=ROLES),
+        f"like 'Total: ignore; Film: item', with roles from {', '.join(ROLES)}",
+    ),
+}

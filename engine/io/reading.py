@@ -1,228 +1,206 @@
-"""From files or a DataFrame to a data set, with an account of how they were read."""
+"""From a source to a data set: open it, propose a reading, check that, and account for it."""
 
-import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
-from typing import Any, TypeAlias
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from engine.data.dataset import Dataset
-from engine.data.samples import SAMPLES
 from engine.errors import InputError
-from engine.io import companions, vocabulary
-from engine.io.bundle import Bundle, gather, published
-from engine.io.cleaning import Cleaner
-from engine.io.columns import choose_columns, value_columns
+from engine.io.aliases import words
+from engine.io.cleaning import Entries
 from engine.io.dropped_rows import Ledger
-from engine.io.files import File, Upload, find_files
-from engine.io.options import EXTRAS, NOUNS, Options
-from engine.io.reshaping import with_full_names, with_lists_split
-from engine.io.table import OVERFLOWS, Table, is_unnamed, take
-from engine.io.tables import from_frame, read_tables
-from engine.io.wide import lengthen
-from engine.progress import report
+from engine.io.options import EXTRAS, NOUNS, Options, Question
+from engine.io.roles import Plan, follow_options, propose_long
+from engine.io.sheets import propose_sheet
+from engine.io.side_tables import SideTables
+from engine.io.sources import Source, Tables, open_tables
+from engine.io.table import is_unnamed
+from engine.progress import listening, report
 
-Place = str | os.PathLike[str] | Upload
-Source: TypeAlias = Place | pd.DataFrame | Sequence[Place]
-
-_SYNONYMS = {"movie": "film", "track": "song", "isbn": "book"} | dict.fromkeys(
-    ("produkt", "artikel", "produit", "producto", "sku", "asin", "stock"), "product"
-)
+OPENING_OPTIONS = ("table", "encoding", "separator", "header", "first_line")
+_TRIED_ROWS = 20_000  # an answer is tried on this many rows, from all through the table
+_MOST_QUESTIONS = 4  # in a row, when an answer is tried
+_PRODUCT_WORDS = ("produkt", "artikel", "produit", "producto", "sku", "asin", "stock", "lineitem")
+_SYNONYMS = {"movie": "film", "track": "song", "isbn": "book"}
+_SYNONYMS |= dict.fromkeys(_PRODUCT_WORDS, "product")
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """A data set and how it was read. `options` are those given, with what was worked out."""
+    """A data set and how it was read. `users` and `items` are in the order of the file.
+
+    `vetoes` are the users and items of the cells that say "veto", which are no ratings.
+    """
 
     data: Dataset
-    options: Options
+    plan: Plan
     ledger: Ledger
     time_form: str
+    users: pd.Index
+    items: pd.Index
+    vetoes: list[tuple[str, str]]
+
+
+class Reader:
+    """One try at a source. After a refusal, `tables` and `plan` show how far it came."""
+
+    def __init__(self, source: Source, given: Mapping[str, Any]) -> None:
+        self.source = source
+        self.extras = {part: given[part] for part in EXTRAS if given.get(part) is not None}
+        self.options = Options.checked({k: v for k, v in given.items() if k not in EXTRAS})
+        self.tables: Tables | None = None
+        self.plan: Plan | None = None
+
+    def read(self) -> Reading:
+        """Raises an InputError, or a Question with those of its answers that turn out to work."""
+        try:
+            self.tables = open_tables(self.source, self.options, self.extras)
+            self.plan = _plan(self.tables, self.options)
+            return _reading(self.tables, self.plan)
+        except Question as doubt:
+            with listening(None):
+                raise self._tried(doubt, self.options, self.tables, _MOST_QUESTIONS) from None
+
+    def _tried(
+        self, doubt: Question, options: Options, opened: Tables | None, more: int
+    ) -> InputError:
+        """The question with its answers that lead to a data set, or else why none does."""
+        answers, refusal = {}, None
+        for label, answer in doubt.answers.items():
+            answered, tables = replace(options, **{doubt.option: answer}), opened
+            try:
+                if tables is None or doubt.option in OPENING_OPTIONS:
+                    tables = None
+                    tables = open_tables(self.source, answered, {})
+                count = len(tables.ratings.cells)
+                rows = np.arange(0, count, 1 + count // _TRIED_ROWS)
+                rows = np.union1d(
+                    rows, np.flatnonzero(np.isin(tables.ratings.lines, [*answered.rows]))
+                )
+                _entries(
+                    _plan(replace(tables, ratings=tables.ratings.at(rows)), answered)
+                ).cleaned()
+            except InputError as error:
+                if isinstance(error, Question) and more:
+                    error = self._tried(error, answered, tables, more - 1)
+                if not isinstance(error, Question):
+                    refusal = refusal or error
+                    continue
+            answers[label] = answer
+            if more < _MOST_QUESTIONS:  # of a later question, one answer that works is enough
+                break
+        return Question(doubt.question, doubt.option, answers) if answers else refusal or doubt
 
 
 def read(source: Source, /, **options: Any) -> Reading:
-    """`load`, with an account of how. The options are the fields of `Options`, and `EXTRAS`.
-
-    Those are further tables: of item details, of users' names and of ready-made groups. In a
-    folder, a zip or a list they are found without being named.
-    """
-    extras = {role: extra for role in EXTRAS if (extra := options.pop(role, None)) is not None}
-    chosen = Options.checked(options)
-    return interpret(open_bundle(source, chosen, extras), chosen)
+    """`load` for anything but a sample, with an account of how it was read."""
+    return Reader(source, options).read()
 
 
-def open_bundle(source: Source, options: Options, extras: Mapping[str, Source]) -> Bundle:
-    """The source's tables, before any cell is interpreted."""
-    if isinstance(source, pd.DataFrame):
-        bundle = Bundle(from_frame(source, "The DataFrame"))
-    else:
-        bundle = gather(_files(source), options)
-        bundle.name = _name(source, bundle)
-    bundle.ratings = with_full_names(bundle.ratings)
-    for role, extra in extras.items():
-        bundle.companions[role] = _tables(extra, role)
-        bundle.required.add(role)
-    return bundle
+def _plan(tables: Tables, options: Options) -> Plan:
+    """A known layout's defaults give way to the options, and to any role that those give."""
+    defaults = {each.name: getattr(tables.defaults, each.name) for each in fields(Options)}
+    if options.roles or options.layout:
+        defaults |= dict.fromkeys(("user", "item", "rating", "time"))
+    if {"rating", "count"} & {*options.roles.values()} and defaults["kind"] == "plays":
+        defaults["kind"] = None
+    if options.zero_is_unseen is False:
+        defaults["scale"] = None
+    given = {name: value for name, value in vars(options).items() if value not in (None, {})}
+    return Plan(tables.ratings, Options(**defaults | given), notes=list(tables.ratings.notes))
 
 
-def interpret(bundle: Bundle, options: Options) -> Reading:
-    """Turn opened tables into a data set."""
-    table, notes = bundle.ratings, list(bundle.notes)
-    if options.encoding is None and table.encoding[:3] not in ("", "utf"):
-        notes.append(f"The text was read as {table.encoding}. Change that if accents look wrong.")
-    guessed = options.user is None
-    options = columns = choose_columns(table, options)
-    if options.layout == "long":
-        if guessed and not all(vocabulary.fit(getattr(options, r), r) for r in ("user", "item")):
-            notes.append(f"{options.user!r} was read as the user and {options.item!r} as the item.")
-        table, split = with_lists_split(table, options)
-        notes += split
-    else:
-        used = {*value_columns(table, options), options.user, options.item, options.time}
-        spare = [name for name in table.names if name not in used and table.sample(name)]
-        if guessed and is_unnamed(str(options.user)):
-            first = table.sample(str(options.user))[:1]
-            notes += [f"Each row, such as {name[:40]!r}, was read as a person." for name in first]
-        table, unseen = lengthen(table, options)
-        notes += _unused([name for name in spare if name not in table.names[3:]])
-        if unseen is not None:
-            notes.append(f"A 0 in the sheet was read as {'not seen' if unseen else 'a rating'}.")
-        options = replace(options, zero_is_unseen=unseen)
-        columns = replace(options, user="user", item="item", rating="rating")
+def _entries(plan: Plan) -> Entries:
+    follow_options(plan)
+    (propose_long if plan.layout == "long" else propose_sheet)(plan)
+    _refuse_idle_options(plan)
+    return Entries(plan)
 
-    cleaner = Cleaner(table, columns)
-    ratings, found = cleaner.ratings(), cleaner.options
-    options = replace(options, kind=found.kind, scale=found.scale, exact_names=found.exact_names)
+
+def _refuse_idle_options(plan: Plan) -> None:
+    """An option that could have no effect is a misunderstanding, so say why."""
+    options, table = plan.options, plan.table
+    has_values = bool(plan.columns("rating", "count"))
+    needs = {
+        "dates": (plan.columns("time"), "no column is read as the time"),
+        "decimal": (has_values, "no column is read as ratings or counts"),
+        "zero_is_unseen": (has_values, "no column is read as ratings or counts"),
+        "rating": (
+            plan.layout == "long",
+            "a sheet has a column of ratings for each person or item",
+        ),
+        "encoding": (table.encoding, f"{table.name} is not a text file"),
+        "separator": (table.separator, f"{table.name} is not separated text"),
+        "header": (table.from_rows, f"{table.name} stores its columns' names"),
+        "first_line": (table.from_rows, f"{table.name} has no lines"),
+    }
+    if options.zero_is_unseen is False and (options.kind or "ratings") != "ratings":
+        needs["zero_is_unseen"] = False, "a count of 0 always means not seen"
+    for option, (applies, why) in needs.items():
+        if getattr(options, option) not in (None, "none") and not applies:
+            raise InputError(f"The option {option} would have no effect: {why}.")
+
+
+def _reading(tables: Tables, plan: Plan) -> Reading:
+    entries = _entries(plan)
+    ratings = entries.cleaned()
+    users, items = entries.present(entries.users), entries.present(entries.items)
+    sides = SideTables(plan, users, items)
+    sides.add_own_columns(entries.row_ids)
+    if unused := [name for name in plan.free() if plan.table.contents[name] != "nothing"]:
+        shown = ", ".join(name if is_unnamed(name) else repr(name) for name in unused[:8])
+        more = f" and {len(unused) - 8:,} more" if len(unused) > 8 else ""
+        plan.notes.append(f"Columns not used: {shown}{more}.")
+    plan.roles |= dict.fromkeys(plan.free(), "ignore")
+    plan.notes += tables.notes
+    _add_side_tables(sides, tables)
+    ledger, time_form, vetoes = entries.ledger, entries.time_form, entries.vetoes
+    options = plan.options
+    del entries
     report(0.9, "Putting it in order")
     data = Dataset.build(
-        ratings, options.name or bundle.name, kind=options.kind, scale=options.scale
+        ratings,
+        options.name or tables.name,
+        users=users.tolist(),
+        items=items.tolist(),
+        kind=options.kind,
+        scale=options.scale,
+        noun=options.noun or _noun(plan),
+        notes=tuple(dict.fromkeys([*ledger.sentences(), *plan.notes])),
+        **sides.known,
     )
-    notes += cleaner.notes
-    known = _inline(cleaner, data, notes)
-    known |= _beside(bundle, data, notes)
-    if "groups" in known:
-        data = _with_groups(ratings, data, known, bundle, notes)
-    noun = options.noun or _noun(str(options.item))
-    data = replace(data, noun=noun, notes=(*cleaner.ledger.sentences(), *notes), **known)
-    return Reading(data, options, cleaner.ledger, cleaner.time_form)
+    return Reading(data, plan, ledger, time_form, users, items, vetoes)
 
 
-def _with_groups(
-    ratings: pd.DataFrame, data: Dataset, known: dict[str, Any], bundle: Bundle, notes: list[str]
-) -> Dataset:
-    """The data set with room for every member and every chosen item."""
-    for table in bundle.companions.get("choices", []):
-        known["choices"] = companions.read_choices(table)
-    lists = {role: known[role] for role in ("groups", "choices") if role in known}
-    wider = Dataset.build(ratings, data.name, kind=data.kind, scale=data.scale, **lists)
-    if new := len(wider.users) - len(data.users):
-        notes.append(f"{new:,} members have no history.")
-    if new := len(wider.items) - len(data.items):
-        notes.append(f"{new:,} chosen items are in nobody's history.")
-    return wider
-
-
-def _inline(cleaner: Cleaner, data: Dataset, notes: list[str]) -> dict[str, Any]:
-    """Item details and users' names that sit in the ratings' own rows."""
-    known: dict[str, Any] = {}
-    spare, cells = cleaner.spare_columns(), cleaner.table.cells
-    personal = [name for name in spare if vocabulary.fit(name, "user")]
-    if named := [name for name in personal if name.lower().endswith("name")]:
-        rows, ids = cleaner.first_rows(cleaner.users)
-        names = companions.texts(take(cells, rows)[named[0]]).tolist()
-        known["user_names"] = companions.user_names(ids, names, data.users)
-    columns = companions.detail_columns(name for name in spare if name not in personal)
-    columns = {role: name for role, name in columns.items() if cleaner.describes_items(name)}
-    if str(cleaner.options.item).lower().endswith(("name", "title")):
-        columns.pop("title", None)
-    if columns or companions.has_filed_titles(data.items.to_series()):
-        rows, ids = cleaner.first_rows(cleaner.items)
-        firsts = take(cells, rows)
-        if "title" not in columns and not data.items.str.isdigit().all():
-            columns["title"] = str(cleaner.options.item)
-        known["catalogue"] = companions.read_details(firsts, ids, columns).reindex(data.items)
-    used = {*columns.values(), *named[:1]}
-    notes += _unused([name for name in spare if name not in used and cleaner.table.sample(name)])
-    return known
-
-
-def _beside(bundle: Bundle, data: Dataset, notes: list[str]) -> dict[str, Any]:
-    """What the other tables add. One that does not fit is left out, unless it was asked for."""
-    readers = {
-        "details": ("catalogue", lambda table: companions.read_catalogue(table, data.items)),
-        "names": ("user_names", lambda table: companions.read_names(table, data.users)),
-        "groups": ("groups", lambda table: companions.read_groups(table, data.users)),
-        "similar": ("similar_pairs", companions.read_similar_pairs),
-    }
-    known: dict[str, Any] = {}
-    for role, (field, reader) in readers.items():
-        for table in bundle.companions.get(role, []):
+def _add_side_tables(sides: SideTables, tables: Tables) -> None:
+    """A table that does not fit is left out with a note, unless it was asked for."""
+    beside = tables.beside
+    steps = [
+        ("people", sides.add_people),
+        ("groups", sides.add_groups),
+        ("choices", sides.add_choices),
+        ("details", lambda table: sides.add_details(table, beside.get("links", []))),
+        ("taggings", lambda table: sides.add_taggings(table, beside.get("tags", []))),
+        ("similar", sides.add_similar),
+    ]
+    for part, add in steps:
+        for table in beside.get(part, []):
             try:
-                if field in known or not len(found := reader(table)):
-                    raise InputError(f"{table.name} adds nothing that Tastemates uses.")
+                add(table)
             except InputError as error:
-                if role in bundle.required:
+                if part in tables.required:
                     raise
-                notes.append(f"Left out: {error}")
-                continue
-            known[field] = found
-            notes.append(_added(role, table, found, data))
-    if "catalogue" in known and {"tags", "taggings"} <= bundle.companions.keys():
-        tags = companions.top_tags(bundle.companions["tags"][0], bundle.companions["taggings"][0])
-        known["catalogue"]["genres"] = [tags.get(item, ()) for item in known["catalogue"].index]
-    return known
+                sides.notes.append(f"Left out: {error}")
+    for part in sorted(beside.keys() - dict(steps).keys()):
+        for table in beside[part]:
+            if table not in sides.consulted:
+                what = f": it holds {part}" if part in ("friendships", "counts of tags") else ""
+                sides.notes.append(f"{table.name} was not used{what}.")
 
 
-def _added(role: str, table: Table, found: Any, data: Dataset) -> str:
-    if role == "details":
-        described = len(data.items.intersection(found.index))
-        gave = f"details of {described:,} of the {len(data.items):,} items"
-    else:
-        gave = f"{len(found):,} {'similar pairs' if role == 'similar' else role}"
-    broken = [row.line for row in table.skipped if row.reason == OVERFLOWS and role != "groups"]
-    lost = f" Rows with too many cells: {len(broken):,}, from line {broken[0]}." if broken else ""
-    return f"{table.name} gave {gave}.{lost}"
-
-
-def _unused(names: list[str]) -> list[str]:
-    shown = [name if is_unnamed(name) else repr(name) for name in names[:8]]
-    return [f"Columns not used: {', '.join(shown)}{', …' * (len(names) > 8)}."] if names else []
-
-
-def _noun(column: str) -> str:
-    word = next(iter(vocabulary.words(column)), "")
+def _noun(plan: Plan) -> str:
+    word = next((word for name in plan.columns("item") for word in words(name)), "")
     return word if word in NOUNS else _SYNONYMS.get(word, "item")
-
-
-def _name(source: Place | Sequence[Place], bundle: Bundle) -> str:
-    """What to call a data set: its folder, zip or file of ratings, without endings."""
-    if not isinstance(source, Upload | str | os.PathLike):
-        table = bundle.ratings.name if bundle.ratings.name in bundle.choices else bundle.choices[-1]
-        return _name(source[0] if len(source) == 1 else table, bundle)
-    name = source.name if isinstance(source, Upload) else Path(source).absolute().name
-    return PurePosixPath(name.replace("\\", "/").removesuffix(".gz")).stem[:60] or "data"
-
-
-def _files(source: Source) -> list[File]:
-    if isinstance(source, Upload):
-        return find_files(source)
-    if isinstance(source, str | os.PathLike):
-        path = Path(os.path.expanduser(source))  # noqa: PTH111 (never raises)
-        if not str(source).strip() or not os.path.exists(path):  # noqa: PTH110 (never raises)
-            raise InputError(
-                f"{str(source)[:200]!r} is not a file, a folder or a sample ({', '.join(SAMPLES)})."
-            )
-        return find_files(path)
-    if not isinstance(source, list | tuple) or not source:
-        raise InputError("Data must be a sample's name, a file, a folder or a DataFrame.")
-    files = sorted((file for part in source for file in _files(part)), key=lambda file: file.name)
-    files[0].limits.check_size("The set of files", sum(file.size for file in files))
-    return files
-
-
-def _tables(source: Source, role: str) -> list[Table]:
-    if isinstance(source, pd.DataFrame):
-        return [from_frame(source, f"The DataFrame of {role}")]
-    return [published(table) for table in read_tables(_files(source)[0])[:1]]

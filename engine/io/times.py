@@ -9,15 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.tseries.api import guess_datetime_format
 
-from engine.io.cells import distinct
+from engine.io.aliases import plain
+from engine.io.cells import BLANK, distinct
 from engine.io.options import CHOICES, NO_COLUMN, Question
-from engine.io.table import MISSING
-from engine.io.vocabulary import words
 
 _NAT = np.datetime64("NaT", "ms")
 _EARLIEST, _LATEST = np.array(["1900", "2200"], "datetime64[ms]")
 _YEAR_FIRST = CHOICES["dates"]["year-first"]
-_GAPS = pa.array([*MISSING, *map(str.upper, MISSING)])
 _SPREADSHEET_1970 = 25_569
 _DAY_AND_MONTH = r"^(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})\b,?"
 _ORDERS = {"day-first": r"\3-\2-\1", "month-first": r"\3-\1-\2", "year-first": r"\1-\2-\3"}
@@ -37,8 +35,8 @@ def read_times(column: pa.ChunkedArray, name: str, dates: str | None = None) -> 
         with suppress(pa.ArrowException):
             values = column.cast(pa.timestamp("ms"), safe=False).to_numpy()
             return Times(_plausible(values), np.isnat(values), "Dates and times")
-    if pa.types.is_string(column.type) and pc.any(is_gap := pc.is_in(column, _GAPS)).as_py():
-        column = pc.if_else(is_gap, None, column)
+    if pa.types.is_string(column.type) and pc.min(pc.binary_length(column)).as_py() == 0:
+        column = pc.if_else(pc.equal(column, ""), None, column)
     # Arrow's casts are quick on whole columns of clean cells, but slow to give up on a long one.
     with suppress(pa.ArrowException):
         column[:100].cast(pa.float64())
@@ -51,7 +49,7 @@ def read_times(column: pa.ChunkedArray, name: str, dates: str | None = None) -> 
             values = column.cast(pa.timestamp("ms", zone)).to_numpy()
             return Times(_plausible(values), np.isnat(values), _YEAR_FIRST)
     codes, texts = distinct(column)
-    blank = texts.str.lower().isin([*MISSING, "nat", "0"])
+    blank = texts.str.fullmatch(BLANK.pattern) | (texts == "0")
     values, form = _from_texts(texts.mask(blank, ""), name, dates)
     return Times(values[codes], blank.to_numpy()[codes], form)
 
@@ -61,16 +59,17 @@ def _from_numbers(numbers: np.ndarray, name: str, dates: str | None) -> tuple[np
     sample = sample[sample > 0]
     typical = float(np.median(sample)) if len(sample) else 1e9
     if dates not in ("seconds", "milliseconds", "spreadsheet"):
-        is_stamp = words(name) in (("timestamp",), ("ts",))
+        is_stamp = plain(name) in ("timestamp", "ts")
         for digits, pattern in (4, "%Y"), (6, "%Y%m"), (8, "%Y%m%d"), (14, "%Y%m%d%H%M%S"):
             if 1900 <= typical / 10 ** (digits - 4) < 2100 and not (is_stamp and digits < 8):
                 codes, texts = distinct(pa.chunked_array([numbers]))
                 return _parsed(texts, pattern)[codes], _YEAR_FIRST
         if typical >= 1e8:
             # Each size of number is a plausible time in only one unit, so units may be mixed.
-            steps = np.searchsorted([1e11, 1e14, 1e17], numbers).astype(np.int8)
             unit = "seconds" if typical < 1e11 else "milliseconds"
-            milliseconds = numbers * np.array([1e3, 1, 1e-3, 1e-6])[steps]
+            milliseconds = numbers * 1000
+            for too_large in 1e11, 1e14, 1e17:
+                milliseconds[numbers >= too_large] /= 1000
             milliseconds[numbers < 1e6] = np.nan
             return _instants(milliseconds), CHOICES["dates"][unit]
         if 20_000 < typical < 80_000:
@@ -154,8 +153,13 @@ def _parsed(texts: pd.Series, pattern: str) -> np.ndarray:
 
 
 def _instants(milliseconds: np.ndarray) -> np.ndarray:
-    milliseconds[~(np.abs(milliseconds) < 1e15)] = np.nan
-    return _plausible(milliseconds.round().astype("datetime64[ms]"))
+    """Works in place on its argument, since a column may take hundreds of megabytes."""
+    earliest, latest = _EARLIEST.astype(int), _LATEST.astype(int)
+    is_unknown = ~((milliseconds >= earliest) & (milliseconds < latest))
+    milliseconds[is_unknown] = 0
+    times = milliseconds.round(out=milliseconds).astype(np.int64).view("datetime64[ms]")
+    times[is_unknown] = _NAT
+    return times
 
 
 def _plausible(times: np.ndarray) -> np.ndarray:

@@ -52,9 +52,10 @@ def test_letterboxd_matches_by_title_and_year_and_lists_the_misses(encoding):
 """
     history = read(LETTERBOXD + rows, encoding=encoding)
     assert history.site == "Letterboxd"
-    matched = {"matrix": 4.5, "new-dune": 0.5, "amelie": 5, "seven": 4, "empire": 3, "1917": 2}
+    matched = {"matrix": 4.5, "new-dune": 0.5, "amelie": 5, "seven": 4, "1917": 2}
     assert history.ratings == matched
     assert history.misses[["Title", "Why"]].to_numpy().tolist() == [
+        ["The Empire Strikes Back", "Only a similar title is in this data"],
         ["Dune", "Could be any of 2 films"],
         ["Seven", "Not in this data"],
         ["Scream 3", "Not in this data"],
