@@ -1,40 +1,39 @@
-"""Whether ten ratings, an imported history and a second round serve guests well."""
+"""Whether ten answers, an imported history and a second round serve guests well."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
 import engine
 from benchmarks.harness import Row, data_sets
 from engine import groups
-from engine.data import Dataset
+from engine.data import Dataset, Person
 from engine.evaluation.ranking import ranking
-from engine.guests import Titles, telling_items
+from engine.guests import Questionnaire, Titles, telling_items
+from engine.guests.elicitation import ASKABLE
 from engine.predictors import PREDICTORS, Model
 
-_ASKED = 10
-_NEWCOMERS = 200
+_RATED, _K = 10, 10
+_ON_SHOW = 3
+"""The form shows this many questions, so each is chosen without the two answers before it."""
+_NEWCOMERS = 300
+_HIDDEN_SHARE = 0.25
 _COMPARED = 100
+_GROUPS, _GUESTS = 200, 4
+
+Answers = dict[str, float | None]
+Interview = Callable[[Mapping[str, float]], Answers]
+"""From all that a newcomer could rate to what they answer, until they have rated ten items."""
 
 
 def run() -> Iterator[Row]:
     """Newcomers are users whom the model never saw, answering with their real ratings."""
     sets = data_sets("films", "ml-100k", "ml-1m-half")
     for name, data in sets:
-        rng = np.random.default_rng(0)
-        newcomers = rng.choice(len(data.users), _NEWCOMERS, replace=False)
-        train = data.subset(~np.isin(data.rows, newcomers))
-        model = engine.fit(train)
-        telling = data.positions(telling_items(train))
-        most_rated = np.argsort(-train.item_counts, kind="stable")[: len(telling)]
-        ours, popular, nothing = (
-            _quality(model, data, newcomers, order, telling)
-            for order in (telling, most_rated, telling[:0])
-        )
-        for beside, theirs in ("the most rated items", popular), ("no answers", nothing):
-            work = "NDCG@10 after ten telling items"
-            yield Row(work, name, ours, beside, theirs, unit="NDCG", lower_is_better=False)
+        yield from _questions(name, data)
     films = sets[0][1]
+    yield from _winners(films)
     for name, other in sets[1:]:
         yield _matching(films, name, other)
     for name, data in data_sets("films", "music"):
@@ -43,22 +42,92 @@ def run() -> Iterator[Row]:
     yield _second_round(films)
 
 
-def _quality(
-    model: Model, data: Dataset, newcomers: np.ndarray, order: np.ndarray, pool: np.ndarray
-) -> float:
-    """Each is asked in order until ten are rated. Whatever any order asks is never judged."""
-    scores = []
-    for person in data.people(data.users[newcomers]):
-        own = dict(zip(person.items.tolist(), person.ratings.tolist(), strict=True))
-        answered = [item for item in order.tolist() if item in own][:_ASKED]
-        guest = data.guest("Guest", {data.items[item]: own[item] for item in answered})
-        wanted = np.zeros(len(data.items), dtype=bool)
-        wanted[person.items[person.ratings >= data.scale.liked]] = True
-        values = model.score([guest]).values[0].copy()
-        values[pool], wanted[pool] = -np.inf, False
-        hits = wanted[np.argsort(-values, kind="stable")[:10]]
-        scores.append(ranking(hits[None], wanted.sum()[None], 10).ndcg[0])
-    return float(np.nanmean(scores))
+def _following(questions: Questionnaire) -> Interview:
+    def interview(known: Mapping[str, float]) -> Answers:
+        answers: Answers = {}
+        shown = questions.next_items(answers, _ON_SHOW)
+        while shown and len(known.keys() & answers) < _RATED:
+            item = shown.pop(0)
+            answers[item] = known.get(item)
+            shown += questions.next_items(answers, skip=shown)
+        return answers
+
+    return interview
+
+
+def _in_order(order: list[str]) -> Interview:
+    def interview(known: Mapping[str, float]) -> Answers:
+        rated = np.cumsum([item in known for item in order])
+        return {item: known.get(item) for item in order[: np.searchsorted(rated, _RATED) + 1]}
+
+    return interview
+
+
+def _questions(name: str, data: Dataset) -> Iterator[Row]:
+    """Two tests, in neither of which the items judged depend on what was asked."""
+    random = np.random.default_rng(0)
+    rows = random.choice(len(data.users), _NEWCOMERS, replace=False)
+    train = data.subset(~np.isin(data.rows, rows))
+    model, newcomers = engine.fit(train), data.people(data.users[rows])
+    askable = train.most_rated(ASKABLE)
+    ours, theirs = _following(Questionnaire(train)), _in_order(data.items[askable].tolist())
+    hidden = [random.random(len(person.ratings)) < _HIDDEN_SHARE for person in newcomers]
+    tests = {
+        "the likes that cannot be asked about": [(p, p, askable) for p in newcomers],
+        "a hidden quarter of all likes": [
+            (p.subset(~mask), p.subset(mask), p.item_positions[~mask])
+            for p, mask in zip(newcomers, hidden, strict=True)
+        ],
+    }
+    for truth, cases in tests.items():
+        found, beside = (
+            np.array([_trial(model, way, *c) for c in cases]) for way in (ours, theirs)
+        )
+        asked = np.median(found[:, 1]), np.median(beside[:, 1])
+        work = f"nDCG@10 after ten ratings, on {truth}"
+        note = "median questions: {:.0f} against {:.0f}".format(*asked)
+        means = float(np.nanmean(found[:, 0])), float(np.nanmean(beside[:, 0]))
+        yield Row(work, name, means[0], "the most rated items", means[1], 1.1, "", False, note)
+
+
+def _trial(
+    model: Model, interview: Interview, known: Person, truth: Person, barred: np.ndarray
+) -> tuple[float, int]:
+    """One newcomer's nDCG, and how many questions it took."""
+    data = model.data
+    answers = interview(_by_id(data, known))
+    guest = data.guest("Guest", {item: r for item, r in answers.items() if r is not None})
+    wanted = np.zeros(len(data.items), dtype=bool)
+    wanted[truth.item_positions[truth.ratings >= data.scale.liked]] = True
+    values = model.score([guest]).values[0]
+    values[barred], wanted[barred] = -1, False
+    hits = wanted[np.argsort(-values, kind="stable")[:_K]]
+    return ranking(hits[None], wanted.sum()[None], _K).ndcg[0], len(answers)
+
+
+def _winners(data: Dataset) -> Iterator[Row]:
+    """Four guests answer the first ten questions. How often does the commonest winner win?"""
+    model, first = engine.fit(data), telling_items(data)[:_RATED]
+    random = np.random.default_rng(0)
+    taps = {
+        "each taps at random": random.integers(1, 6, (_GROUPS, _GUESTS, _RATED)),
+        "all give the same 3s and 5s": random.choice([3, 5], (_GROUPS, 1, _RATED)).repeat(
+            _GUESTS, 1
+        ),
+    }
+    for how, tables in taps.items():
+        winners: Counter[str] = Counter()
+        for table in tables:
+            guests = [
+                data.guest(str(n), dict(zip(first, r, strict=True))) for n, r in enumerate(table)
+            ]
+            winners.update(engine.recommend(model, guests, k=1).items)
+        work, note = f"Wins of the commonest winner, {how}", f"{len(winners)} different winners"
+        yield Row(work, data.name, max(winners.values()), "all", _GROUPS, None, "groups", note=note)
+
+
+def _by_id(data: Dataset, person: Person) -> dict[str, float]:
+    return dict(zip(data.items[person.item_positions], person.ratings.tolist(), strict=True))
 
 
 def _as_guest(name: str, data: Dataset, predictor: str) -> Row:
@@ -66,9 +135,7 @@ def _as_guest(name: str, data: Dataset, predictor: str) -> Row:
     model, shared = engine.fit(data, predictor), []
     users = np.random.default_rng(0).choice(data.users, _COMPARED, replace=False)
     for person in data.people(users):
-        guest = data.guest(
-            "Guest", dict(zip(data.items[person.items], person.ratings, strict=True))
-        )
+        guest = data.guest("Guest", _by_id(data, person))
         own, theirs = (set(engine.recommend(model, [who]).items) for who in (person, guest))
         shared.append(len(own & theirs))
     work, note = f"Own top ten as a guest, {predictor}", f"least {min(shared)}"

@@ -22,6 +22,13 @@ def repeat_rows(matrix: sparse.csr_array, by_row: np.ndarray) -> np.ndarray:
     return np.repeat(by_row, np.diff(matrix.indptr), axis=0)
 
 
+def look_up(
+    matrix: sparse.csr_array, rows: np.ndarray, columns: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The values at these cells, and whether each is stored, since a stored value may be zero."""
+    return matrix[rows, columns], with_data(matrix, 1)[rows, columns] > 0
+
+
 def dense_product(left: sparse.csr_array, right: sparse.csr_array) -> np.ndarray:
     """`left @ right` as a dense array.
 
@@ -75,7 +82,7 @@ def batches(sizes: np.ndarray, budget: int | None = None) -> list[slice]:
 
 
 def randomized_svd(
-    matrix: sparse.csr_array, rank: int, iterations: int = 4, seed: int = 0
+    matrix: sparse.csr_array, rank: int, iterations: int = 4, seed: int | np.random.Generator = 0
 ) -> tuple[np.ndarray, np.ndarray]:
     """The largest singular values, falling, and their right singular vectors as columns.
 

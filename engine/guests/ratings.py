@@ -41,17 +41,20 @@ def edited(data: Dataset, person: Person, changes: Mapping[str, float | None]) -
     counts, a changed rating gets the count of the person's other items with that rating.
     """
     new = data.guest(person.name, known_ratings(data, changes))
-    kept = ~np.isin(person.items, data.items.get_indexer(list(changes)))
-    order = np.argsort(np.r_[person.items[kept], new.items])
+    kept = ~np.isin(person.item_positions, data.items.get_indexer(list(changes)))
+    order = np.argsort(np.r_[person.item_positions[kept], new.item_positions])
 
     def merged(own: np.ndarray, added: np.ndarray) -> np.ndarray:
         return np.r_[own[kept], added.astype(own.dtype)][order]
 
     times = plays = None
-    if person.times is not None and len(person.items):
-        times = merged(person.times, np.full(len(new.items), np.fmax.reduce(person.times)))
-    if person.plays is not None and len(person.items):
+    if person.times is not None and len(person.item_positions):
+        times = merged(person.times, np.full(len(new.item_positions), np.fmax.reduce(person.times)))
+    if person.plays is not None and len(person.item_positions):
         rising = np.sort(person.ratings), np.sort(person.plays)
         plays = merged(person.plays, np.interp(new.ratings, *rising))
-    items, ratings = merged(person.items, new.items), merged(person.ratings, new.ratings)
+    items, ratings = (
+        merged(person.item_positions, new.item_positions),
+        merged(person.ratings, new.ratings),
+    )
     return replace(person, items=items, ratings=ratings, times=times, plays=plays)

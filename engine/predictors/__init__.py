@@ -1,7 +1,6 @@
 """Predictors: each scores every item for any rating history."""
 
 from engine.predictors.agreement import mean_correlation
-from engine.predictors.agreement import mean_correlation as sameness
 from engine.predictors.model import PREDICTORS, Contributions, Model, Scores, fit, with_choices
 from engine.predictors.score_table import ScoreTable
 
@@ -19,6 +18,5 @@ __all__ = [
     "Scores",
     "fit",
     "mean_correlation",
-    "sameness",
     "with_choices",
 ]

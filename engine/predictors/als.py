@@ -12,7 +12,7 @@ from engine.data.dataset import Dataset
 from engine.data.person import Person
 from engine.methods import Parameter
 from engine.predictors.model import PREDICTORS
-from engine.predictors.ranking_model import RankingModel, interest
+from engine.predictors.ranking_model import Link, RankingModel, interest
 
 
 @PREDICTORS.register(
@@ -26,6 +26,8 @@ from engine.predictors.ranking_model import RankingModel, interest
 )
 class ALS(RankingModel):
     """Implicit ALS. A rating counts as plays in step with its interest, and a dislike as none."""
+
+    link = Link(scale=0.25, cubic=1.8, damping=0.12)
 
     def __init__(
         self,
@@ -46,7 +48,7 @@ class ALS(RankingModel):
         recorded = data.observed
         self._usual_plays = 1.0
         if data.kind == "ratings":
-            counts = with_data(recorded, self._as_plays(recorded.data)).copy()
+            counts = with_data(recorded, self._as_plays(interest(data, recorded.data))).copy()
             counts.eliminate_zeros()
         else:
             counts = recorded
@@ -54,28 +56,29 @@ class ALS(RankingModel):
         self._factors = plays.fit_factors(
             counts, factors=factors, alpha=alpha, regularization=regularization
         )
+        self._average_taste = self._factors.users.mean(axis=0)
 
-    def evidence(self, people: Sequence[Person], ratings: sparse.csr_array) -> np.ndarray:
+    def evidence(self, people: Sequence[Person], weights: sparse.csr_array) -> np.ndarray:
         tastes = []
-        for person in people:
-            counts = self._plays(person)
+        for person, own in zip(people, np.split(weights.data, weights.indptr[1:-1]), strict=True):
+            counts = self._plays(person, own)
             played = counts > 0
             if played.any():
-                tastes.append(self._factors.fold_in(person.items[played], counts[played]))
+                tastes.append(self._factors.fold_in(person.item_positions[played], counts[played]))
             else:
-                tastes.append(self._factors.users.mean(axis=0))
+                tastes.append(self._average_taste)
         return np.array(tastes) @ self._factors.items.T
 
-    def evidence_from(self, person: Person, item: int) -> np.ndarray:
-        counts = self._plays(person)
-        played, parts = counts > 0, np.zeros(len(counts))
-        shares = self._factors.shares(person.items[played], counts[played])
-        parts[played] = self._factors.items[item] @ shares
-        return parts
+    def _evidence_terms(self, person: Person, position: int) -> np.ndarray:
+        counts = self._plays(person, self.weights([person]).data)
+        played, terms = counts > 0, np.zeros(len(counts))
+        shares = self._factors.shares(person.item_positions[played], counts[played])
+        terms[played] = self._factors.items[position] @ shares
+        return terms
 
-    def _plays(self, person: Person) -> np.ndarray:
-        implied = self._as_plays(person.ratings)
+    def _plays(self, person: Person, interests: np.ndarray) -> np.ndarray:
+        implied = self._as_plays(interests)
         return implied if person.plays is None else person.plays * (implied > 0)
 
-    def _as_plays(self, ratings: np.ndarray) -> np.ndarray:
-        return self._usual_plays * np.maximum(interest(self.data, ratings), 0) ** 2
+    def _as_plays(self, interests: np.ndarray) -> np.ndarray:
+        return self._usual_plays * np.maximum(interests, 0) ** 2

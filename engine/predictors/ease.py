@@ -1,19 +1,35 @@
 """EASE (Steck 2019): each item's column regressed on all the others, in closed form.
 
-With P = (XᵀX + λI)⁻¹, the weight of item i on item j is −P_ij / P_jj, and 0 on itself.
+With P = (XᵀX + λI)⁻¹, the weight of item i on item j is −P_ij / P_jj, and 0 on itself. The three
+solvers here give those weights at different costs.
 """
 
 import numpy as np
 from scipy import sparse
 
-from engine._sparse import batches, dense_product, repeat_rows, top_per_row, with_data
+from engine._sparse import (
+    CELLS_AT_ONCE,
+    batches,
+    dense_product,
+    repeat_rows,
+    top_per_row,
+    with_data,
+)
+from engine.errors import InputError
 from engine.progress import report
 
 LARGEST_SIDE = 4096
-"""No dense square is larger than this."""
+"""No dense square is larger than this, which takes 64 MB."""
 TAIL_LINKS = 64
+"""How many weights an item outside the head keeps. `benchmarks shortlists` measures the loss."""
 
-_CELLS_AT_ONCE = 4_000_000
+_HEAD_PER_CUBE_ROOT = 16
+"""An inverse costs the cube of its side, so this keeps its cost in step with the data's size."""
+_SPARSE_ROW_SHARE = 1 / 32
+"""A row that is emptier than this is multiplied sooner as a sparse row (timed, not tuned)."""
+_UNEXPLAINED_SHARE = 0.6
+"""About this much of an item's variance is its own. With it, `Iterative` comes nearest to the
+exact weights on the film sample and MovieLens 100K."""
 
 
 class ByUser:
@@ -23,7 +39,9 @@ class ByUser:
         by_item = table.T.tocsr()
         self._inverse = _ridge_inverse(by_item, penalty)
         leverage = np.empty(table.shape[1], np.float32)
-        for part in batches(np.full(table.shape[1], table.shape[0]), _CELLS_AT_ONCE // 16):
+        # Small blocks stay in the processor's cache.
+        for part in batches(np.full(table.shape[1], table.shape[0]), CELLS_AT_ONCE // 16):
+            report(0.6 + 0.4 * part.start / table.shape[1], "Learning what goes together")
             block = by_item[part]
             rows = repeat_rows(block, np.arange(block.shape[0]))
             terms = (block @ self._inverse)[rows, block.indices] * block.data
@@ -61,17 +79,17 @@ class ByItem:
         n_items = table.shape[1]
         ranked = np.argsort(-np.bincount(table.indices, minlength=n_items), kind="stable")
         ranked = ranked.astype(np.int32)
-        self._head, tail = np.sort(ranked[:head]), np.sort(ranked[head:])
+        self.head, tail = np.sort(ranked[:head]), np.sort(ranked[head:])
         self._place = np.full(n_items, -1, np.int32)
-        self._place[self._head] = np.arange(len(self._head))
-        known = table[:, self._head]
+        self._place[self.head] = np.arange(len(self.head))
+        known = table[:, self.head] if len(tail) else table
         inverse = _ridge_inverse(known, penalty)
         precision = inverse.diagonal().copy()
         self._links = sparse.csr_array((n_items, n_items), dtype=np.float32)
         if len(tail):
             weights, variances = _regress(table[:, tail].T.tocsr(), known, inverse, penalty)
             back = weights.data / variances[weights.row] / precision[weights.col]
-            ends = self._head[weights.col], tail[weights.row]
+            ends = self.head[weights.col], tail[weights.row]
             cells = np.concatenate(ends), np.concatenate(ends[::-1])
             self._links = sparse.csr_array((np.r_[weights.data, back], cells), self._links.shape)
         inverse /= -precision
@@ -80,20 +98,20 @@ class ByItem:
 
     def add(self, links: sparse.csr_array) -> None:
         """Add items × items weights from elsewhere."""
-        if len(self._head) < len(self._place):
+        if len(self.head) < len(self._place):
             self._links += links
         else:
             self._dense[links.tocoo().coords] += links.data
 
     def apply(self, histories: sparse.csr_array) -> np.ndarray:
         """Histories × items."""
-        if len(self._head) == histories.shape[1]:
+        if len(self.head) == histories.shape[1]:
             return histories @ self._dense
         places = self._place[histories.indices]
         cells = histories.data * (places >= 0), np.maximum(places, 0), histories.indptr
-        known = sparse.csr_array(cells, shape=(histories.shape[0], len(self._head)))
+        known = sparse.csr_array(cells, shape=(histories.shape[0], len(self.head)))
         sums = dense_product(histories, self._links)
-        sums[:, self._head] += known @ self._dense
+        sums[:, self.head] += known @ self._dense
         return sums
 
     def weights(self, items: np.ndarray, target: int) -> np.ndarray:
@@ -103,12 +121,62 @@ class ByItem:
         return within_head + _column(self._links, items, target)
 
 
+class Iterative:
+    """With no inverse and no fit: each history is solved for by conjugate gradients.
+
+    That gives every P_ij that a history needs, but not the diagonal P_jj, which is estimated from
+    the item's own sum of squares. So each item's evidence is off by a small factor.
+    """
+
+    def __init__(self, table: sparse.csr_array, penalty: float) -> None:
+        self._table, self._penalty = table, np.float32(penalty)
+        squares = np.bincount(table.indices, np.square(table.data), table.shape[1])
+        self._variances = (penalty + _UNEXPLAINED_SHARE * squares).astype(np.float32)  # 1 / P_jj
+        self._links = sparse.eye_array(table.shape[1], dtype=np.float32, format="csr")
+
+    def add(self, links: sparse.csr_array) -> None:
+        """Add items × items weights from elsewhere."""
+        self._links += links
+
+    def apply(self, histories: sparse.csr_array) -> np.ndarray:
+        """Histories × items."""
+        solved = self._solve(histories.toarray().T).T
+        return dense_product(histories, self._links) - solved * self._variances
+
+    def weights(self, items: np.ndarray, target: int) -> np.ndarray:
+        """The weight of each of `items` on `target`."""
+        solved = self._solve(np.eye(len(self._variances), 1, -target, np.float32))[items, 0]
+        return _column(self._links, items, target) - solved * self._variances[target]
+
+    def _solve(self, columns: np.ndarray) -> np.ndarray:
+        """P · columns. They are solved as one long vector, each at the same length."""
+        from scipy.sparse.linalg import LinearOperator, cg
+
+        def gram_times(flat: np.ndarray) -> np.ndarray:
+            block = flat.reshape(columns.shape)
+            return (by_item @ (self._table @ block) + self._penalty * block).ravel()
+
+        by_item = self._table.T
+        lengths = np.maximum(np.linalg.norm(columns, axis=0), np.float32(1e-12))
+        gram = LinearOperator((columns.size, columns.size), gram_times, dtype=np.float32)
+        solved, unfinished = cg(gram, (columns / lengths).ravel(), rtol=1e-3)
+        if unfinished:
+            raise _unsolvable()
+        return solved.reshape(columns.shape) * lengths
+
+
+Solver = ByUser | ByItem | Iterative
+
+
 def solve(table: sparse.csr_array, penalty: float) -> ByUser | ByItem:
-    """Whichever form is exact and quick for this shape of users × items."""
+    """Whichever form is exact and quick for this shape of users × items, or else a head."""
     n_users, n_items = table.shape
     if n_users <= LARGEST_SIDE and n_items > min(LARGEST_SIDE, 2 * n_users):
         return ByUser(table, penalty)
-    return ByItem(table, penalty, LARGEST_SIDE)
+    if n_items <= LARGEST_SIDE:
+        return ByItem(table, penalty, n_items)
+    head = round(_HEAD_PER_CUBE_ROOT * table.nnz ** (1 / 3) / 100) * 100
+    return ByItem(table, penalty, min(head, LARGEST_SIDE))
 
 
 def _column(links: sparse.csr_array, items: np.ndarray, target: int) -> np.ndarray:
@@ -119,14 +187,28 @@ def _ridge_inverse(table: sparse.csr_array, penalty: float) -> np.ndarray:
     """(tableᵀ·table + penalty·I)⁻¹."""
     from scipy.linalg import blas, lapack
 
-    n_rows, side = table.shape
-    gram = np.zeros((side, side), np.float32, order="F")
-    for part in batches(np.full(n_rows, side), _CELLS_AT_ONCE):
-        report(0.6 * part.start / n_rows, "Learning what goes together")
-        gram = blas.ssyrk(1, table[part].toarray().T, beta=1, c=gram, overwrite_c=True)
+    side = table.shape[1]
+    is_sparse = np.diff(table.indptr) < _SPARSE_ROW_SHARE * side
+    short, long = table[is_sparse], table[~is_sparse]
+    gram = (short.T @ short).toarray(order="F")
+    for part in batches(np.full(long.shape[0], side)):
+        report(0.6 * part.start / long.shape[0], "Learning what goes together")
+        gram = blas.ssyrk(1, long[part].toarray().T, beta=1, c=gram, overwrite_c=True)
     gram[np.diag_indices(side)] += penalty
-    upper = lapack.spotri(lapack.spotrf(gram, overwrite_a=True)[0], overwrite_c=True)[0]
-    return np.ascontiguousarray(upper + np.triu(upper, 1).T)
+    factor, failed = lapack.spotrf(gram, overwrite_a=True)
+    if not failed:
+        upper, failed = lapack.spotri(factor, overwrite_c=True)
+    if failed:
+        raise _unsolvable()
+    inverse = upper.T  # in row order, with no copy
+    inverse += np.triu(upper, 1)
+    return inverse
+
+
+def _unsolvable() -> InputError:
+    return InputError(
+        "The weights cannot be computed for this data with so little regularization. Raise it."
+    )
 
 
 def _regress(
@@ -135,7 +217,7 @@ def _regress(
     """Each row of `targets` on the columns of `known`: its top weights, and what is left over."""
     variances = penalty + with_data(targets, targets.data**2).sum(axis=1)
     blocks = []
-    for part in batches(np.full(targets.shape[0], len(inverse)), _CELLS_AT_ONCE):
+    for part in batches(np.full(targets.shape[0], len(inverse))):
         report(0.6 + 0.4 * part.start / targets.shape[0], "Placing the less known items")
         shared = (targets[part] @ known).toarray()
         weights = shared @ inverse

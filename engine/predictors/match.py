@@ -1,7 +1,8 @@
 """The default predictor: what a person is likely to choose, and then to like."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from copy import copy
+from typing import Annotated, Literal
 
 import numpy as np
 from scipy import sparse
@@ -9,18 +10,26 @@ from scipy import sparse
 from engine._sparse import dense_product, repeat_rows, with_data
 from engine.data.dataset import Dataset
 from engine.data.person import Person
+from engine.errors import InputError
 from engine.methods import Parameter
 from engine.predictors import ease
-from engine.predictors.content import devotees
-from engine.predictors.model import PREDICTORS, stack
-from engine.predictors.ranking_model import RankingModel, cross_section, interest
-from engine.predictors.succession import stride, successions
+from engine.predictors.feature_rows import feature_rows
+from engine.predictors.group_choices import GroupChoices
+from engine.predictors.model import PREDICTORS, Contributions, Scores, by_id
+from engine.predictors.ranking_model import Link, RankingModel, interest
+from engine.predictors.transitions import stride, transition_weights
 
-POPULARITY = 0.5
-"""Everyone starts as if they had given this much of an average rating."""
+# These were searched for held-out nDCG on the film sample and MovieLens 100K.
+_ITEM_DAMPING, _USER_DAMPING = 0.2, 0.25
+"""Popular items and heavy users say less about any one pair of items, by these powers."""
+_COUNT_SMOOTHING = 5
+_TRANSITION_SHARE = 0.35
+"""How large the evidence from transitions is beside that from EASE, for typical users."""
+_PRIOR_RATINGS = 0.5
+"""Everyone starts as if they had given this many average ratings."""
 
-_ITEM_DAMPING, _USER_DAMPING = 0.1, 0.35
-_SUCCESSION_SHARE = 0.35
+_TYPICAL_USERS = {"direct": 64, "iterative": 4}
+"""How many users the size of each kind of evidence is measured on. Iterating costs more a head."""
 
 
 @PREDICTORS.register(
@@ -33,7 +42,13 @@ _SUCCESSION_SHARE = 0.35
     family="Ranking",
 )
 class Match(RankingModel):
-    """EASE on signed interest and item details, plus links between items rated in succession."""
+    """EASE on signed interest and item details, plus links between items rated in succession.
+
+    For someone who carries a group's past choices, it also learns from those, and from the choices
+    of the data's other groups. `solver="iterative"` is what `fit_for_few` asks for.
+    """
+
+    link = Link(scale=0.63, cubic=2.49, damping=0.35)
 
     def __init__(
         self,
@@ -42,51 +57,144 @@ class Match(RankingModel):
         regularization: Annotated[
             float, Parameter("Caution", "Higher leans on broad, popular patterns.", 10, 5000)
         ] = 350.0,
+        solver: Literal["direct", "iterative"] = "direct",
     ) -> None:
+        if solver not in _TYPICAL_USERS:
+            raise InputError(f"solver must be direct or iterative, not {solver!r}.")
         super().__init__(data)
-        cells, n_items = data.observed, len(data.items)
         interests = interest(data, data.matrix.data)
-        # Heavy users and famous items say less about any one pair of items.
-        self._rarity = ((data.item_counts + 5.0) ** -_ITEM_DAMPING).astype(np.float32)
-        weights = repeat_rows(
-            cells, ((data.user_counts + 5.0) ** -_USER_DAMPING).astype(np.float32)
-        )
-        weights *= self._rarity[cells.indices]
-        weights *= interests / np.sqrt(np.square(weights).mean() if cells.nnz else 1)
-        table = sparse.vstack([with_data(cells, weights), devotees(data)], format="csr")
-        self._ease = ease.solve(table, regularization)
+        self._rarity = _damping(data.item_counts, _ITEM_DAMPING)
+        table = sparse.vstack([self._user_rows(interests), feature_rows(data)], format="csr")
+        if solver == "direct":
+            self._ease: ease.Solver = ease.solve(table, regularization)
+        else:
+            self._ease = ease.Iterative(table, regularization)
 
-        likes = np.bincount(cells.indices, np.maximum(interests, 0), n_items) * self._rarity
-        typical = sparse.csr_array(likes[None] / max(cells.nnz, 1), dtype=np.float32)
-        self._prior = POPULARITY * np.maximum(self._ease.apply(typical)[0], 0)
+        likes = np.bincount(data.observed.indices, np.maximum(interests, 0), len(data.items))
+        average_rating = sparse.csr_array(likes[None] / max(len(interests), 1), dtype=np.float32)
+        self._prior = _PRIOR_RATINGS * np.maximum(self._apply(average_rating)[0], 0)
 
-        links = successions(data, interests)
+        links = transition_weights(data, interests)
         if links.nnz:
-            self._blend(with_data(links, links.data / repeat_rows(links, self._rarity)))
-        if isinstance(self._ease, ease.ByItem) and n_items > ease.LARGEST_SIDE:
+            self._add_transitions(links, _TYPICAL_USERS[solver])
+        self._choices = GroupChoices(data, self._own_scores, self._similar_scores)
+        self._write_notes(has_transitions=links.nnz > 0)
+
+    def _user_rows(self, interests: np.ndarray) -> sparse.csr_array:
+        """The users who have rated anything × items, holding damped interests of size about 1."""
+        cells = self.data.observed
+        values = repeat_rows(cells, _damping(self.data.user_counts, _USER_DAMPING))
+        values *= self._rarity[cells.indices]
+        values *= interests / np.sqrt(np.square(values).mean() if cells.nnz else 1)
+        # An empty row changes no weight, so one is kept where there are no others.
+        is_kept = self.data.user_counts >= min(cells.nnz, 1)
+        return with_data(cells, values)[is_kept]
+
+    def _add_transitions(self, links: sparse.csr_array, n_users: int) -> None:
+        """Add the links to EASE's weights, scaled to their share of typical users' evidence."""
+        weights = self.weights(_cross_section(self.data, n_users))
+        broad, close = map(np.linalg.norm, (self._apply(weights), dense_product(weights, links)))
+        if close:
+            scales = _TRANSITION_SHARE * broad / close / repeat_rows(links, self._rarity)
+            self._ease.add(with_data(links, links.data * scales))
+
+    def _write_notes(self, has_transitions: bool) -> None:
+        data = self.data
+        if isinstance(self._ease, ease.ByItem) and len(self._ease.head) < len(data.items):
             self.notes.append(
-                f"The {ease.LARGEST_SIDE:,} most rated {data.noun}s are modelled in full. Each of "
-                f"the rest is scored through its {ease.TAIL_LINKS} closest links to them."
+                f"The {len(self._ease.head):,} most rated {data.noun}s are modelled in full. Each "
+                f"of the rest is scored through its {ease.TAIL_LINKS} closest links to them."
             )
-        if links.nnz and stride(data) > 1:
+        if has_transitions and stride(data) > 1:
             self.notes.append(
                 f"Which {data.noun}s are rated one after another is read from one user in "
                 f"{stride(data)}."
             )
+        if self._choices.follows_choices:
+            self.notes.append(
+                "In this data, what groups chose before foretells their next choice better than "
+                "the members' own histories do. So a group's scores mostly follow past choices, "
+                "and say little about how its members differ."
+            )
 
-    def evidence(self, people: Sequence[Person], ratings: sparse.csr_array) -> np.ndarray:
-        return self._ease.apply(self._inputs(ratings)) + self._prior
+    def evidence(self, people: Sequence[Person], weights: sparse.csr_array) -> np.ndarray:
+        evidence = self._apply(weights)
+        evidence += self._prior
+        return evidence
 
-    def evidence_from(self, person: Person, item: int) -> np.ndarray:
-        inputs = self._inputs(stack([person], len(self.data.items)))
-        return inputs.data * self._ease.weights(person.items, item)
+    def _apply(self, weights: sparse.csr_array) -> np.ndarray:
+        """What these people × items weights add up to for each item."""
+        inputs = copy(weights)  # far quicker than making a new matrix
+        inputs.data = weights.data * self._rarity[weights.indices]
+        return self._ease.apply(inputs)
 
-    def _inputs(self, ratings: sparse.csr_array) -> sparse.csr_array:
-        return with_data(ratings, interest(self.data, ratings.data) * self._rarity[ratings.indices])
+    def _evidence_terms(self, person: Person, position: int) -> np.ndarray:
+        return self.weights([person]).data * self._item_weights(person.item_positions, position)
 
-    def _blend(self, links: sparse.csr_array) -> None:
-        """Add the links to EASE's weights, scaled to their share of typical users' evidence."""
-        inputs = self._inputs(stack(cross_section(self.data), len(self.data.items)))
-        broad, close = map(np.linalg.norm, (self._ease.apply(inputs), dense_product(inputs, links)))
-        if close:
-            self._ease.add(links * (_SUCCESSION_SHARE * broad / close))
+    def _item_weights(self, sources: np.ndarray, target: int) -> np.ndarray:
+        return self._rarity[sources] * self._ease.weights(sources, target)
+
+    def score(self, people: Sequence[Person]) -> Scores:
+        values, fallback = super().score(people)
+        rows = [row for row, person in enumerate(people) if person.choice_positions is not None]
+        if not rows:
+            return Scores(values, fallback)
+        blended, _ = self._choices.blend([people[row] for row in rows], values[rows])
+        for row, scores in zip(rows, blended, strict=True):
+            person = people[row]
+            # A rating says what the person thinks of an item. A bare pick or a play does not say
+            # that their group would choose it, so it counts only as far as their own taste does.
+            if self.data.kind == "ratings":
+                scores[person.item_positions] = values[row, person.item_positions]
+            values[row] = scores
+            if person.choice_positions:
+                fallback[row] &= self._unrated & ~self._choices.is_chosen
+        return Scores(values, fallback)
+
+    def _own_scores(self, people: Sequence[Person]) -> np.ndarray:
+        return super().score(people).values
+
+    def _similar_scores(self, chosen: sparse.csr_array) -> np.ndarray:
+        return self._shares(self._apply(chosen), chosen.tocoo().coords)
+
+    def _contributions(self, person: Person, position: int) -> Contributions | None:
+        is_rated = self.data.kind == "ratings" and position in person.item_positions
+        if person.choice_positions is None or is_rated:
+            return super()._contributions(person, position)
+        data, weights = self.data, self._choices.weights(person)
+        scores, top = self._choices.blend([person], self._own_scores([person]))
+        score, unit = float(scores[0, position]), 1 / float(top[0, 0])
+        from_ratings = weights.own_taste * self._rating_terms(person, position)
+        ratings = by_id(data, person.item_positions, unit * from_ratings)
+        if position in person.choice_positions:
+            return Contributions(score, ratings)
+        chosen = np.array(person.choice_positions, dtype=np.int32)
+        from_choices, from_others = self._choices.terms(person, position)
+        from_choices += weights.similar * self._similar_terms(chosen, position)
+        return Contributions(
+            score,
+            ratings,
+            choices=by_id(data, chosen, unit * from_choices),
+            other_groups=by_id(data, from_others.indices, unit * from_others.data),
+        )
+
+    def _similar_terms(self, chosen: np.ndarray, position: int) -> np.ndarray:
+        """What each of a group's choices adds to `_similar_scores` for one item."""
+        cells = np.ones(len(chosen), np.float32), chosen, [0, len(chosen)]
+        evidence = self._apply(sparse.csr_array(cells, shape=(1, len(self.data.items))))
+        rate = self._score_per_evidence(evidence, chosen, position)
+        return rate * self._item_weights(chosen, position)
+
+
+def _damping(counts: np.ndarray, power: float) -> np.ndarray:
+    """Counts to a negative power, over that of the typical rating's, so in no data set's unit."""
+    logarithms = np.log(counts + _COUNT_SMOOTHING)
+    typical = np.average(logarithms, weights=counts if counts.any() else None)
+    return np.exp(power * (typical - logarithms)).astype(np.float32)
+
+
+def _cross_section(data: Dataset, count: int) -> list[Person]:
+    """A few users with ratings, evenly spaced from the one with the fewest to the most."""
+    by_count = np.argsort(data.user_counts, kind="stable")[np.sum(data.user_counts == 0) :]
+    places = (np.arange(count) + 0.5) * len(by_count) / count
+    return data.people(data.users[by_count[np.unique(places.astype(int))]])

@@ -225,8 +225,6 @@ class Model(ABC):
         >>> data.labels_of([max(parts, key=parts.get)])
         {'1200': 'Aliens (1986)'}
         """
-        if isinstance(item, int | np.integer):  # until the last caller gives an id
-            return self._rating_terms(person, item)  # type: ignore[arg-type,return-value]
         if not isinstance(item, str):
             raise InputError(f"Give the {self.data.noun}'s id as text, not {item!r}.")
         (member,) = self.data.people([person])
@@ -340,7 +338,8 @@ def with_choices(data: Dataset, group: Group, items: Iterable[str | int]) -> lis
     data : Dataset
     group : iterable of user ids or Person
     items : iterable of item ids
-        They are added to any choices that the members already carry.
+        They are added to any choices that the members already carry. Even with none, the members
+        are then scored as a group, for which the choices of the data's groups count.
 
     Returns
     -------
@@ -360,7 +359,7 @@ def with_choices(data: Dataset, group: Group, items: Iterable[str | int]) -> lis
     [(0, 1), (0, 1)]
     """
     people, positions = data.people(group), data.positions(as_list(items))
-    if not len(positions):
+    if not len(positions) and not data.choices:
         return people
     return [person.with_choice_positions(positions) for person in people]
 

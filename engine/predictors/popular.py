@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
 
 from engine.data.person import Person
-from engine.predictors.model import PREDICTORS
-from engine.predictors.ranking_model import RankingModel
+from engine.predictors.model import PREDICTORS, Model, Scores, stack
 
 
 @PREDICTORS.register(
@@ -19,11 +17,18 @@ from engine.predictors.ranking_model import RankingModel
     family="Baselines",
     traits=["impersonal"],
 )
-class Popular(RankingModel):
-    """Scores an item by how many users rated it."""
+class Popular(Model):
+    """Scores an item by how many users rated it, as a share of the person's top unrated item.
 
-    def evidence(self, people: Sequence[Person], ratings: sparse.csr_array) -> np.ndarray:
-        return np.tile(np.sqrt(self.data.item_counts), (len(people), 1))
+    An item that the person rated goes by their rating.
+    """
 
-    def evidence_from(self, person: Person, item: int) -> np.ndarray:
-        return np.zeros(len(person.ratings))
+    predicts_ratings = False
+
+    def score(self, people: Sequence[Person]) -> Scores:
+        rated = stack(people, len(self.data.items)).tocoo()
+        values = np.tile(self.data.item_counts.astype(np.float32), (len(people), 1))
+        values[rated.coords] = 0
+        values /= np.maximum(values.max(axis=1, keepdims=True), 1)
+        values[rated.coords] = self.as_scores(rated.data)
+        return Scores(values, np.zeros(values.shape, dtype=bool))

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from engine._sparse import look_up
 from engine.data.dataset import Dataset, Group
 from engine.data.person import Person
 from engine.errors import InputError, expect
@@ -39,6 +40,9 @@ class ScoreTable(Model):
     Attributes
     ----------
     name : str
+    split : str
+        The value of the column `split`, by which scores name the exported split that they were
+        trained on. It is empty if there is no such column.
     given : scipy.sparse.csr_array
         Users × items: the scores that were kept, as they were given.
 
@@ -62,22 +66,24 @@ class ScoreTable(Model):
         super().__init__(data)
         self.name = name
         self.given = self._matched(*_cells(data, scores))
+        self.split = "" if "split" in data.items else _split_of(scores)
         lowest, highest = float(self.given.data.min()), float(self.given.data.max())
         low, high = data.scale
         on_unit_scale = lowest >= 0 and highest <= 1
         on_rating_scale = data.kind == "ratings" and low <= lowest and highest <= high
         self.predicts_ratings = on_rating_scale and not on_unit_scale
-        self._values = self.given.data
+        self._table = self.given
         if self.predicts_ratings:
             self.notes.append(f"The scores lie within {data.scale}, and are read as ratings.")
         elif not on_unit_scale:
-            self._values = unit_range(self._values)
+            self._table = self.given.copy()
+            self._table.data = 1 - (highest - self.given.data) / (highest - lowest or 1)
             self.notes.append(
-                f"The scores run from {lowest:.4g} to {highest:.4g}, shown here as 0% to 100%."
+                f"The scores run from {lowest:.4g} to {highest:.4g}, and are moved onto 0 to 1."
             )
         self._lowest = low if self.predicts_ratings else 0.0
         self._listed = np.diff(self.given.indptr) > 0
-        gains = np.bincount(self.given.indices, self._values - self._lowest, len(data.items))
+        gains = np.bincount(self.given.indices, self._table.data - self._lowest, len(data.items))
         self._item_means = self._lowest + gains / self._listed.sum()
 
     def _matched(
@@ -106,11 +112,20 @@ class ScoreTable(Model):
                 values[place] = self._item_means
                 continue
             own = slice(*self.given.indptr[person.row : person.row + 2])
-            values[place, self.given.indices[own]] = self._values[own]
+            values[place, self.given.indices[own]] = self._table.data[own]
             fallback[place, self.given.indices[own]] = False
         rated = stack(people, len(self.data.items)).tocoo()
         values[rated.coords], fallback[rated.coords] = self.as_scores(rated.data), False
         return Scores(values, fallback)
+
+    def _score_cells(self, people: Sequence[Person], rows: np.ndarray, items: np.ndarray) -> Scores:
+        users = np.array([person.row for person in people])
+        values = np.where(self._listed[users[rows]], self._lowest, self._item_means[items])
+        given, is_given = look_up(self._table[users], rows, items)
+        ratings, is_rated = look_up(stack(people, len(self.data.items)), rows, items)
+        values[is_given] = given[is_given]
+        values[is_rated] = self.as_scores(ratings[is_rated])
+        return Scores(values, ~is_given & ~is_rated)
 
     def little_known(self, group: Group) -> np.ndarray:
         """For each member, whether the table has no score for them."""
@@ -121,11 +136,6 @@ class ScoreTable(Model):
         return f"<ScoreTable {self.name}: {self.given.nnz:,} scores for {self.data.name}>"
 
 
-def unit_range(values: np.ndarray) -> np.ndarray:
-    """The lowest value as 0 and the highest as 1. Values that are all the same become 1."""
-    return 1 - (values.max() - values) / (np.ptp(values) or 1)
-
-
 def _cells(data: Dataset, scores: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each score's user position, item position and value. An unknown id has position -1."""
     if not isinstance(scores, pd.DataFrame):
@@ -133,6 +143,7 @@ def _cells(data: Dataset, scores: pd.DataFrame) -> tuple[np.ndarray, np.ndarray,
             "Scores must be a DataFrame: either the columns user, item and score, or users × "
             f"items labelled by id. This is a {type(scores).__name__}."
         )
+    scores = scores.drop(columns=[] if "split" in data.items else "split", errors="ignore")
     is_long = set(_COLUMNS) <= set(scores.columns)
     try:
         values = (scores["score"] if is_long else scores).to_numpy(float, na_value=np.nan)
@@ -152,6 +163,13 @@ def _cells(data: Dataset, scores: pd.DataFrame) -> tuple[np.ndarray, np.ndarray,
         rows = _positions(data.users, scores.index)[down]
         columns = _positions(data.items, scores.columns)[across]
     return rows, columns, values[present]
+
+
+def _split_of(scores: pd.DataFrame) -> str:
+    splits = scores["split"].dropna().unique() if "split" in scores else []
+    if len(splits) > 1:
+        raise InputError(f"These scores are of {len(splits)} different splits. Give one at a time.")
+    return str(splits[0]) if len(splits) else ""
 
 
 def _positions(known: pd.Index, ids: pd.Series | pd.Index) -> np.ndarray:

@@ -1,6 +1,5 @@
 import numpy as np
 import pandas as pd
-import pytest
 
 import engine
 from engine.data.dataset import Dataset
@@ -16,7 +15,7 @@ def test_a_users_ratings_as_a_guest_give_nearly_their_list(films, films_match):
     for user in films.users[:8]:
         person = films.person(user)
         guest = films.guest(
-            "Guest", dict(zip(films.items[person.items], person.ratings, strict=True))
+            "Guest", dict(zip(films.items[person.item_positions], person.ratings, strict=True))
         )
         own, theirs = (set(engine.recommend(films_match, [p]).items) for p in (person, guest))
         assert len(own & theirs) >= 8
@@ -33,15 +32,15 @@ def test_guests_who_answer_the_same_questions_oppositely_are_not_alike(films):
 
 def test_an_edit_changes_adds_and_removes(films):
     person = films.person("1")
-    changed, removed = films.items[person.items[:2]]
-    added = films.items[np.setdiff1d(np.arange(20), person.items)[0]]
+    changed, removed = films.items[person.item_positions[:2]]
+    added = films.items[np.setdiff1d(np.arange(20), person.item_positions)[0]]
     after = edited(films, person, {changed: 1.0, removed: None, added: 2.5})
-    expected = dict(zip(films.items[person.items], person.ratings, strict=True))
+    expected = dict(zip(films.items[person.item_positions], person.ratings, strict=True))
     expected |= {changed: 1.0, added: 2.5}
     del expected[removed]
-    assert dict(zip(films.items[after.items], after.ratings, strict=True)) == expected
-    assert (np.diff(after.items) > 0).all()
-    assert (after.row, len(after.times)) == (person.row, len(after.items))
+    assert dict(zip(films.items[after.item_positions], after.ratings, strict=True)) == expected
+    assert (np.diff(after.item_positions) > 0).all()
+    assert (after.row, len(after.times)) == (person.row, len(after.item_positions))
     assert films.person("1") == person != after
 
 
@@ -53,16 +52,3 @@ def test_an_edited_rating_gets_a_play_count_to_match():
 def test_answers_outlive_a_change_of_data():
     data = build([("a", "x", 1), ("a", "y", 5)])
     assert known_ratings(data, {"x": 9, "y": None, "gone": 3}) == {"x": 5}
-
-
-def test_telling_items_are_known_divisive_and_not_repeats():
-    rows = [(u, item, 1 + 4 * (u % 2)) for u in range(40) for item in ("saga 1", "saga 2")]
-    rows += [(u, "other split", 2 + 3 * (u // 2 % 2)) for u in range(40)]
-    rows += [(u, "loved by all", 5) for u in range(40)]
-    rows += [(0, "obscure", 1), (2, "obscure", 5)]
-    assert telling_items(build(rows))[:2] == ["saga 1", "other split"]
-
-
-@pytest.mark.parametrize("kind", ["ratings", "picks"])
-def test_one_user_and_one_item_is_enough(kind):
-    assert telling_items(build([("a", "x", 1)], kind=kind)) == ["x"]

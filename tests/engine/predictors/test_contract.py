@@ -9,7 +9,7 @@ import pytest
 
 from engine import InputError
 from engine.data import Dataset
-from engine.predictors import PREDICTORS, fit
+from engine.predictors import PREDICTORS, fit, with_choices
 
 
 @pytest.fixture(scope="module", params=list(PREDICTORS))
@@ -78,22 +78,31 @@ def test_the_order_of_rows_and_pickling_change_nothing(key, model, two_camps):
     pd.testing.assert_frame_equal(again.predict(["1", "2"]), model.predict(["1", "2"]))
 
 
-def test_a_users_ratings_entered_as_a_guest_give_their_scores(model, two_camps):
-    user = two_camps.person("8")
-    guest = two_camps.guest(
-        "Twin", dict(zip(two_camps.items[user.items], user.ratings, strict=True))
-    )
+def test_a_users_history_brought_by_a_guest_gives_their_scores(key, two_camps, monkeypatch):
+    monkeypatch.setattr("engine.guests.elicitation.ASKABLE", 2)  # so that these are no answers
+    model, user = fit(two_camps, key), two_camps.person("8")
+    items = two_camps.items[user.item_positions]
+    guest = two_camps.guest("Twin", dict(zip(items, user.ratings, strict=True)))
     user = replace(user, times=None)  # which a guest has not
-    own, twin = np.delete(model.score([user, guest]).values, user.items, axis=1)
+    own, twin = model.predict([user, guest]).drop(columns=items).to_numpy()
     np.testing.assert_allclose(twin, own, atol=0.02)
 
 
-def test_contributions_align_with_the_history(key, model):
-    person = model.data.person("4")
-    for item in person.items[0], np.setdiff1d(np.arange(30), person.items)[0]:
-        parts = model.contributions(person, int(item))
+def test_contributions_name_the_rated_items_and_the_score(key, model):
+    rated = list(model.data.items[model.data.person("4").item_positions])
+    scores = model.predict(["4"]).iloc[0]
+    for item in rated[0], scores.drop(rated).idxmax():
+        parts = model.contributions("4", item)
         assert (parts is None) == ("impersonal" in PREDICTORS[key].traits)
-        assert parts is None or (parts.shape == person.items.shape and np.isfinite(parts).all())
+        if parts is not None:
+            assert list(parts.ratings) == rated
+            assert parts.score == pytest.approx(scores[item])
+
+
+def test_contributions_refuse_a_position_and_an_unknown_id(model):
+    for item, problem in (3, "as text"), (np.int32(3), "as text"), ("nothing", "no item"):
+        with pytest.raises(InputError, match=problem):
+            model.contributions("4", item)
 
 
 def test_someone_with_no_ratings_is_scored_by_a_marked_fallback(key, model):
@@ -116,6 +125,12 @@ def test_someone_with_no_ratings_is_scored_by_a_marked_fallback(key, model):
         pytest.param(lambda d: Dataset.build(d.ratings, kind="plays"), id="plays"),
         pytest.param(lambda d: Dataset.build(d.ratings.assign(rating=1), kind="picks"), id="picks"),
         pytest.param(lambda d: d.subset((d.rows > 3) & (d.observed.indices > 2)), id="emptied"),
+        pytest.param(
+            lambda d: Dataset.build(
+                d.ratings, groups={"g": [0, "new"]}, choices={"g": ["unrated"]}
+            ),
+            id="a member and a choice with no ratings",
+        ),
         pytest.param(lambda d: d.subset(d.rows < 0), id="no ratings left"),
         pytest.param(
             lambda d: replace(d, times=np.full(d.observed.nnz, "NaT", "datetime64[ms]")), id="NaT"
@@ -127,10 +142,11 @@ def test_it_copes_with_awkward_data(key, random_data, make):
     model = fit(data, key)
     guests = [data.guest("Critic", {data.items[0]: data.scale.low}), data.guest("New", {})]
     people = [*everyone(model), *guests]
-    assert_usable(model, people)
-    for person in people[0], *guests:
-        parts = model.contributions(person, len(data.items) - 1)
-        assert parts is None or np.isfinite(parts).all()
+    choosers = with_choices(data, people, data.items[:1])
+    assert_usable(model, people + choosers)
+    for person in people[0], choosers[0], *guests:
+        parts = model.contributions(person, data.items[-1])
+        assert parts is None or np.isfinite(parts.baseline)
 
 
 def test_unknown_and_out_of_range_parameters_are_refused(key, two_camps):

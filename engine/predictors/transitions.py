@@ -7,10 +7,15 @@ from engine._sparse import repeat_rows, with_data
 from engine.data.dataset import Dataset
 
 MOST_RATINGS = 2_000_000
+"""At most about this many ratings are read, which bounds the time and memory."""
+
+# These were searched for held-out nDCG on the film sample and MovieLens 100K.
 _REACH = 3
+"""Ratings up to this many places apart count as a transition."""
 _LONGEST_TIE = 12
-_REPEATS, _SOURCE_FAME, _TARGET_FAME = 1.5, 1.7, 0.6
-"""Exponents: of how often a pair came up, and of how often each of its items was rated."""
+"""More ratings than this with one time were imported, and are in no order."""
+_REPEATS_POWER, _SOURCE_POPULARITY_POWER, _TARGET_POPULARITY_POWER = 1.5, 1.7, 0.6
+_POPULARITY_SMOOTHING = 10
 
 
 def stride(data: Dataset) -> int:
@@ -18,7 +23,7 @@ def stride(data: Dataset) -> int:
     return data.observed.nnz // MOST_RATINGS + 1
 
 
-def successions(data: Dataset, interests: np.ndarray) -> sparse.csr_array:
+def transition_weights(data: Dataset, interests: np.ndarray) -> sparse.csr_array:
     """Items × items: how often the second was liked within three ratings of the first.
 
     Repeats count for more than their number, well-known items for less, and the weaker half of
@@ -38,9 +43,10 @@ def successions(data: Dataset, interests: np.ndarray) -> sparse.csr_array:
             strengths.append(liking[second] * (1 - (gap - 1) / _REACH))
     pairs = np.concatenate(sources), np.concatenate(targets)
     counts = sparse.csr_array((np.concatenate(strengths), pairs), shape=(n_items, n_items))
-    raters = np.bincount(items, minlength=n_items).astype(np.float32) + 10
-    chance = repeat_rows(counts, raters**_SOURCE_FAME) * (raters**_TARGET_FAME)[counts.indices]
-    links = with_data(counts, counts.data**_REPEATS / chance)
+    raters = np.bincount(items, minlength=n_items).astype(np.float32) + _POPULARITY_SMOOTHING
+    by_chance = repeat_rows(counts, raters**_SOURCE_POPULARITY_POWER)
+    by_chance *= (raters**_TARGET_POPULARITY_POWER)[counts.indices]
+    links = with_data(counts, counts.data**_REPEATS_POWER / by_chance)
     if links.nnz:
         links.data[links.data < np.median(links.data)] = 0
         links.eliminate_zeros()
@@ -51,9 +57,7 @@ def _in_order(data: Dataset) -> np.ndarray:
     """Cells by user and time, less the long runs that share one time, as imports leave them."""
     if data.times is None:
         return np.zeros(0, dtype=int)
-    read = np.flatnonzero(
-        repeat_rows(data.observed, np.arange(len(data.users)) % stride(data) == 0)
-    )
+    read = np.flatnonzero(data.rows % stride(data) == 0)
     # Shuffled first, since equal times say nothing about order.
     cells = np.random.default_rng(0).permutation(read[~np.isnat(data.times[read])])
     cells = cells[np.lexsort((data.times[cells].view(np.int64), data.rows[cells]))]
