@@ -1,4 +1,4 @@
-"""The strategies' speed: beside grouprec, on 85,000 candidates, and all at once on the page."""
+"""The strategies' speed: beside grouprec, on 85,000 candidates, and on the Compare page."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,7 +8,7 @@ import numpy as np
 
 import engine
 from benchmarks.harness import Row, timed
-from benchmarks.repaint import dashboard, press, watched
+from benchmarks.repaint import CHARTS, bare_page, dashboard, press, watched
 from engine.data.generate import generate_ratings
 from engine.groups import STRATEGIES, Ballot, aggregate, ballot, decide
 from engine.predictors import Model
@@ -17,6 +17,19 @@ from tests.support.grouprec_parity import PAIRS
 
 K = 10
 _PRESSES = 7
+_SLIDE, _PUSH = "ArrowRight", "Enter"
+_CONTROLS = [
+    ("members", "List length", _SLIDE),
+    ("members", "Cohesiveness", _SLIDE),
+    ("members", "Another group", _PUSH),
+    ("members", "Use ", _PUSH),
+    ("trade-off", "List length", _SLIDE),
+    ("trade-off", "Another group", _PUSH),
+    ("rounds", "Rounds", _SLIDE),
+    ("rounds", "Another group", _PUSH),
+    ("measures", "List length", _SLIDE),
+]
+"""A tab of the Compare page, a control on it, and the key that works it."""
 
 
 def _ballot(model: Model, size: int) -> Ballot:
@@ -48,7 +61,7 @@ def at_scale(films: Model) -> Iterator[Row]:
             for choice in choices
         )
         slowest = max(many, key=many.__getitem__)
-        counts = [len(choice.candidates) for choice in choices]
+        counts = [len(choice.candidate_positions) for choice in choices]
         yield Row(
             f"Every strategy, {size} members",
             f"generated, {counts[0]:,} candidates",
@@ -60,12 +73,43 @@ def at_scale(films: Model) -> Iterator[Row]:
         )
 
 
-def on_the_page() -> Iterator[Row]:
+def beside_a_bare_page() -> Iterator[Row]:
+    """Compare's controls. The two pages take turns, so that a busy spell slows both."""
+    bare_controls = {_SLIDE: "List length", _PUSH: "Again"}
+    with chromium() as browser, bare_page() as bare, dashboard() as server:
+        for tab, label, key in _CONTROLS:
+            page = watched(browser, f"{server.url}/compare?compare_tab={tab}&seed=1")
+            charts = page.locator(CHARTS).count()
+            beside = watched(browser, f"{bare.url}/?charts={charts}")
+            turns = [
+                (press(page, label, key), press(beside, bare_controls[key], key))
+                for _ in range(_PRESSES)
+            ]
+            ours, theirs = map(median, zip(*turns, strict=True))
+            work = f"Compare, {tab}: {label.strip().lower()}"
+            yield Row(work, "films", ours, f"bare page, charts: {charts}", theirs, 1 / 1.4)
+            page.close()
+            beside.close()
+
+
+def votes() -> Iterator[Row]:
+    """The largest vote that the page takes, told in full, beside one of four people."""
+    rng = np.random.default_rng(0)
+    large, small = (rng.integers(1, 6, shape) for shape in ((200, 50), (4, 5)))
+    ours, usual = (timed(partial(_tell, sheet)) for sheet in (large, small))
+    yield Row("A vote of 200 on 50 options", "generated", ours, "4 on 5 options", usual)
+
+
+def _tell(sheet: np.ndarray) -> str:
+    return str(engine.vote(sheet))
+
+
+def all_at_once() -> Iterator[Row]:
     """From a control to the repaint, on all 9,724 films. Every press computes new lists."""
     with chromium() as browser, dashboard() as server:
         paths = "/compare?compare_all=1&size=20&rated=1", "/compare"
         pages = [watched(browser, server.url + path) for path in paths]
-        for label, key in ("List length", "ArrowRight"), ("Reshuffle", "Enter"):
+        for label, key in ("List length", "ArrowRight"), ("Another group", "Enter"):
             turns = [[press(page, label, key) for page in pages] for _ in range(_PRESSES)]
             ours, usual = map(median, zip(*turns, strict=True))
             work = f"Compare, every strategy and 20 members: {label.lower()}"
@@ -78,4 +122,6 @@ def run() -> Iterator[Row]:
     for size in 5, 20:
         yield from beside_grouprec(_ballot(films, size).scores)
     yield from at_scale(films)
-    yield from on_the_page()
+    yield from votes()
+    yield from beside_a_bare_page()
+    yield from all_at_once()
