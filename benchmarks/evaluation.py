@@ -12,11 +12,11 @@ import pandas as pd
 import engine
 from benchmarks.harness import Row, data_sets, timed
 from benchmarks.repaint import dashboard, watched
-from benchmarks.session import session
 from engine.data import Dataset
 from engine.evaluation import holdout
 from engine.evaluation.ranking import ranking
 from tests.support.browser import chromium
+from tests.support.protocol import session
 
 STRATEGIES = {"average": "AVG", "least-misery": "LMS", "borda": "BDC", "gfar": "GFAR"}
 GROUPS = 100

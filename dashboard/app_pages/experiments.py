@@ -2,16 +2,20 @@
 
 import streamlit as st
 
-from dashboard.views.experiments import controls, parts, running
-from dashboard.views.experiments.views import VIEWS
-from engine.evaluation.studies import STUDIES
+from dashboard.markup import use_styles
+from dashboard.views.experiments import controls, papers, parts, views
 
-st.html(parts.STYLE)
-st.title("Does it hold when put to the test?")
-preset = controls.study_picker()
-about = STUDIES[preset]
-source = f"{about.source}. " if about.source else ""
-st.caption(source + about.summary)
+VIEWS = {
+    "brief": views.brief,
+    "calibration": views.calibration,
+    "choices": views.real_choices,
+    "custom": views.custom,
+    "figure-1": papers.similarity,
+    "figures-2-4": papers.group_figures,
+    "sparsity": papers.thinning,
+    "table-4": papers.communities,
+}
 
-if outcome := running.outcome(controls.request(preset)):
-    parts.ending(outcome, preset, VIEWS[preset](outcome))
+use_styles(parts.STYLE)
+st.title("Does it work for hundreds of groups?")
+VIEWS[controls.study_picker(list(VIEWS))]()

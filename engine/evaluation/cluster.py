@@ -3,16 +3,20 @@
 This talks to Dask itself: joblib's Dask backend waits for ever once Dask gives up on a task.
 """
 
+import hashlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
+import engine
 from engine.errors import InputError
 
 CONNECT_SECONDS = 10.0
+_CHECK_SECONDS = 1.0
 
 
 class Cluster:
@@ -31,15 +35,44 @@ class Cluster:
             for task in tasks:
                 sent.append(self._client.submit(task, pure=False))
                 if len(sent) > 2 * self.threads:
-                    yield sent.popleft().result()
+                    yield self._result(sent.popleft())
             while sent:
-                yield sent.popleft().result()
+                yield self._result(sent.popleft())
         except KilledWorker as error:
             raise InputError(
                 "A part of the experiment ended every worker that tried it. They may lack memory."
             ) from error
         except CancelledError as error:
             raise InputError("The connection to the Dask scheduler was lost.") from error
+
+    def _result(self, future: Any) -> Any:
+        """Dask keeps a task waiting for ever for a worker, so this gives up once none is left."""
+        from distributed import wait
+
+        while not future.done():
+            try:
+                wait(future, timeout=_CHECK_SECONDS)
+            except TimeoutError:
+                _await_worker(self._client, "The Dask cluster has lost its last worker.")
+        return future.result()
+
+
+def _await_worker(client: Any, refusal: str) -> None:
+    """A worker that is starting, or being restarted, has a little while to arrive."""
+    try:
+        client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+    except TimeoutError:
+        raise InputError(refusal) from None
+    except OSError as error:
+        raise InputError("The connection to the Dask scheduler was lost.") from error
+
+
+def _engine_version() -> str:
+    """A digest of this process's engine, which a worker is sent by name and runs on its own."""
+    digest = hashlib.sha256()
+    for file in sorted(Path(engine.__file__).parent.rglob("*.py"), key=Path.as_posix):
+        digest.update(file.read_text("utf-8").encode())
+    return digest.hexdigest()
 
 
 @contextmanager
@@ -55,11 +88,10 @@ def connected(scheduler: str) -> Iterator[Cluster]:
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {scheduler!r}.") from error
     with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "2GB"}):
-        try:
-            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
-        except TimeoutError:
-            raise InputError(f"The Dask scheduler at {scheduler} has no workers.") from None
+        _await_worker(client, f"The Dask scheduler at {scheduler} has no workers.")
         found = client.run(find_spec, "engine", on_error="ignore").values()
         if not all([client.run_on_scheduler(find_spec, "engine"), *found]):
             raise InputError("Install Tastemates on the Dask scheduler and on every worker.")
+        if set(client.run(_engine_version, on_error="return").values()) != {_engine_version()}:
+            raise InputError("A Dask worker has another version of Tastemates. Install this one.")
         yield Cluster(client)

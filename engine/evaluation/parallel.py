@@ -70,9 +70,29 @@ def step(done: int, count: float, doing: str = "") -> Iterator[None]:
 
 @contextmanager
 def running_on(jobs: int | None = None, scheduler: str | None = None) -> Iterator[None]:
-    """Run the enclosed experiments on `jobs` local cores (-1 for all), or on a Dask scheduler.
+    """Spread the experiments in a `with` block over local cores, or over a Dask cluster.
 
-    With neither, any `running_on` or `joblib.parallel_config` around this stays in force.
+    With neither option, any `running_on` or `joblib.parallel_config` around this stays in force.
+    Results equal a serial run's to the last bit.
+
+    Parameters
+    ----------
+    jobs : int, optional
+        Local processes; -1 for all cores.
+    scheduler : str, optional
+        The address of a Dask scheduler. It and its workers need this version of Tastemates.
+
+    Raises
+    ------
+    InputError
+        If the scheduler does not answer, or has no workers or loses them all.
+
+    Examples
+    --------
+    >>> import engine
+    >>> with running_on(jobs=1):
+    ...     len(engine.evaluate(engine.load("classroom"), size=2, groups=3))
+    3
     """
     with ExitStack() as stack:
         if scheduler is not None:

@@ -1,15 +1,16 @@
 """How many of the items that people went on to like a list holds, and how near its top."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from engine._sparse import batches
 from engine.data.dataset import Dataset
 from engine.evaluation.splits import HeldOut
-from engine.predictors.model import Model
-
-_CELLS_AT_ONCE = 4_000_000
+from engine.groups import top
+from engine.predictors.model import Model, Scores
 
 
 class Ranking(NamedTuple):
@@ -30,7 +31,8 @@ def ranking(hits: np.ndarray, likes: np.ndarray, k: int | np.ndarray) -> Ranking
     >>> ranking(np.array([[False, True]]), np.array([1]), k=2).ndcg.round(3)
     array([0.631])
     """
-    discounts = 1 / np.log2(np.arange(np.max(k)) + 2)
+    longest = min(np.max(k), max(np.max(likes, initial=0), hits.shape[-1]))
+    discounts = 1 / np.log2(np.arange(longest) + 2)
     ideal = np.r_[np.nan, discounts.cumsum()][np.minimum(likes, k)]
     found = np.where(likes > 0, hits.sum(axis=-1), np.nan)
     gain = hits @ discounts[: hits.shape[-1]]
@@ -38,27 +40,51 @@ def ranking(hits: np.ndarray, likes: np.ndarray, k: int | np.ndarray) -> Ranking
 
 
 def personal_ranking(
-    model: Model,
-    test: HeldOut,
-    k: int = 10,
-    users: np.ndarray | None = None,
-    seen: Dataset | None = None,
+    model: Model, test: HeldOut, k: int = 10, user_positions: np.ndarray | None = None
 ) -> pd.DataFrame:
-    """nDCG, recall and hit rate of each user's own top k, among all that they have not rated.
+    """Judge each user's own top k, among all the items that they have not rated.
 
-    `users` are positions, by default everyone with a hidden like. The rows are labelled by id.
-    For a model of thinned data, `seen` is the data before thinning, none of which is offered.
+    Parameters
+    ----------
+    model : Model
+        Fitted on the split's training side.
+    test : HeldOut
+    k : int
+    user_positions : numpy.ndarray, optional
+        Positions in `Dataset.users`. By default everyone with a hidden like.
+
+    Returns
+    -------
+    pandas.DataFrame
+        By user id: ndcg, recall, hit_rate and hits.
+
+    Examples
+    --------
+    >>> import engine
+    >>> train, test = engine.evaluation.holdout(engine.load("classroom"))
+    >>> float(personal_ranking(engine.fit(train), test, k=15)["recall"].min())
+    1.0
     """
-    data, liked = model.data, test.liked
-    likes = np.diff(liked.indptr)
-    users = np.flatnonzero(likes) if users is None else users
-    length = min(k, len(data.items))
-    hits = np.zeros((len(users), length), dtype=bool)
-    step = max(1, _CELLS_AT_ONCE // len(data.items))
-    for first in range(0, len(users), step):
-        batch = users[first : first + step]
-        costs = -model.score(data.people(data.users[batch])).values
-        costs[(seen or data).observed[batch].tocoo().coords] = np.inf
-        top = np.argsort(costs, axis=1, kind="stable")[:, :length]
-        hits[first : first + step] = np.take_along_axis(liked[batch].toarray(), top, axis=1)
-    return pd.DataFrame(ranking(hits, likes[users], k)._asdict(), index=data.users[users])
+    likes = np.diff(test.liked.indptr)
+    users = np.flatnonzero(likes) if user_positions is None else user_positions
+    hits = np.zeros((len(users), min(k, len(model.data.items))), dtype=bool)
+    for part, _, found in top_hits(model, test, k, users, model.data):
+        hits[part] = found
+    return pd.DataFrame(ranking(hits, likes[users], k)._asdict(), index=model.data.users[users])
+
+
+def top_hits(
+    model: Model, test: HeldOut, k: int, user_positions: np.ndarray, seen: Dataset
+) -> Iterator[tuple[slice, Scores, np.ndarray]]:
+    """For each batch of users: their scores, and which of their top k are hidden likes.
+
+    Nothing in `seen` is offered. For a model of thinned data, that is the data before thinning.
+    """
+    data = model.data
+    for part in batches(np.full(len(user_positions), len(data.items))):
+        batch = user_positions[part]
+        scores = model.score(data.people(data.users[batch]))
+        offered = scores.values.copy()
+        offered[seen.observed[batch].tocoo().coords] = -np.inf
+        best = np.array([top(row, k) for row in offered])
+        yield part, scores, np.take_along_axis(test.liked[batch].toarray(), best, axis=1)

@@ -1,30 +1,93 @@
-"""What several studies show: verdicts, small tables, a way into a group, and downloads."""
+"""What several studies show: charts, verdicts, ways into a group, and downloads."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from html import escape
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
-import numpy as np
-import pandas as pd
-import plotly.graph_objects as go
+import htpy as h
 import streamlit as st
 
-from dashboard.components import text
-from dashboard.components.glossary import tip
-from dashboard.components.tables import heat_table
-from dashboard.session import current
-from dashboard.session.state import link_params
-from dashboard.views.experiments import plots
-from engine.evaluation.measures import VARIABLES, Measure, key_of, label
-from engine.evaluation.studies import VERDICTS, Claim, Outcome
-from engine.evaluation.studies.outcome import exported
-from engine.io import safe_csv
+from dashboard.cache import cached
+from dashboard.components import controls, text
+from dashboard.markup import render, show
+from dashboard.session.settings.shared import MAX_MEMBERS
+from dashboard.session.state import link_params, settings
+from engine.evaluation import Brief, Claim, Outcome
+from engine.evaluation.baselines import holder_position
+from engine.figures import pages
+from engine.figures.charts import Point
+from engine.predictors import PREDICTORS
+from engine.text.studies import notes
+from engine.text.studies.terms import VERDICTS
 
 STYLE = Path(__file__).with_name("page.css")
-_GROUP_PAGE = "app_pages/group.py"
+_PRESENTED_ZOOM = 1.25
 _SIGNS = {"holds": "✓", "fails": "✕", "mixed": "±", "tied": "=", "unclear": "?"}
+_TABLES = {
+    "summary": "Means and intervals",
+    "runs": "Every run",
+    "members": "Who loses",
+    "sparsity": "Sparsity by group",
+    "printed": "The paper's values",
+}
+_TYPES = {".png": "image/png", ".svg": "image/svg+xml", ".html": "text/html", ".csv": "text/csv"}
+
+_mount = st.components.v2.component(
+    "experiment_figure",
+    html='<div class="drawing"></div>',
+    css=pages.STYLE.read_text("utf-8"),
+    js=Path(__file__).with_name("figure.js").read_text("utf-8"),
+)
+
+
+def chart(outcome: Outcome, name: str) -> None:
+    """One of the charts, with its downloads. A click on a result opens one of its groups."""
+    _draw(name, pages.figure(outcome.charts[name], _links(outcome, name)))
+    picture_buttons(outcome, name)
+
+
+def panel(brief: Brief, number: int) -> None:
+    """One of the brief's questions, from 1 to 4, with its answer and its chart."""
+    name = list(brief.charts)[number - 1]
+    _draw(name, pages.panel(number, brief.sheet.panels[number - 1], _links(brief, name)))
+    picture_buttons(brief, name)
+
+
+def _draw(name: str, content: h.Element) -> None:
+    zoom = f"zoom:{_PRESENTED_ZOOM}" if settings().present else None
+    _mount(data=str(render(h.div(style=zoom)[content])), key=f"chart_{name}".replace("__", "_"))
+
+
+def picture_buttons(outcome: Outcome, name: str) -> None:
+    """One chart as PNG and as SVG."""
+    if settings().present:
+        return
+    with st.container(horizontal=True, horizontal_alignment="right", key=f"pictures_{name}"):
+        for suffix in ".png", ".svg":
+            content = partial(_encoded, outcome, name, suffix)
+            download(suffix[1:].upper(), outcome, name + suffix, content, type="tertiary")
+
+
+def _encoded(outcome: Outcome, name: str, suffix: str) -> bytes:
+    return outcome.figure(name).encoded(suffix)
+
+
+def download(
+    label: str, outcome: Outcome, name: str, content: Callable[[], Any], **options: Any
+) -> None:
+    """A button for a file that is made only when it is pressed."""
+    st.download_button(
+        label,
+        content,
+        text.file_name(f"{settings().study}-{name}", outcome.data),
+        _TYPES.get(Path(name).suffix, "text/plain"),
+        key=f"download_{name}",
+        icon=":material/download:",
+        on_click="ignore",
+        **options,
+    )
 
 
 def claims(said: Sequence[Claim]) -> None:
@@ -32,83 +95,74 @@ def claims(said: Sequence[Claim]) -> None:
     st.subheader(
         "What the paper claims, and whether it holds here",
         help="Methods are compared run by run, and only a difference whose 95% interval leaves out "
-        "zero counts. So a verdict can be clear even where the chart's whiskers overlap.",
+        "zero counts. So a verdict can be clear even where the chart's intervals overlap.",
     )
-    entries = "".join(
-        f'<li><span class="verdict {claim.verdict}"><span aria-hidden="true">'
-        f"{_SIGNS[claim.verdict]}</span> {VERDICTS[claim.verdict]}</span>"
-        f"<div>{escape(claim.said)}<small>{escape(claim.evidence)}</small></div></li>"
+    entries = [
+        h.li[
+            h.span(class_=["verdict", claim.verdict])[
+                h.span(aria_hidden="true")[_SIGNS[claim.verdict]], f" {VERDICTS[claim.verdict]}"
+            ],
+            h.div[claim.said, h.small[claim.evidence]],
+        ]
         for claim in said
-    )
-    st.html(f'<ul class="claims">{entries}</ul>')
+    ]
+    show(h.ul(".claims")[entries])
 
 
-def table(corner: str, rows: Sequence[str], columns: Sequence[str], cells: list[list[str]]) -> None:
-    """A small table whose headings and cells are HTML."""
-    clear = np.full((len(rows), len(columns)), np.nan)
-    st.html(f'<div class="numbers">{heat_table(corner, rows, columns, cells, clear)}</div>')
+def ending(outcome: Outcome, how_to_read: str = notes.WHISKERS) -> None:
+    """The small print, and the numbers and sources as files."""
+    opens = any(point.row is not None for c in outcome.charts.values() for point in c.points)
+    click = "Click a result to see a typical group of it on the Group page."
+    clickable = [click] if opens and _has_groups(outcome) else []
+    text.notes([outcome.basis, how_to_read, *outcome.notes, *clickable])
+    if settings().present:
+        return
+    with st.popover("Download the numbers", icon=":material/table:"):
+        wide: dict[str, Any] = {"width": "stretch"}
+        for name in "summary", "runs", *outcome.tables:
+            content = partial(outcome.csv, name)
+            download(f"{_TABLES[name]} (CSV)", outcome, f"{name}.csv", content, **wide)
+        download("Table with intervals (LaTeX)", outcome, "table.tex", outcome.latex, **wide)
+        download("Sources of the methods (BibTeX)", outcome, "sources.bib", outcome.bibtex, **wide)
 
 
-def heading(measure: Measure) -> str:
-    """A measure's name as HTML, with its meaning as a tooltip."""
-    return text.hinted(measure.label, measure.summary)
+def _has_groups(outcome: Outcome) -> bool:
+    return "group" in outcome.runs
 
 
-def group_chart(outcome: Outcome, chart: go.Figure, key: str, alt: str) -> None:
-    """A chart of the summary's rows. A click on one opens a typical group of it."""
-    if (row := plots.clicked(chart, key, alt)) is not None:
-        st.switch_page(_GROUP_PAGE, query_params=_link(outcome, row))
+def _links(outcome: Outcome, name: str) -> Callable[[Point], str | None]:
+    """Plain links, so that Back returns to this very view and a keyboard can follow them."""
+    views = cached(_typical_views, outcome, name) if _has_groups(outcome) else {}
+
+    def address(point: Point) -> str | None:
+        if point.row not in views:
+            return None
+        return f"./?{urlencode(link_params(**controls.DRAWN | views[point.row]), doseq=True)}"
+
+    return address
 
 
-@st.dialog("Open a group")
-def _group_opener(outcome: Outcome, rows: pd.DataFrame) -> None:
-    """What a click on a chart does, for the keyboard."""
-    varied = [name for name in VARIABLES if name in rows and rows[name].nunique() > 1]
-    names = {
-        row: ", ".join(
-            [look.name, *(f"{VARIABLES[v].lower()}: {label(v, point[v])}" for v in varied)]
-        )
-        for (row, point), look in zip(rows.iterrows(), plots.looks(rows), strict=True)
+def _typical_views(outcome: Outcome, name: str) -> dict[Hashable, dict[str, Any]]:
+    """For each of a chart's results, the settings that show its typical group on the Group page."""
+    rows = [point.row for point in outcome.charts[name].points if point.row is not None]
+    return {
+        row: _view(outcome, outcome.typical(outcome.summary.loc[row].to_dict())) for row in rows
     }
-    row = st.selectbox("A typical group of", list(names), format_func=names.__getitem__)
-    st.caption("On the Group page nothing is hidden from the model, so the list may differ.")
-    if st.button("Open on the Group page", type="primary"):
-        st.switch_page(_GROUP_PAGE, query_params=_link(outcome, row))
 
 
-def ending(outcome: Outcome, preset: str, points: pd.DataFrame | None) -> None:
-    """The downloads, a way into the groups behind `points`, and the small print."""
-    tables = {"summary": outcome.summary, "runs": outcome.runs, **outcome.tables}
-    names = {"summary": "Means and intervals", "runs": "Every run", "members": "Who loses"}
-    names |= {"sparsity": "Sparsity by group", "printed": "The paper's values"}
-    with st.container(horizontal=True, gap="xsmall"):
-        if points is not None and st.button("Open a group", icon=":material/groups:"):
-            _group_opener(outcome, points)
-        for name, frame in tables.items():
-            st.download_button(
-                f"{names[name]} (CSV)",
-                partial(_csv, frame),
-                text.file_name(f"{preset}-{name}.csv", current.dataset()),
-                "text/csv",
-                icon=":material/download:",
-                on_click="ignore",
-            )
-    click = ["Click a result to open one of its groups."] * (points is not None)
-    whiskers = f"Whiskers are 95% intervals: {tip('interval')[0].lower()}{tip('interval')[1:]}"
-    text.notes([*click, whiskers, *outcome.notes])
-
-
-def _csv(frame: pd.DataFrame) -> bytes:
-    return safe_csv(exported(frame))
-
-
-def _link(outcome: Outcome, row: Any) -> Mapping[str, Any]:
-    group = outcome.typical(outcome.summary.loc[row].to_dict())
-    return link_params(
-        members=group["members"],
-        weights=(),
-        party="",
-        predictor=key_of(group["predictor"]),
-        strategy=key_of(group["strategy"]),
-        k=int(group["k"]),
-    )
+def _view(outcome: Outcome, group: Any) -> dict[str, Any]:
+    members = group["members"][:MAX_MEMBERS]
+    predictor, strategy = (group[kind].partition("(")[0] for kind in ("predictor", "strategy"))
+    view = {"members": members, "k": int(group["k"]), "combine": "predictions"}
+    if predictor in PREDICTORS:  # or else it is the uploaded scores that are in use
+        view["predictor"] = predictor
+    counts = outcome.data.user_counts[outcome.data.users.get_indexer(members)]
+    holder = holder_position(counts)
+    baselines: dict[str, dict[str, Any]] = {
+        "bestsellers": {"predictor": "popular"},
+        "merged-profile": {"combine": "profiles"},
+        "account-holder": {"weights": tuple(float(n == holder) for n in range(len(members)))},
+    }
+    if strategy in baselines:
+        return view | {"strategy": "average"} | baselines[strategy]
+    return view | {"strategy": strategy}

@@ -1,81 +1,129 @@
-"""Getting this visitor a result: at once if it is quick or cached, or else with a progress bar."""
+"""Getting a visitor their result, through the server's queue."""
 
-from concurrent.futures import CancelledError
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from itertools import takewhile
+from typing import Any
 
 import streamlit as st
 
-from dashboard.jobs import queued
+from dashboard.components.text import file_name
+from dashboard.jobs import Job, at_hand, queued, show_progress, started
 from dashboard.markup import markdown_safe
-from dashboard.views.experiments.jobs import Job, Request, join
+from dashboard.session import current
+from dashboard.session.state import settings
+from dashboard.views.experiments.controls import Options
 from engine.cache import stored
-from engine.evaluation.studies import Outcome, study
+from engine.data import Dataset
+from engine.evaluation import Outcome, study
+from engine.evaluation.grid import usual_split
+from engine.evaluation.studies.pooling import SPLITS, Part, seeds
+from engine.predictors import ScoreTable
 
 LARGE = 2_000_000
 """On more ratings than this, an experiment takes minutes and gigabytes, so it waits to be run."""
-_SMALL, _FEW_PLACES = 300_000, 20_000
-_CACHE_SECONDS = 0.4
+_PATIENCE_SECONDS = 0.5
+"""A result that comes from the disk in this time needs no progress bar."""
 
 
-@dataclass(eq=False)
-class _Visitor:
-    """The one experiment that a visitor is looking at. It has no `job` while it is `paused`."""
-
-    request: Request | None = None
-    job: Job | None = None
-    paused: str = ""
-
-    def pause(self, reason: str) -> None:
-        if self.job:
-            self.job.leave(self)
-        self.job, self.paused = None, reason
-
-
-def outcome(request: Request) -> Outcome | None:
+def outcome(preset: str, options: Options) -> Outcome | None:
     """The result, or None after drawing how far it is or why it is not running."""
-    visitor = st.session_state.setdefault("_experiment", _Visitor())
-    if request != visitor.request:
-        large = request.data.observed.nnz > LARGE
-        visitor.pause("On data this large, an experiment can take several minutes." * large)
-        visitor.request = request
-    if _is_quick(request):
-        return queued(stored, study, request.data, request.preset, **dict(request.options))
-    if visitor.paused:
-        st.info(visitor.paused, icon=":material/pause_circle:")
-        st.button(
-            "Run", type="primary", icon=":material/play_arrow:", on_click=visitor.pause, args=("",)
+    call = _call(study, options, preset)
+    if not _may_start(call, options):
+        return None
+    job = _carried_on(call, [options])[0]
+    if job.wait(_PATIENCE_SECONDS):
+        return job.result()
+    show_progress(job)
+    if not job.stopped:
+        st.caption("It carries on while you look at other experiments or pages.")
+    return None
+
+
+def splits(
+    run: Callable[..., Part], options: Options, first_look: Options | None = None
+) -> tuple[list[Part], list[Job[Part]]]:
+    """The splits that are done, in order and with no gap, and the jobs of them all.
+
+    The page waits for the first split, or for a cheaper `first_look` at it with these changes.
+    The rest start after that, so that they cannot slow it.
+    """
+    call = _call(run, options)
+    each = [options | {"seed": seed} for seed in seeds(options["seed"], SPLITS.default)]
+    each = each[:1] if score_tables(options) else each
+    first = each[0] | (first_look or {})
+    if not _may_start(call, first):
+        return [], []
+    if not at_hand(*call, **first):
+        _carried_on(call, [first])
+    early = queued(*call, **first)
+    jobs = _carried_on(call, each)
+    done = takewhile(lambda job: job.done, jobs)
+    return [job.result() for job in done] or [early], jobs
+
+
+def score_tables(options: Options) -> list[ScoreTable]:
+    """The uploaded scores among the predictors."""
+    given = options.get("predictors")
+    given = given if isinstance(given, tuple) else (given,)
+    return [each for each in given if isinstance(each, ScoreTable)]
+
+
+def _call(function: Callable[..., Any], options: Options, *more: Any) -> tuple[Any, ...]:
+    """Results stay on disk, but not those of uploaded scores, which a visitor may delete."""
+    call = function, current.dataset(), *more
+    return call if score_tables(options) else (stored, *call)
+
+
+def _carried_on(call: tuple[Any, ...], each: Sequence[Options]) -> list[Job[Any]]:
+    """Jobs that outlive a look at something else, in place of this study's earlier ones."""
+    under_way = st.session_state.setdefault("_experiments", {})
+    jobs = [started(*call, **options).carry_on() for options in each]
+    for earlier in under_way.get(settings().study, ()):
+        if earlier not in jobs:
+            earlier.stop()
+    under_way[settings().study] = [job for job in jobs if not job.done]
+    return jobs
+
+
+def _may_start(call: tuple[Any, ...], options: Options) -> bool:
+    """Whether to run now. If not, this has drawn what the visitor can do about it."""
+    data = current.dataset()
+    untied = [table for table in score_tables(options) if not table.split]
+    if untied and settings().study != "choices":
+        _offer_split(data, untied[0].name, options)
+        return False
+    if data.observed.nnz <= LARGE or at_hand(*call, **options):
+        return True
+    asked = data.fingerprint, settings().study, repr(options)
+    if st.session_state.get("_experiment_asked") != asked:
+        st.info(
+            "On data this large, an experiment can take several minutes.", icon=":material/info:"
         )
-        return None
-    patience = 0 if visitor.job else _CACHE_SECONDS
-    job = visitor.job = visitor.job or join(request, visitor)
-    if not job.watch(visitor, patience):
-        with st.container(border=True):
-            _progress(job, visitor)
-            stopped = "Stopped. Change a control, or run it again."
-            st.button("Stop", icon=":material/stop:", on_click=visitor.pause, args=(stopped,))
-            st.caption("It carries on for a few minutes if you leave, and the result is kept.")
-        return None
-    if job.future.exception():
-        visitor.job = None
-        if isinstance(job.future.exception(), CancelledError):
-            return outcome(request)
-    return job.future.result()
+        st.button(
+            "Run",
+            type="primary",
+            icon=":material/play_arrow:",
+            on_click=lambda: st.session_state.update(_experiment_asked=asked),
+        )
+    return st.session_state.get("_experiment_asked") == asked
 
 
-@st.fragment(run_every=0.5)
-def _progress(job: Job, visitor: _Visitor) -> None:
-    if job is visitor.job and job.watch(visitor):
-        st.rerun()
-    fraction, doing = job.reached
-    st.progress(fraction, markdown_safe(f"{doing} · {fraction:.0%}"))
-
-
-def _is_quick(request: Request) -> bool:
-    """Whether it would be over by the time that another process had started."""
-    options = dict(request.options)
-    return (
-        request.preset == "bestsellers"
-        and options["predictors"][0][0] in ("match", "popular")
-        and request.data.observed.nnz <= _SMALL
-        and options["groups"] * options["size"][0] * options["k"][0] <= _FEW_PLACES
+def _offer_split(data: Dataset, name: str, options: Options) -> None:
+    """Scores that were trained on everything have seen whatever a test could hide."""
+    ids = options["groups"]
+    groups = None if isinstance(ids, int) else {group: data.groups[group] for group in ids}
+    st.info(
+        f"**{markdown_safe(name)} cannot be tested yet.** A fair test needs scores from a model "
+        "that never saw the hidden data. Download the split, train your model on its `train.csv`, "
+        "and upload the new scores on the Data page with that file's `split` column.",
+        icon=":material/info:",
+    )
+    st.download_button(
+        "Download the split (zip)",
+        lambda: usual_split(data, groups).archive(),
+        file_name("split.zip", data),
+        "application/zip",
+        type="primary",
+        icon=":material/download:",
+        on_click="ignore",
     )

@@ -1,68 +1,109 @@
 """The temporal paper's Table 4: do communities, and time, make item-based CF more accurate?"""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
 import pandas as pd
 
 from engine.data.dataset import Dataset
-from engine.evaluation.choices import Choice
+from engine.evaluation.grid import described
 from engine.evaluation.intervals import difference, summarise
-from engine.evaluation.measures import RATING_MEASURES
-from engine.evaluation.studies.outcome import STUDIES, Outcome, compared, estimated, judged_claim
+from engine.evaluation.methods import named_predictors
+from engine.evaluation.studies import charts
+from engine.evaluation.studies.outcome import PAPERS, STUDIES, Outcome
+from engine.evaluation.studies.verdicts import judged_claim
 from engine.evaluation.validation import COLD, validate
-from engine.predictors import PREDICTORS
+from engine.figures.charts import Chart
+from engine.predictors import Model, fit
+from engine.predictors.community import fit_table_4
+from engine.text.nouns import words
+from engine.text.studies import notes
+from engine.text.studies import papers as say
+from engine.text.studies.groups import judged_by
+from engine.text.studies.terms import RATING_MEASURES
 
-PLAIN, STATIC, TEMPORAL = "item-cf", "static-community", "temporal-community"
-KNOWN_AS = {PLAIN: "item-based CF", STATIC: "static", TEMPORAL: "temporal", "stars": "ours"}
-MEASURES = ("rmse", "mae", "precision", "recall", "f1", "coverage")
+PLAIN, STATIC, TEMPORAL, OURS = "item-cf", "static-community", "temporal-community", "stars"
+MEASURES = {key: measure for key, measure in RATING_MEASURES.items() if key != "ndcg"}
 PRINTED = pd.DataFrame(
     [(PLAIN, 1.271, 0.824, 0.716), (STATIC, 1.254, 0.857, 0.742), (TEMPORAL, 1.243, 0.912, 0.849)],
     columns=["predictor", "rmse", "precision", "recall"],
 )
 """What the paper reports for MovieLens 100K."""
-_AS_PRINTED: dict[str, dict[str, object]] = {
-    PLAIN: {"form": "literal"},
-    STATIC: {"form": "literal", "outside": 0},
-    TEMPORAL: {"form": "literal", "outside": 0, "memory": 0, "all_time": 0},
-}
 _CLAIMS = (
-    ("Static communities have a lower error than item-based CF.", "all", "rmse", STATIC, PLAIN),
-    ("Temporal communities have a lower error than static ones.", "all", "rmse", TEMPORAL, STATIC),
-    ("They are more precise than item-based CF.", "all", "precision", TEMPORAL, PLAIN),
-    ("They also have the higher recall.", "all", "recall", TEMPORAL, PLAIN),
-    (f"They help cold items (under {COLD} ratings).", "cold", "rmse", TEMPORAL, PLAIN),
+    ("static", "all", "rmse", STATIC, PLAIN),
+    ("temporal", "all", "rmse", TEMPORAL, STATIC),
+    ("precise", "all", "precision", TEMPORAL, PLAIN),
+    ("recall", "all", "recall", TEMPORAL, PLAIN),
+    ("cold", "cold", "rmse", TEMPORAL, PLAIN),
 )
 
 
 @STUDIES.register(
     "table-4",
     label="Communities and time",
-    summary="Item-based collaborative filtering (CF) with no, static and temporal communities.",
-    source="Temporal paper, Table 4",
+    summary="Whether communities of items, and their changes over time, improve predicted ratings.",
+    source=f"{say.TEMPORAL_PAPER}, Table 4",
+    family=PAPERS,
 )
 def communities(
     data: Dataset, *, protocol: str = "10-fold", literal: bool = False, seed: int = 0
 ) -> Outcome:
-    """The paper's three predictors beside `stars`. `literal` runs Eq. 1 just as it is printed."""
-    choices = [
-        Choice(key, PREDICTORS[key], _AS_PRINTED.get(key, {}) if literal else {})
-        for key in KNOWN_AS
+    """The paper's three predictors beside `stars`, under a `protocol` of `evaluate_ratings`.
+
+    `literal` runs Eq. 1 as it is printed: a plain weighted mean over the item's whole community.
+    A chart is named by its measure, with "cold-" in front for the items with few ratings.
+    """
+    runs = validate(data, [partial(_fit, as_printed=literal)], protocol, seed=seed)
+    runs.attrs |= described(predictor=named_predictors(data, [PLAIN, STATIC, TEMPORAL, OURS]))
+    claims = [
+        judged_claim(
+            "Table 4",
+            say.CLAIMS[claim].format(cold=COLD),
+            runs[runs["items"] == items],
+            ("predictor", first, second),
+            key,
+            MEASURES[key],
+        )
+        for claim, items, key, first, second in _CLAIMS
     ]
-    runs = validate(data, choices, protocol, seed=seed)
-    claims = []
-    for said, items, key, first, second in _CLAIMS:
-        part, sides = runs[runs["items"] == items], ("predictor", first, second)
-        claims.append(judged_claim("Table 4", said, part, sides, key, RATING_MEASURES[key]))
     every = runs[runs["items"] == "all"]
     errors = every.groupby("predictor")["rmse"].mean()
     gap = difference(every, "rmse", "predictor", TEMPORAL, PLAIN)
-    effect = compared(gap, "less accurate than", "more accurate than", "not clearly different from")
-    finding = (
-        f"Here temporal communities are {effect} plain item-based CF: they miss by "
-        f"{errors[TEMPORAL]:.3f} (RMSE), static ones by {errors[STATIC]:.3f} and item-based CF by "
-        f"{errors[PLAIN]:.3f}. Our own predictor misses by {errors['stars']:.3f}.{estimated(data)}"
+    summary = summarise(runs, ["items", "predictor"], list(MEASURES))
+    hidden = notes.split_basis(runs.attrs["hidden"], runs["split"].nunique())
+    return Outcome(
+        data=data,
+        finding=say.communities(gap, errors.to_dict()) + say.estimated(data),
+        runs=runs,
+        summary=summary,
+        measures=MEASURES,
+        charts=dict(_charts(data, summary, runs.attrs["labels"])),
+        basis=f"{notes.data_basis(data)} {hidden} {say.equation(literal)}",
+        claims=claims,
+        tables={"printed": PRINTED},
+        remarks={"printed": say.PRINTED_VALUES},
     )
-    summary = summarise(runs, ["items", "predictor"], MEASURES)
-    remark = (
-        "The paper's own figures, for MovieLens 100K. Its formula for precision does not give "
-        "its table's values, so the usual precision and recall are measured here."
-    )
-    return Outcome(finding, summary, runs, claims, {"printed": PRINTED}, {"printed": remark})
+
+
+def _fit(train: Dataset, as_printed: bool) -> dict[str, Model]:
+    return fit_table_4(train, as_printed=as_printed) | {OURS: fit(train, OURS)}
+
+
+def _charts(
+    data: Dataset, summary: pd.DataFrame, labels: charts.Labels
+) -> Iterator[tuple[str, Chart]]:
+    names = {key: f"{label} ({say.ROLES[key]})" for key, label in labels["predictor"].items()}
+    printed = PRINTED.set_index("predictor")
+    for (items, key), rows in summary.groupby(["items", "measure"], sort=False):
+        subtitle = judged_by(MEASURES[key], words(data).records)
+        chart = charts.method_bars(rows, {"predictor": names}, MEASURES[key], subtitle)
+        if items == "cold":
+            yield f"cold-{key}", replace(chart, subtitle=f"{say.cold_items(data, COLD)} {subtitle}")
+        elif key in printed:
+            values = [printed[key].get(predictor, np.nan) for predictor in rows["predictor"]]
+            points = [replace(p, printed=v) for p, v in zip(chart.points, values, strict=True)]
+            yield key, replace(chart, subtitle=f"{subtitle} {say.DIAMONDS}", points=points)
+        else:
+            yield key, chart

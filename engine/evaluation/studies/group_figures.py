@@ -8,90 +8,115 @@ import pandas as pd
 
 from engine.data.dataset import Dataset
 from engine.errors import InputError
-from engine.evaluation.grid import evaluate
+from engine.evaluation.grid import evaluate, usual_split
 from engine.evaluation.intervals import Estimate, difference, mean_of, summarise
-from engine.evaluation.measures import GROUP_MEASURES, label
-from engine.evaluation.studies.bestsellers import BASELINE
-from engine.evaluation.studies.outcome import STUDIES, UNMEASURED, Claim, Outcome, tally, verdict
-from engine.text.grammar import listed
+from engine.evaluation.methods import named_predictors
+from engine.evaluation.splits import Split
+from engine.evaluation.studies import charts
+from engine.evaluation.studies.outcome import PAPERS, STUDIES, Claim, Outcome, basis_of
+from engine.evaluation.studies.pooling import largest_group
+from engine.evaluation.studies.verdicts import verdict
+from engine.evaluation.validation import as_ratings
+from engine.figures.charts import Chart
 from engine.text.nouns import words
+from engine.text.studies import papers as say
+from engine.text.studies.groups import judged_by
+from engine.text.studies.terms import GROUP_MEASURES, value_label
 
-METHOD, PLAIN = "sparse-cf", "pearson-cf"
-SIZES, KS = (3, 5, 10), (5, 10, 15, 20)
-MEASURES = ("own_satisfaction", "own_dissatisfaction", "ndcg")
-MIN_RATINGS = 15
-LEVEL = 0.02
-"""Satisfaction counts as staying level if it moves by less than this."""
-_ANSWERS = {
-    "holds": "yes",
-    "fails": "no",
-    "mixed": "only in some settings",
-    "tied": "they are equal",
-    "unclear": "it is too close to call",
-}
-_SETTING = ["size", "k", "cohesion", "strategy"]
+METHOD, PLAIN, POPULAR = "sparse-cf", "pearson-cf", "popular"
+MEASURES = {key: GROUP_MEASURES[key] for key in ("own_satisfaction", "own_dissatisfaction", "ndcg")}
+FIGURES = {"size": "Figure 2", "k": "Figure 3", "cohesion": "Figure 4"}
+"""The paper's figure in which each variable runs along the axis."""
+
+# The paper's own settings.
+SIZES, KS, USUAL_K, MIN_RATINGS = (3, 5, 10), (5, 10, 15, 20), 10, 15
 _PRINTED_SPARSITY = ((0.31, 0.55, 0.77), (0.52, 0.68, 0.80), (0.58, 0.72, 0.84))
+
+LEVEL = 0.02
+"""Satisfaction counts as staying level if it moves by less than this. The paper gives no figure."""
+_SETTING = ["size", "k", "cohesion", "strategy"]
 
 
 @STUDIES.register(
     "figures-2-4",
     label="Gap filling for groups",
-    summary="Its gap filling against plain collaborative filtering (CF), for groups of every kind.",
-    source="Sparsity paper, Figures 2–4",
+    summary="The paper's way of filling in missing ratings, against plain collaborative filtering.",
+    source=f"{say.SPARSITY_PAPER}, Figures 2–4",
+    family=PAPERS,
 )
 def group_figures(
     data: Dataset, *, groups: int = 50, half_rule: bool = False, seed: int = 0
 ) -> Outcome:
-    """One grid serves all three figures. `half_rule` draws groups by the paper's 0.5 rule."""
-    kinds = (*(("above-half", "below-half") if half_rule else ("similar", "dissimilar")), "random")
-    sizes = [size for size in SIZES if size <= len(data.users)]
+    """One grid serves all three figures. Satisfaction is the paper's Eq. 13, with its 0.6.
+
+    `half_rule` draws groups by the paper's 0.5 rule. A chart is named by what varies along it,
+    what is held still, and its measure: "size-random-ndcg", "cohesion-10-own_satisfaction".
+    """
+    alike, unlike = ("above-half", "below-half") if half_rule else ("similar", "dissimilar")
+    kinds = alike, unlike, "random"
+    sizes = [size for size in SIZES if size <= largest_group(data)]
     if not sizes:
         raise InputError(
-            f"The paper's smallest groups have {SIZES[0]} people; this data has fewer."
+            f"The paper's smallest groups have {SIZES[0]} people, and this data has too few."
         )
+    predictors = named_predictors(data, [METHOD, PLAIN, POPULAR])
     # Only four fifths of a history are trained on, and the count must not look at the rest.
     least = round(0.8 * MIN_RATINGS)
     enough = (data.user_counts >= MIN_RATINGS).sum() >= 2 * sizes[-1]
+    train, test = usual_split(data, None, seed=seed)
     runs = evaluate(
         data,
-        [METHOD, PLAIN, BASELINE],
+        predictors,
         ["average", "least-misery"],
-        size=sizes,
-        k=KS,
-        cohesion=kinds,
         groups=groups,
+        size=sizes,
+        cohesion=kinds,
         min_ratings=least if enough else 1,
+        test=Split(as_ratings(train), test),
+        k=KS,
+        measure="paper",
         seed=seed,
     )
     if not enough:
-        runs.attrs["notes"].append(
-            f"Too few people have the paper's {MIN_RATINGS} {words(data).records}, "
-            "so anyone may be drawn."
-        )
-    means = runs[runs["k"] == 10].groupby("predictor")[["own_satisfaction", "ndcg"]].mean()
-    runs = runs[runs["predictor"] != BASELINE]
+        runs.attrs["notes"].append(say.anyone_drawn(data, MIN_RATINGS))
+    usual = runs[runs["k"] == USUAL_K].groupby("predictor", sort=False)
+    satisfaction, ndcg = (usual[key].mean().tolist() for key in ("own_satisfaction", "ndcg"))
+    runs = runs[runs["predictor"] != POPULAR]
     claims = [*_claims(runs, kinds)]
-    own, held_out = (_ANSWERS[claim.verdict] for claim in claims[:2])
-    ours, plain = means.loc[METHOD], means.loc[PLAIN]
-    finding = (
-        f"Does gap filling serve groups better than plain CF, as the paper says? By each model's "
-        f"own scores, {own} (satisfaction {ours.iloc[0]:.0%} against {plain.iloc[0]:.0%}). "
-        f"By hidden {words(data).records}, {held_out} "
-        f"(nDCG {_written('ndcg', ours.iloc[1])} against "
-        f"{_written('ndcg', plain.iloc[1])}; bestsellers score "
-        f"{_written('ndcg', means.at[BASELINE, 'ndcg'])})."
+    finding = say.gap_filling(data, claims[0].verdict, claims[1].verdict, satisfaction, ndcg)
+    if half_rule:
+        for kind, name in (alike, "similar"), (unlike, "dissimilar"):
+            if missing := sorted({*sizes} - {*runs.loc[runs["cohesion"] == kind, "size"]}):
+                finding += say.half_rule_gaps(name, missing)
+    summary = summarise(runs, ["predictor", *_SETTING], list(MEASURES))
+    return Outcome(
+        data=data,
+        finding=finding,
+        runs=runs,
+        summary=summary,
+        measures=MEASURES,
+        charts=dict(_charts(summary, runs.attrs["labels"], words(data).records)),
+        basis=basis_of(data, runs),
+        claims=claims,
+        tables={"sparsity": _sparsity(runs, kinds)},
+        remarks={"sparsity": say.sparsity_table(data)},
     )
-    for kind in kinds[:2] * half_rule:
-        if missing := sorted({*sizes} - {*runs.loc[runs["cohesion"] == kind, "size"]}):
-            which = "similar" if kind == kinds[0] else "dissimilar"
-            finding += f" Its 0.5 rule finds no {which} groups of {listed([*map(str, missing)])}."
-    summary = summarise(runs, ["predictor", *_SETTING], MEASURES)
-    remark = (
-        f"In a table of members × the {data.noun}s that any of them knows, sparsity is the share "
-        "of empty cells and density the rest. The paper's own values are beside them."
-    )
-    tables = {"sparsity": _sparsity(runs, kinds)}
-    return Outcome(finding, summary, runs, claims, tables, {"sparsity": remark})
+
+
+def _charts(
+    summary: pd.DataFrame, labels: charts.Labels, records: str
+) -> Iterator[tuple[str, Chart]]:
+    """As in the paper, lists hold ten items, and groups are the largest where lists vary."""
+    largest = summary["size"].max()
+    for variable in FIGURES:
+        rows = summary[summary["size"] == largest if variable == "k" else summary["k"] == USUAL_K]
+        held = "size" if variable == "cohesion" else "cohesion"
+        for (value, key), part in rows.groupby([held, "measure"], sort=False):
+            measure = MEASURES[key]
+            still = {name: part[name].iloc[0] for name in FIGURES if name != variable}
+            subtitle = f"{say.held_still(still)} {judged_by(measure, records)}"
+            chart = charts.method_lines(part, labels, variable, measure, subtitle)
+            yield f"{variable}-{value}-{key}", chart
 
 
 @dataclass(frozen=True)
@@ -106,62 +131,51 @@ class _Contrast:
         others = [name for name in ("predictor", *_SETTING) if name != self.column]
         sides = self.column, self.first, self.second
         gaps = [difference(part, key, *sides) for _, part in runs.groupby(others, sort=False)]
-        pooled, means = difference(runs, key, *sides), runs.groupby(self.column)[key].mean()
-        evidence = (
-            f"{GROUP_MEASURES[key].label} {_written(key, means.get(self.first))} against "
-            f"{_written(key, means.get(self.second))} ({GROUP_MEASURES[key].gap(pooled)}). "
-            f"{tally(gaps)}"
-        )
-        found = evidence if pooled.runs else UNMEASURED
-        return Claim(where, said, verdict(gaps, expected, pooled), found)
+        pooled, evidence = difference(runs, key, *sides), say.UNMEASURED
+        if pooled.runs:
+            means = runs.groupby(self.column)[key].mean()[[self.first, self.second]]
+            evidence = f"{say.evidence(MEASURES[key], *means, pooled)} {say.tally(gaps)}"
+        return Claim(where, said, verdict(gaps, expected, pooled), evidence)
 
 
 def _claims(runs: pd.DataFrame, kinds: tuple[str, ...]) -> Iterator[Claim]:
     similar, _, random = kinds
+    said = say.CLAIMS
     against_plain = _Contrast("predictor", METHOD, PLAIN).claim
-    top_ten, largest = runs[runs["k"] == 10], runs[runs["size"] == runs["size"].max()]
-    higher = "In most cases it gives higher satisfaction than plain CF."
-    tested = "Our test: it also leads on what was hidden."
-    yield against_plain("Figure 2", higher, top_ten, "own_satisfaction", 1)
-    yield against_plain("Figure 2", tested, top_ten, "ndcg", 1)
+    top_ten, largest = runs[runs["k"] == USUAL_K], runs[runs["size"] == runs["size"].max()]
+    yield against_plain("Figure 2", said["higher"], top_ten, "own_satisfaction", 1)
+    yield against_plain("Figure 2", said["hidden"], top_ten, "ndcg", 1)
     alike = top_ten.query("cohesion == @similar and predictor == @METHOD and strategy == 'average'")
     if alike["size"].nunique() > 1:
         small, *_, large = (mean_of(g, g["own_satisfaction"]) for _, g in alike.groupby("size"))
         change = large.minus(small)
-        level, moved = np.abs(change[1:3]).max() < LEVEL, np.abs(change[1:3]).min() > LEVEL
-        yield Claim(
-            "Figure 2",
-            f"Satisfaction stays level (within {LEVEL * 100:.0f} points) as similar groups grow.",
-            "holds" if level else "fails" if moved and change.sign else "unclear",
-            f"From the smallest to the largest: {GROUP_MEASURES['own_satisfaction'].gap(change)}.",
-        )
+        ends = np.abs([change.low, change.high])
+        found = "unclear"
+        if ends.max() < LEVEL:
+            found = "holds"
+        elif ends.min() > LEVEL and change.sign:
+            found = "fails"
+        yield Claim("Figure 2", said["level"].format(points=LEVEL * 100), found, say.growth(change))
 
-    yield against_plain(
-        "Figure 3", "It leads whatever the length of the list.", largest, MEASURES[0], 1
-    )
-    yield against_plain("Figure 3", tested, largest, "ndcg", 1)
-    longer = _Contrast("k", KS[-1], KS[0]).claim
-    said = f"Satisfaction is lower for a list of {KS[-1]} than for one of {KS[0]}."
-    yield longer("Figure 3", said, largest, MEASURES[0], -1)
+    yield against_plain("Figure 3", said["any-length"], largest, "own_satisfaction", 1)
+    yield against_plain("Figure 3", said["hidden"], largest, "ndcg", 1)
+    longer = said["longer"].format(longest=KS[-1], shortest=KS[0])
+    yield _Contrast("k", KS[-1], KS[0]).claim("Figure 3", longer, largest, "own_satisfaction", -1)
     by_average = _Contrast("strategy", "average", "least-misery").claim
-    said = "Average leaves fewer unhappy than least misery."
-    yield by_average("Figure 3", said, largest, "own_dissatisfaction", -1)
+    yield by_average("Figure 3", said["average"], largest, "own_dissatisfaction", -1)
 
-    said = "It leaves fewer unhappy in dissimilar and random groups."
     unlike = top_ten[top_ten["cohesion"] != similar]
-    yield against_plain("Figure 4", said, unlike, "own_dissatisfaction", -1)
+    yield against_plain("Figure 4", said["unlike"], unlike, "own_dissatisfaction", -1)
+    usual = largest[(largest["k"] == USUAL_K) & (largest["strategy"] == "average")]
     gains: dict[object, Estimate] = {
         kind: difference(part, "own_satisfaction", "predictor", METHOD, PLAIN)
-        for kind, part in largest.query("k == 10 and strategy == 'average'").groupby("cohesion")
+        for kind, part in usual.groupby("cohesion")
     }
     if similar in gains and random in gains:
         extra = gains[random].minus(gains[similar])
+        found = verdict([extra]) if gains[random].sign >= 0 else "fails"
         yield Claim(
-            "Figure 4",
-            "Its lead is larger in random groups than in similar ones.",
-            verdict([extra]) if gains[random].sign >= 0 else "fails",
-            f"In the largest groups it leads by {gains[random].mean * 100:+.1f} points against "
-            f"{gains[similar].mean * 100:+.1f}.".replace("-", "−"),
+            "Figure 4", said["random"], found, say.leads(gains[random].mean, gains[similar].mean)
         )
 
 
@@ -169,12 +183,8 @@ def _sparsity(runs: pd.DataFrame, kinds: tuple[str, ...]) -> pd.DataFrame:
     table = runs.groupby(["cohesion", "size"], sort=False)["sparsity"].mean().reset_index()
     rows, columns = table["cohesion"].map(kinds.index), table["size"].map(SIZES.index)
     table = table.assign(
-        cohesion=[label("cohesion", kind) for kind in table["cohesion"]],
+        cohesion=[value_label("cohesion", kind) for kind in table["cohesion"]],
         density=1 - table["sparsity"],
         paper=np.array(_PRINTED_SPARSITY)[rows, columns],
     )
     return table.iloc[np.lexsort((columns, rows))].reset_index(drop=True)
-
-
-def _written(key: str, value: float | None) -> str:
-    return GROUP_MEASURES[key].written(np.nan if value is None else value)

@@ -5,28 +5,32 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from engine import progress
 from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.evaluation import parallel
 from engine.evaluation.intervals import difference, summarise
-from engine.evaluation.measures import Measure
-from engine.evaluation.studies.outcome import STUDIES, Outcome, compared, judged_claim
+from engine.evaluation.studies import charts
+from engine.evaluation.studies.outcome import PAPERS, STUDIES, Outcome
+from engine.evaluation.studies.verdicts import judged_claim
+from engine.figures.charts import ACCENT, MUTED
 from engine.predictors.item_similarity import labelled_pairs
 from engine.predictors.kernels import REGRESSORS
+from engine.text.studies import notes
+from engine.text.studies import papers as say
 
-ERROR = Measure("Mean error (MAE)", "The average miss, on similarities from 0 to 1.", better=-1)
 PUK, CONSTANT = REGRESSORS["puk"][0], REGRESSORS["constant"][0]
 _FOLDS = 5
-_SOURCES = {"given": "came with the data", "co-rating": "come from who rated both items"}
 
 
 @STUDIES.register(
     "figure-1",
     label="Item similarity",
     summary="How well each regressor predicts the similarity of two items from their details.",
-    source="Sparsity paper, Figure 1",
+    source=f"{say.SPARSITY_PAPER}, Figure 1",
+    family=PAPERS,
 )
-def kernels(data: Dataset, *, seed: int = 0) -> Outcome:
+def similarity(data: Dataset, *, seed: int = 0) -> Outcome:
     """Each pair's error when its fold was left out."""
     try:
         features, target, source = labelled_pairs(data, seed=seed)
@@ -40,34 +44,39 @@ def kernels(data: Dataset, *, seed: int = 0) -> Outcome:
     runs = pd.concat(
         pd.DataFrame({"regressor": name, "pair": np.arange(len(target)), "mae": missed})
         for (name, _), missed in zip(REGRESSORS.values(), errors, strict=True)
-    )
-    runs.attrs["notes"] = [
-        f"{len(target):,} pairs of {data.noun}s in {_FOLDS} folds. "
-        f"Their similarities {_SOURCES[source]}."
-    ]
+    ).assign(data=data.name, split=f"pairs in {_FOLDS} folds, seed {seed}")
+    runs.attrs = {"notes": [], "sources": [say.SPARSITY_PAPER]}
     means = runs.groupby("regressor")["mae"].mean()
     rival = means.drop([PUK, CONSTANT]).idxmin()
+    error = say.SIMILARITY_ERROR
     claims = [
-        judged_claim("Figure 1", said, runs, ("regressor", PUK, other), "mae", ERROR)
-        for said, other in [
-            ("The Pearson VII kernel has the lowest error.", rival),
-            ("Implied: it beats a constant guess.", CONSTANT),
-        ]
+        judged_claim("Figure 1", say.CLAIMS[claim], runs, ("regressor", PUK, other), "mae", error)
+        for claim, other in (("kernel-best", rival), ("kernel-useful", CONSTANT))
     ]
     lead = difference(runs, "mae", "regressor", PUK, rival)
-    standing = compared(lead, "is beaten by", "beats", "is too close to separate from")
-    finding = (
-        f"Guessing how alike two {data.noun}s are, from 0 to 1, the paper's kernel misses by "
-        f"{means[PUK]:.3f} and {standing} the best of the rest ({rival}: {means[rival]:.3f}). "
-        f"A constant guess misses by {means[CONSTANT]:.3f}."
+    summary = summarise(runs, "regressor", "mae")
+    points = [
+        charts.point(row.regressor, row, error, ACCENT if row.regressor == PUK else MUTED)
+        for row in summary.sort_values("mean").itertuples()
+    ]
+    pairs = say.pairs_basis(data, len(target), _FOLDS, source == "given")
+    return Outcome(
+        data=data,
+        finding=say.kernels(data, means[PUK], lead, rival, means[rival], means[CONSTANT]),
+        runs=runs,
+        summary=summary,
+        measures={"mae": error},
+        charts={"mae": charts.bars(error, say.HIDDEN_PAIRS, points)},
+        basis=f"{notes.data_basis(data)} {pairs}",
+        claims=claims,
     )
-    return Outcome(finding, summarise(runs, "regressor", ["mae"]), runs, claims)
 
 
 def _errors(key: str, features: np.ndarray, target: np.ndarray, seed: int) -> np.ndarray:
     folds = np.random.default_rng(seed).permutation(len(target)) % _FOLDS
     predicted = np.empty(len(target))
     for fold in range(_FOLDS):
+        progress.report(fold / _FOLDS, "")
         hidden = folds == fold
         regressor = REGRESSORS[key][1]().fit(features[~hidden], target[~hidden])
         predicted[hidden] = regressor.predict(features[hidden])

@@ -1,0 +1,156 @@
+"""Tests and models that come from outside: matching them to the data, and refusing leaks."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from engine.data.dataset import Dataset, as_list
+from engine.errors import InputError
+from engine.evaluation.splits import HeldOut, Split, hide_choices
+from engine.predictors import Model, ScoreTable
+from engine.text.studies import notes as say
+
+_TELLING = 20
+"""So many hidden ratings that are all reproduced, or all skipped, cannot be luck."""
+
+
+def given_splits(data: Dataset, test: Any) -> tuple[list[Split], list[str]]:
+    """`evaluate`'s `test` as splits of the data, with a sentence on any rows that do not fit it."""
+    if isinstance(test, str | Path):
+        test = read_table(test)
+    elif isinstance(test, Dataset):
+        test = HeldOut(test, np.arange(test.observed.nnz)).table()
+    elif isinstance(test, Mapping):
+        rows = [(group, item) for group, items in test.items() for item in as_list(items)]
+        test = pd.DataFrame(rows, columns=["group", "item"])
+    elif isinstance(test, HeldOut):
+        split, notes = _from_table(data, test.table())
+        about = {name: getattr(test, name) for name in ("name", "description", "spares_users")}
+        named = replace(split.test, **about)
+        return [Split(split.train, named)], notes
+    if isinstance(test, pd.DataFrame):
+        split, notes = _from_table(data, test)
+        return [split], notes
+    splits = [test] if isinstance(test, Split) or not isinstance(test, Iterable) else list(test)
+    if not splits or not all(isinstance(split, Split) for split in splits):
+        raise InputError(
+            "test must be a split, several splits, or a table of hidden ratings (user, item, "
+            "rating) or of hidden choices (group, item)."
+        )
+    if any(split.train.numbering != data.numbering for split in splits):
+        raise InputError(f"The split was made from other data than {data.name}.")
+    return splits, []
+
+
+def read_table(path: str | Path) -> pd.DataFrame:
+    """A CSV file with a header, such as an exported split. Every cell stays text."""
+    try:
+        return pd.read_csv(Path(path), dtype=str, keep_default_na=False, na_values=[""])
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    except ValueError:
+        raise InputError(f"{path} is not a CSV file. Read it with engine.load first.") from None
+
+
+def _from_table(data: Dataset, table: pd.DataFrame) -> tuple[Split, list[str]]:
+    """Whatever the table holds is taken out of the training side, if the data has it too."""
+    owner = next((name for name in ("user", "group") if name in table), None)
+    if owner is None or "item" not in table:
+        raise InputError(
+            "A test table needs the columns user and item, or group and item, not "
+            f"{', '.join(map(str, table.columns))}. engine.load reads ratings in other layouts."
+        )
+    owners, items = _ids(table[owner]), _ids(table["item"])
+    columns = data.items.get_indexer(items)
+    rows = data.users.get_indexer(owners) if owner == "user" else np.zeros(len(table), dtype=int)
+    known = (rows >= 0) & (columns >= 0)
+    if not known.any():
+        raise InputError(f"No row of the test names a {owner} and an item that {data.name} has.")
+    unknown = int((~known).sum())
+    if owner == "group":  # a choice that no list could hold stays in the test, as a miss
+        chosen = items.groupby(owners, sort=False).unique().map(tuple).to_dict()
+        notes = [say.unknown_choices(unknown, data)] if unknown else []
+        return hide_choices(data, chosen, "given choices"), notes
+    notes = [say.unknown_test_rows(unknown, data)] if unknown else []
+    cells, last = np.unique(_flat(data, rows, columns)[known][::-1], return_index=True)
+    values = _ratings(data, table)[known][::-1][last]
+    observed = sparse.csr_array((values, np.divmod(cells, len(data.items))), data.observed.shape)
+    hidden = replace(data, observed=observed, times=None)
+    train = data.subset(~np.isin(_flat(data, data.rows, data.observed.indices), cells))
+    test = HeldOut(hidden, np.arange(len(cells)), "given ratings", spares_users=True)
+    return Split(train, test), notes
+
+
+def _ids(column: pd.Series) -> pd.Series:
+    """As text, with a spreadsheet's 1.0 as 1."""
+    return column.convert_dtypes().astype("str").reset_index(drop=True)
+
+
+def _ratings(data: Dataset, table: pd.DataFrame) -> np.ndarray:
+    """A table with no ratings lists likes."""
+    if data.kind != "ratings":
+        counts = table.get("plays", pd.Series(1, table.index))
+        return pd.to_numeric(counts, errors="coerce").fillna(1).to_numpy(np.float32)
+    given = table.get("rating", pd.Series(data.scale.high, table.index))
+    values = pd.to_numeric(given, errors="coerce").to_numpy(np.float32, na_value=np.nan)
+    if not np.isfinite(values).all():
+        raise InputError(f"The test has a rating of {given[~np.isfinite(values)].iloc[0]!r}.")
+    return values
+
+
+def _flat(data: Dataset, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """One number for each cell of users × items."""
+    return rows.astype(np.int64) * len(data.items) + columns
+
+
+def check_unseen(name: str, model: Model, split: Split) -> list[str]:
+    """Refuse a ready-made model that is known to have seen what the split hides.
+
+    Returns a sentence for scores of which that cannot be known.
+    """
+    seen, test = model.data, split.test
+    if seen.numbering != split.train.numbering:
+        raise InputError(
+            f"{name} was made for other users or items than {split.train.name} has. "
+            "Fit it on the split's own training side, split.train."
+        )
+    if isinstance(model, ScoreTable):
+        return _check_scores(name, model, test)
+    hidden = _flat(seen, test.user_positions, test.item_positions)
+    leaked = np.isin(hidden, _flat(seen, seen.rows, seen.observed.indices)).sum()
+    for group, items in test.choices.items():
+        leaked += len(set(items) & set(seen.choices.get(group, ())))
+    if leaked:
+        what = "choices" if test.choices else "ratings"
+        raise InputError(
+            f"{name} was fitted on {leaked:,} of the hidden {what}, so it cannot be tested on "
+            "them. Fit it on split.train, and pass test=split."
+        )
+    return []
+
+
+def _check_scores(name: str, model: ScoreTable, test: HeldOut) -> list[str]:
+    if model.split and model.split != test.id:
+        raise InputError(
+            f"{name} belongs to {model.split}, and this test is {test.id}. "
+            "Test scores on the split that they were trained on."
+        )
+    data, given = test.data, model.given.tocoo()
+    scored = _flat(data, *given.coords)
+    hidden = _flat(data, test.user_positions, test.item_positions)
+    _, in_scores, in_test = np.intersect1d(scored, hidden, return_indices=True)
+    truth = data.observed.data[test.cells][in_test]
+    if len(truth) >= _TELLING and np.ptp(truth) and np.allclose(given.data[in_scores], truth):
+        raise InputError(f"{name} repeats the hidden ratings exactly, so it has seen them.")
+    # A system that knew of a rating leaves that cell out, however much else it scores.
+    share_scored = np.diff(model.given.indptr)[test.user_positions] / len(data.items)
+    if not len(truth) and (share_scored > 0.5).sum() >= _TELLING:
+        raise InputError(
+            f"{name} scores most items but none of the hidden ones, so it has seen which they are."
+        )
+    return [] if model.split else [say.untied_scores(name)]

@@ -1,0 +1,1 @@
+"""English for experiments. It takes plain numbers and names, and decides nothing."""
