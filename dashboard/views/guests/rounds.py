@@ -53,7 +53,7 @@ def pick_button(result: Recommendation, item: str) -> None:
     """Record that the group took this item of its list."""
     # No callback: it would miss the first tap on a page that was left open over a restart.
     # The key ties a tap to the item that was on show, so a double tap cannot take the next one.
-    if st.button("We picked this", f"pick_{item}", icon=":material/check:", type="primary"):
+    if st.button("We picked this", f"pick_{item}", icon=":material/check:"):
         action(_pick, result, item)()
         st.rerun()
 

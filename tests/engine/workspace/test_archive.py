@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 from engine.errors import InputError
-from engine.workspace import archive, download, parquet, reopen
-from engine.workspace.invitations import invitation_token, invite
+from engine.workspace import Poll, Workspace, archive, download, parquet, reopen
+from engine.workspace.invitations import invitation_token, invite, open_invitations
 
 HERE = Path(__file__).parent
 
@@ -27,12 +27,66 @@ def assert_format_1_contents(workspace, shop):
     assert [past.item for past in workspace.rounds(key, ["007", guest.id])] == ["é"]
 
 
-def test_a_format_1_database_still_opens(workspace, shop):
+@pytest.fixture
+def old(workspace):
     """Never regenerate format_1.sql or format_1.zip: they stand for what users already have."""
     workspace.path.unlink()
     with closing(sqlite3.connect(workspace.path)) as db:
         db.executescript((HERE / "format_1.sql").read_text(encoding="utf-8"))
-    assert_format_1_contents(workspace, shop)
+    return workspace
+
+
+def schema(workspace):
+    with closing(sqlite3.connect(workspace.path)) as db:
+        tables = db.execute("SELECT name, sql FROM sqlite_master WHERE type = 'table'")
+        columns = {name: db.execute(f"PRAGMA table_info({name})").fetchall() for name, _ in tables}
+        return db.execute("PRAGMA user_version").fetchone(), columns
+
+
+def test_a_format_1_database_is_read_and_downloaded_whole_and_untouched(old, shop):
+    before = old.path.read_bytes()
+    assert_format_1_contents(old, shop)
+    assert (Poll.all(old), old.score_files("films"), old.community_names("films")) == ({}, {}, {})
+    assert_format_1_contents(reopen(download(old))[1], shop)
+    assert old.path.read_bytes() == before
+
+
+def test_the_first_write_migrates_it_to_what_a_new_one_would_be(old, shop):
+    invitations = open_invitations(old)
+    poll = Poll.create(old, ["Tea", "Coffee"])
+    assert schema(old) == schema(Workspace.create()[1])
+    assert_format_1_contents(old, shop)
+    assert (list(Poll.all(old)), open_invitations(old)) == ([poll.id], invitations)
+    assert old.select("PRAGMA foreign_key_check") == []
+
+
+@pytest.mark.parametrize("limit", ["TASTEMATES_STORAGE_MB", "TASTEMATES_WORKSPACE_MB"])
+def test_with_no_room_to_migrate_it_stays_whole_and_can_be_emptied(old, shop, monkeypatch, limit):
+    before = old.path.read_bytes()
+    monkeypatch.setenv(limit, "0")
+    with pytest.raises(InputError, match="no room"):
+        old.add_guest("films", "Ana")
+    assert old.path.read_bytes() == before
+    assert_format_1_contents(old, shop)
+    old.delete_upload(*old.uploads())
+    assert (old.uploads(), old.select("SELECT * FROM ratings")) == ({}, [])
+
+
+def test_a_download_holds_every_table_but_the_invitations(workspace, shop):
+    key = workspace.keep_upload(shop)
+    scores = pd.DataFrame({"user": ["007"], "item": ["é"], "score": [0.5], "split": ["a"]})
+    scores_key = workspace.keep_scores(key, "ours.csv", scores)
+    workspace.name_community(key, "3", "War films")
+    workspace.add_round(key, ["007", "NA"], "1", {"007": 1, "NA": 0.25})
+    content = download(workspace)
+    _, copy = reopen(content)
+    assert copy.score_files(key) == {scores_key: "ours.csv"}
+    assert copy.open_scores(scores_key).equals(scores)
+    assert copy.community_names(key) == {"3": "War films"}
+    assert copy.rounds(key)[0].satisfaction == (("007", 1), ("NA", 0.25))
+    index = json.loads(zipfile.ZipFile(io.BytesIO(content)).read("workspace.json"))
+    left_out = schema(workspace)[1].keys() - index.keys()
+    assert left_out == {"invitations", "poll_invitations", "parts", "sqlite_sequence"}
 
 
 def test_a_format_1_download_still_reopens_and_downloads_again(shop):

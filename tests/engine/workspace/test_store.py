@@ -2,16 +2,18 @@ import os
 import sqlite3
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
+from pathlib import Path, PureWindowsPath
+from unittest.mock import Mock
 
 import pandas as pd
 import pytest
 
 from engine.data.dataset import Dataset
 from engine.errors import InputError
-from engine.workspace import Workspace
-from engine.workspace.invitations import admit, end_invitation, invitation_token, invite
+from engine.workspace import Workspace, database
+from engine.workspace.invitations import admit, end_invitation, guest_on, invitation_token, invite
 
 
 def test_only_its_id_opens_a_workspace(tmp_path):
@@ -37,6 +39,51 @@ def test_an_upload_comes_back_the_same(workspace, request, name):
     assert workspace.open_upload(key).notes == data.notes
     with pytest.raises(InputError, match="not in this workspace"):
         Workspace.create()[1].open_upload(key)
+
+
+def test_an_upload_keeps_its_groups_choices_people_and_those_with_no_ratings(workspace):
+    club = Dataset.build(
+        pd.DataFrame({"user": ["a", "b"], "item": "x", "rating": [4, 2]}),
+        users=["new member"],
+        items=["unseen"],
+        groups={"7": ["b", "a"]},
+        choices={"7": ["chosen", "x"]},
+        people_details=pd.DataFrame({"age": [31, None], "town": ["Łódź", "NA"]}, index=["a", "b"]),
+    )
+    again = workspace.open_upload(workspace.keep_upload(club))
+    assert again == club
+    assert ("new member" in again.users, "unseen" in again.items) == (True, True)
+    assert again.people_details.equals(club.people_details)
+
+
+def test_a_damaged_upload_is_named_and_can_be_deleted(workspace, films):
+    key = workspace.keep_upload(films)
+    ((good,),) = workspace.select("SELECT content FROM parts WHERE name = 'ratings.parquet'")
+    flips = [
+        good[:place] + bytes([good[place] ^ 1]) + good[place + 1 :]
+        for place in range(len(good) // 10, len(good) * 9 // 10, len(good) // 5)
+    ]
+    for bad in b"", good[:-100], *flips:
+        workspace.change("UPDATE parts SET content = ? WHERE name = 'ratings.parquet'", bad)
+        with pytest.raises(InputError, match="“films” is damaged"):
+            workspace.open_upload(key)
+    workspace.delete_upload(key)
+    assert workspace.uploads() == {}
+
+
+def test_scores_and_names_go_with_their_upload(workspace, shop):
+    key, scores = workspace.keep_upload(shop), pd.DataFrame({"score": [1.0]})
+    for data in key, "films":
+        assert workspace.keep_scores(data, "a.csv", scores) == workspace.keep_scores(
+            data, "b", scores
+        )
+        workspace.name_community(data, "1", " Space  operas ")
+        workspace.name_community(data, "2", "Oops")
+        workspace.name_community(data, "2", "")
+    workspace.delete_upload(key)
+    assert workspace.score_files(key) == workspace.community_names(key) == {}
+    assert list(workspace.score_files("films").values()) == ["a.csv"]
+    assert workspace.community_names("films") == {"1": "Space operas"}
 
 
 def test_play_counts_are_kept_as_counts(workspace):
@@ -105,6 +152,23 @@ def test_an_invitation_opens_one_group_until_it_is_ended():
     end_invitation(workspace, group)
     with pytest.raises(InputError, match="has ended"):
         admit(token)
+
+
+def test_a_phone_is_known_again_under_a_later_invitation(workspace):
+    invitations = []
+    for name in "Friday", "Sunday":
+        invite(workspace, group := workspace.save_group("films", name, []))
+        invitations.append(admit(invitation_token(workspace, group)))
+    friday, sunday = invitations
+    ana = friday.join("Ana", "her-phone")
+    sunday.join("Ben", "his-phone")
+    assert guest_on(workspace, "films", "her-phone").id == ana
+    assert guest_on(workspace, "music", "her-phone") is guest_on(workspace, "films", "new") is None
+    sunday.rejoin(ana)
+    sunday.join("Cy")
+    assert [guest.name for guest in workspace.guests("films").values()] == ["Ben", "Ana", "Cy"]
+    assert ana in workspace.groups("films")[sunday.id].members
+    assert b"her-phone" not in workspace.path.read_bytes()
 
 
 def test_a_full_group_turns_a_guest_away_and_keeps_nothing_of_them(workspace):
@@ -182,6 +246,64 @@ def test_a_full_store_refuses_and_drops_nothing(workspace, films, shop, monkeypa
     others[0].delete()
     others[1].delete()
     assert Workspace.create()[1].uploads() == {}
+
+
+def test_one_workspace_cannot_take_the_others_room(workspace, films, monkeypatch):
+    monkeypatch.setattr(database, "_default_quota", None)  # so that it is put back afterwards
+    database.set_default_quota(2)
+    workspace.keep_upload(films)
+    with pytest.raises(InputError, match="may hold 2 MB"):
+        for number in range(5):
+            workspace.keep_upload(films, f"copy {number}")
+    workspace.add_guest("films", "Still fits")
+    assert workspace.path.stat().st_size <= 2 * 2**20
+    assert Workspace.create()[1].keep_upload(films)
+    monkeypatch.setenv("TASTEMATES_WORKSPACE_MB", "50")
+    assert workspace.keep_upload(films, "one more")
+
+
+def test_deleting_needs_no_room_for_a_journal(workspace, shop, tmp_path):
+    key = workspace.keep_upload(shop)
+    # As on a full disk, the file can be changed in place, and no other can be made beside it.
+    workspace.path.with_name(f"{workspace.path.name}-journal").symlink_to(tmp_path / "no" / "room")
+    with pytest.raises(InputError, match="disk may be full"):
+        workspace.add_guest(key, "Ana")
+    workspace.delete_upload(key)
+    assert (workspace.uploads(), workspace.select("PRAGMA integrity_check")) == ({}, [("ok",)])
+    workspace.delete()
+    assert not list(workspace.path.parent.iterdir())
+
+
+def test_a_workspace_that_cannot_be_written_leaves_no_file(workspace):
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.raises(InputError, match=r"full|no room"):
+        try:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (1024, usual[1]))
+            Workspace.create()
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert list(workspace.path.parent.iterdir()) == [workspace.path]
+
+
+def test_deleting_waits_for_a_reader_and_says_if_another_program_holds_the_file(
+    workspace, monkeypatch
+):
+    """Windows refuses to delete a file that is open."""
+    with monkeypatch.context() as windows, pytest.raises(InputError, match="being used"):
+        windows.setattr(Path, "unlink", Mock(side_effect=PermissionError(13, "It is being used")))
+        workspace.delete()
+    with ThreadPoolExecutor(1) as pool, database.reading(workspace.path):
+        deletion = pool.submit(workspace.delete)
+        assert not wait([deletion], timeout=0.1).done
+    assert not workspace.path.exists()
+
+
+def test_sqlite_takes_the_form_of_address_that_a_windows_share_gets(workspace):
+    share = PureWindowsPath(f"/{workspace.path.as_posix()}")  # //tmp/x/… reads as \\tmp\x\…
+    assert share.as_uri().startswith(f"file://{workspace.path.parts[1]}/")
+    with closing(sqlite3.connect(database.address(share), uri=True)) as db:
+        assert db.execute("SELECT count(*) FROM guests").fetchone() == (0,)
 
 
 @pytest.mark.parametrize("whole", [True, False])
