@@ -78,14 +78,14 @@ class Session:
                 if not may_stop:
                     raise
                 return self.patience + self.push("Stop")
-            has_begun |= answer.HasField("new_session") or message.rerun_script.is_auto_rerun
+            has_begun |= answer.HasField("new_session")
             self._read(answer)
             cut_short = answer.script_finished == _OUTCOME.FINISHED_EARLY_FOR_RERUN
             if has_begun and answer.HasField("script_finished") and not cut_short:
                 return perf_counter() - started
 
     def _read(self, answer: ForwardMsg) -> None:
-        if answer.HasField("new_session"):  # a run of the whole page
+        if answer.HasField("new_session") and not answer.metadata.run.fragment_ids:
             self.html, self.messages, self._widgets, self._poll = "", [], {}, None
         self.messages.append(answer)
         element = answer.delta.new_element
