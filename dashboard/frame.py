@@ -49,6 +49,8 @@ def draw_page() -> None:
     browser.exchange(store.return_to_workspace, insist=insist, joining=joining)
     if mangled:
         st.toast(f"This link's {text.listed(mangled)} could not be read, so the default is shown.")
+    if by_the_door():
+        errors.explain_a_closed_door()
     if must_wait and browser.browser().question:
         return  # the browser's answer runs the page again
 

@@ -22,7 +22,7 @@ DOOR_HEADER = "x-tastemates-door"
 
 _BY_THE_DOOR = "tastemates.door"
 _DOOR_PATHS = re.compile(
-    r"/(join/?|favicon\.png|static/.+|_stcore/(stream|health|host-config|upload_file/.+))"
+    r"/(join/?|favicon\.png|static/.+|(join/)?_stcore/(stream|health|host-config|upload_file/.+))"
 )
 _LARGEST_PHONE_UPLOAD = 20 * 2**20  # a phone sends only its own rating history
 _ONLY_JOINING = "This address is only for joining a group. Open the link that your host gave you."

@@ -1,13 +1,14 @@
 """What a page says when it cannot show what was asked for."""
 
 from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
 from dashboard import jobs
 from dashboard.components.text import counted
 from dashboard.launch import launch
-from dashboard.markup import markdown_safe
+from dashboard.markup import asset, markdown_safe
 from dashboard.session import current, store
 from dashboard.session.browser import browser
 from dashboard.session.state import settings, update
@@ -45,6 +46,16 @@ def workspace_at_risk() -> None:
             "This browser cannot remember your workspace. Before you reload or leave, copy its "
             "link from **Workspace** on the Data page."
         )
+
+
+def explain_a_closed_door() -> None:
+    """Have a phone say why, once the server is out of its reach. Nothing is drawn until then."""
+    script = str(asset(Path(__file__).with_name("door_closed.js")))
+    message = (
+        "Your host has ended the invitation, or their computer cannot be reached. "
+        "Whatever you sent before now was saved."
+    )
+    st.components.v2.component("door_closed", js=script)(key="unseen_door", data=message)
 
 
 def missing_members() -> None:

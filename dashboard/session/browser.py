@@ -21,6 +21,7 @@ from dashboard.session.settings import Settings
 from dashboard.session.state import settings
 
 _SCRIPT = Path(__file__).with_suffix(".js")
+_KEY = "unseen_browser"
 _MOST_TRIED = 50
 
 
@@ -58,17 +59,17 @@ def exchange(on_answer: Callable[[], None], *, insist: bool, joining: bool) -> N
     """
 
     def answered() -> None:
-        if isinstance(answer := st.session_state["browser"]["answer"], dict):
+        if isinstance(answer := st.session_state[_KEY]["answer"], dict):
             _take_in(answer)
             on_answer()
 
-    _mount("browser", answered, question=browser().question, insist=insist, joining=joining)
+    _mount(_KEY, answered, question=browser().question, insist=insist, joining=joining)
 
 
 def catch_up() -> None:
     """Hand over at once a key that was made or given up since `exchange`, as in a dialog."""
     if browser().sent != _state():
-        _mount(f"browser_{secrets.token_hex(4)}", lambda: None)
+        _mount(f"{_KEY}_{secrets.token_hex(4)}", lambda: None)
 
 
 def _state() -> tuple[str, int]:
