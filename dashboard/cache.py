@@ -27,6 +27,8 @@ _QUICK_SHARE = 1 / 16
 """Quick results cost little to make again, so they may fill only this share of the budget."""
 _ROOM_FOR = 4
 """However large results are, this many fit: the data, a model and what one view adds to them."""
+_ENTRY_BYTES = 1000
+"""About what the cache's own record of a result takes."""
 _OBJECT_OVERHEAD = 4
 """Lists, strings and numbers take about this many times their pickled size in memory."""
 
@@ -73,17 +75,26 @@ def _known_by_identity(value: object) -> bool:
 
 @dataclass(eq=False)
 class _Entry:
-    """`holds` are the entries whose results this one refers to, and so keeps in memory."""
+    """`holds` are the entries whose results this one refers to, and `holders` the reverse."""
 
+    key: Hashable
     value: Any
     quick: bool
     size: int = 0
     attributes: int = -1
     holds: set["_Entry"] = field(default_factory=set)
-    holders: int = 0
+    holders: set["_Entry"] = field(default_factory=set)
+
+    def with_holders(self) -> set["_Entry"]:
+        """All that must go for this result to leave memory."""
+        found, new = set[_Entry](), {self}
+        while new:
+            found |= new
+            new = {holder for entry in new for holder in entry.holders} - found
+        return found
 
 
-class _Gate:
+class _Turn:
     """One result's lock. It lasts only while someone is computing or awaiting that result."""
 
     def __init__(self) -> None:
@@ -93,7 +104,7 @@ class _Gate:
 class MemoryCache:
     """Results, of which the least recently used go first once they take over `budget` bytes.
 
-    A result that another still refers to stays until that one goes, as dropping it frees nothing.
+    With a result go those that refer to it, since they would keep it in memory uncounted.
     """
 
     def __init__(self, budget: int) -> None:
@@ -101,7 +112,7 @@ class MemoryCache:
         self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
         self._by_identity: dict[int, _Entry] = {}
         self._bytes = {True: 0, False: 0}  # of the quick results, and of the others
-        self._gates: WeakValueDictionary[Hashable, _Gate] = WeakValueDictionary()
+        self._turns: WeakValueDictionary[Hashable, _Turn] = WeakValueDictionary()
         self._lock = RLock()  # for the bookkeeping alone, never held while computing
 
     @property
@@ -116,7 +127,7 @@ class MemoryCache:
                 return MISSING
             self._entries.move_to_end(key)
         if entry.attributes != _attribute_count(entry.value):  # a lazy attribute has been filled in
-            self._weigh(key, entry)
+            self._weigh(entry)
         return entry.value
 
     def compute(self, call: Call, *, quick: bool) -> Any:
@@ -124,68 +135,57 @@ class MemoryCache:
         if (value := self.get(call.key)) is not MISSING:
             return value
         with self._lock:
-            gate = self._gates.setdefault(call.key, _Gate())
-        with gate.lock:
+            turn = self._turns.setdefault(call.key, _Turn())
+        with turn.lock:
             if (value := self.get(call.key)) is MISSING:
                 value = call.run()
-                self._add(call.key, _Entry(value, quick))
+                self._add(_Entry(call.key, value, quick))
         return value
 
     def exempt(self, value: object) -> None:
         """Keep something for the life of the process, and never count it in a result's size."""
-        self._by_identity[id(value)] = _Entry(value, quick=False)
+        self._by_identity[id(value)] = _Entry(None, value, quick=False)
 
-    def _add(self, key: Hashable, entry: _Entry) -> None:
+    def _add(self, entry: _Entry) -> None:
         with self._lock:
-            self._entries[key] = entry
+            self._entries[entry.key] = entry
+            self._by_identity.setdefault(id(entry.value), entry)
             if _known_by_identity(entry.value):
-                _origins.setdefault(entry.value, key)
-        self._weigh(key, entry)
+                _origins.setdefault(entry.value, entry.key)
+        self._weigh(entry)
 
-    def _weigh(self, key: Hashable, entry: _Entry) -> None:
+    def _weigh(self, entry: _Entry) -> None:
         entry.attributes = _attribute_count(entry.value)
         scale = _Scale(self._by_identity, entry)
-        size = scale.weigh((key, entry.value))
+        size = _ENTRY_BYTES + scale.weigh((entry.key, entry.value))
+        size = min(size, self._limit(entry.quick) // _ROOM_FOR)
         with self._lock:
-            if self._entries.get(key) is not entry:
+            if self._entries.get(entry.key) is not entry:
                 return
-            self._by_identity.setdefault(id(entry.value), entry)
-            for held in scale.shared - entry.holds:
-                if entry not in held.holds:
-                    held.holders += 1
-                    entry.holds.add(held)
-            size = min(size, self._limit(entry.quick) // _ROOM_FOR)
+            for held in scale.shared:
+                entry.holds.add(held)
+                held.holders.add(entry)
             self._bytes[entry.quick] += size - entry.size
             entry.size = size
-            for quick in True, False:
-                while self._bytes[quick] > self._limit(quick) and self._evict(quick, but=entry):
-                    pass
+            while self._bytes[entry.quick] > self._limit(entry.quick) and self._evict(but=entry):
+                pass
 
     def _limit(self, quick: bool) -> int:
         return int(self.budget * (_QUICK_SHARE if quick else 1 - _QUICK_SHARE))
 
-    def _evict(self, quick: bool, but: _Entry) -> bool:
-        """Drop the least recently used result of a kind, or else one that keeps it in memory."""
-        for oldest in self._entries.values():
-            if oldest.quick == quick and oldest is not but and self._release(oldest, but):
-                return True
-        return False
-
-    def _release(self, wanted: _Entry, but: _Entry) -> bool:
-        for key, entry in self._entries.items():
-            if entry is not but and not entry.holders and _keeps(entry, wanted):
-                del self._entries[key]
-                if self._by_identity.get(id(entry.value)) is entry:
-                    del self._by_identity[id(entry.value)]
-                self._bytes[entry.quick] -= entry.size
-                for held in entry.holds:
-                    held.holders -= 1
-                return True
-        return False
-
-
-def _keeps(entry: _Entry, other: _Entry) -> bool:
-    return entry is other or any(_keeps(held, other) for held in entry.holds)
+    def _evict(self, but: _Entry) -> bool:
+        """Drop the least recently used result of the same kind, if this one can do without it."""
+        same_kind = (entry for entry in self._entries.values() if entry.quick == but.quick)
+        families = map(_Entry.with_holders, same_kind)
+        going = next((family for family in families if but not in family), set())
+        for entry in going:
+            del self._entries[entry.key]
+            if self._by_identity.get(id(entry.value)) is entry:
+                del self._by_identity[id(entry.value)]
+            self._bytes[entry.quick] -= entry.size
+            for held in entry.holds:
+                held.holders.discard(entry)
+        return bool(going)
 
 
 def _attribute_count(value: object) -> int:

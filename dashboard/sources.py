@@ -6,7 +6,7 @@ from threading import Lock
 from dashboard.launch import launch
 from engine.cache import stored
 from engine.data import SAMPLES, Dataset
-from engine.io import load
+from engine.io.loading import load_with
 from engine.io.options import EXTRAS
 
 SERVED = "served"
@@ -46,7 +46,7 @@ def read_options() -> dict[str, str]:
 def open_source(source: str) -> Dataset:
     """The command's DATA: a sample, a file or a folder."""
     if source in SAMPLES or not Path(source).exists():
-        return load(source, **read_options())
+        return load_with(source, read_options())
     return open_path(Path(source), **read_options())
 
 
@@ -54,7 +54,7 @@ def open_path(path: Path, /, **options: str) -> Dataset:
     """Load a file or folder, from the disk cache if none of its files has changed."""
     path = path.resolve()
     places = [path, *(Path(options[extra]).resolve() for extra in EXTRAS if extra in options)]
-    files = [file for place in places for file in (place.iterdir() if place.is_dir() else [place])]
+    files = [file for place in places for file in (place.rglob("*") if place.is_dir() else [place])]
     return stored(
         _load, str(path), options, [_stamp(file) for file in sorted(files) if file.is_file()]
     )
@@ -67,4 +67,4 @@ def _stamp(file: Path) -> tuple[str, int, int, int]:
 
 
 def _load(path: str, options: dict[str, str], _stamps: object) -> Dataset:
-    return load(path, **options)
+    return load_with(path, options)

@@ -279,8 +279,8 @@ def _source_digest(package: str) -> bytes:
 
 def _check_unchanged(package: str) -> None:
     """After an edit or an upgrade under a running process, the files are not the code that runs."""
-    now = time.time()
-    if any(engine._imported_at < file.stat().st_mtime <= now for file in _source(package)[0]):
+    began, now = vars(engine)["_imported_at"], time.time()
+    if any(began < file.stat().st_mtime <= now for file in _source(package)[0]):
         raise RuntimeError(f"{package} has changed since this process began.")
 
 

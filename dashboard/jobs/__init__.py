@@ -47,12 +47,12 @@ def queued(
         return memory.compute(call, quick=False)
     asker = visitor()
     job = asker.ask(call, blocking=True)
+    if not job.stopped and not job.wait(_QUIET_SECONDS) and _on_a_page():
+        _wait_in_sight(job)
+    while not job.stopped and not job.wait(_BEAT_SECONDS):
+        pass
     if job.stopped:
         raise StoppedError
-    if not job.wait(_QUIET_SECONDS) and _on_a_page():
-        _wait_in_sight(job)
-    while not job.wait(_BEAT_SECONDS):
-        pass
     asker.forget(call)
     return job.result()
 
@@ -97,7 +97,10 @@ def show_progress(*jobs: Job[Any], label: str = "", quiet: bool = False) -> None
 
 def visitor() -> Visitor:
     """Whoever is asking. A download or the start-up, which has no page, is a visitor of its own."""
-    return _page_visitor() if _on_a_page() else Visitor(scheduler)
+    if not _on_a_page():
+        return Visitor(scheduler)
+    _end_if_outdated()  # a page that has just been closed must not come back as a new visitor
+    return _page_visitor()
 
 
 @st.cache_resource(scope="session", on_release=Visitor.leave, show_spinner=False)
@@ -110,24 +113,29 @@ def _on_a_page() -> bool:
     return get_script_run_ctx(suppress_warning=True) is not None
 
 
+def _end_if_outdated() -> None:
+    """Streamlit ends a run that was replaced or closed only when that run next calls it."""
+    st.session_state.get("_any")
+
+
 def _wait_in_sight(job: Job[Any]) -> None:
     space = st.empty()
     with space, _progress_box():
         bar = st.empty()
         _button("Stop", "stop", [job.stop])
     shown = None
-    while not job.done:
+    while not job.done and not job.stopped:
         if (status := _status([job], 1, "")) != shown:
             bar.progress(*status)
             shown = status
-        st.session_state.get("_any")  # Streamlit ends an outdated run only when it is called
+        _end_if_outdated()
         job.wait(_BEAT_SECONDS if job.place <= 1 else _POLL_SECONDS)
     space.empty()
 
 
 @st.fragment(run_every=_POLL_SECONDS)
 def _follow(running: list[Job[Any]], total: int, label: str | None) -> None:
-    if any(job.wait(0) for job in running):
+    if any(job.wait(0) or job.stopped for job in running):
         st.rerun()
     if label is not None:
         st.progress(*_status(running, total, label))

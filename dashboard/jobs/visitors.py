@@ -31,7 +31,7 @@ class Job(Generic[Result]):
 
     def __init__(self, call: Call, visitor: "Visitor") -> None:
         self.stopped = False
-        """Whether this visitor pressed Stop. It lasts until `resume`, or a page without the job."""
+        """Whether this visitor gave it up. A Stop lasts until `resume`, or a page without it."""
         self._call, self._visitor, self._scheduler = call, visitor, visitor.scheduler
         self._task: Task[Result] | None = None
         self._result: Any = MISSING
@@ -72,7 +72,6 @@ class Job(Generic[Result]):
     def stop(self) -> None:
         """End it, unless another visitor wants it too."""
         if not self.done:
-            self.stopped = True
             self._leave(at_once=True)
 
     def resume(self) -> None:
@@ -90,6 +89,7 @@ class Job(Generic[Result]):
             self._task = self._scheduler.join(self._call, self._visitor, ticket=ticket, payer=payer)
 
     def _leave(self, *, at_once: bool) -> None:
+        self.stopped = True
         if task := self._task:
             self._task = None
             self._scheduler.leave(task, self._visitor, at_once=at_once)

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from dashboard.cache import cached
 from dashboard.jobs import queued
 from dashboard.launch import PUBLIC_WORKSPACES, LaunchConfig, launch
 from dashboard.markup import markdown_safe
@@ -36,20 +37,16 @@ def workspace() -> Workspace | None:
         if state.get("_workspace", ("",))[0] != key:
             state["_workspace"] = key, Workspace.open(key)
         found: Workspace = state["_workspace"][1]
-        version = key, settings().data, found.revision()
+        found.revision()  # it may have been deleted since
     except InputError as refusal:
         enter("")
         st.toast(markdown_safe(str(refusal)), icon=":material/link_off:", duration="long")
         return None
-    if state.get("_read", (None,))[0] != version:
-        state["_read"] = version, {}
     return found
 
 
 def enter(key: str) -> None:
     """Go over to the workspace with this key, which the browser then remembers."""
-    for name in "_workspace", "_read":
-        st.session_state.pop(name, None)
     if (left := access().workspace) and left not in browser().forgotten:
         browser().visits[left] = Visit(datetime.now(), settings().subject())
     grant(workspace=key)
@@ -117,13 +114,14 @@ def _holds_the_view(candidate: Workspace) -> bool:
 
 
 def read(query: Callable[..., Result], *args: Any, otherwise: Result) -> Result:
-    """`query(workspace, *args)`, kept in this visitor's session until the workspace changes."""
+    """`query(workspace, *args)`, cached until the workspace changes."""
     if not (found := workspace()):
         return otherwise
-    known = st.session_state["_read"][1]
-    if (query, args) not in known:
-        known[query, args] = query(found, *args)
-    return known[query, args]
+    return cached(_as_of, found.revision(), query, found, *args)
+
+
+def _as_of(_revision: object, query: Callable[..., Result], *args: Any) -> Result:
+    return query(*args)
 
 
 def own_workspace() -> Workspace:

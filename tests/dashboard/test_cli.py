@@ -87,7 +87,7 @@ def test_a_file_is_not_read_again_because_its_neighbour_changed(tmp_path, monkey
     file.write_text("user,item,rating\na,x,4\nb,x,1\n")
     first = open_source(str(file))
     (tmp_path / "runs.csv").write_text("anything")
-    monkeypatch.setattr("dashboard.sources.load", lambda *_: pytest.fail("read again"))
+    monkeypatch.setattr("dashboard.sources.load_with", lambda *_: pytest.fail("read again"))
     assert open_source(str(file)) == first
 
 
