@@ -15,7 +15,7 @@ from scipy import sparse
 from benchmarks.harness import Row, apart, timed
 from engine.data import Dataset
 from engine.data.generate import generate_ratings
-from engine.io.reading import read
+from engine.io.reader import read
 
 _FORMATS = {"CSV": csv.write_csv, "Parquet": parquet.write_table}
 _MOST_GIB = 8

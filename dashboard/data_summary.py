@@ -14,9 +14,10 @@ from engine.text.grammar import counted, listed
 from engine.text.nouns import words
 
 if TYPE_CHECKING:
-    from engine.io.reading import Reading
+    from engine.io.reader import Reading
 
 ROLE_LABELS = {role: role.capitalize() for role in ROLES}
+_ENOUGH_EACH = 5  # entries, so that a split of a fifth hides at least one
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces", "|": "bars"}
 
 
@@ -68,12 +69,50 @@ def headline(data: Dataset, found: Profile) -> tuple[str, ...]:
 
 
 def unsupported(data: Dataset, found: Profile) -> dict[str, str]:
-    """The profile's gaps, and what the data is too large for."""
+    """Each feature that this data cannot support, with the reason."""
+    times = pd.Series(data.times, dtype="datetime64[ms]").dropna()
+    details, noun = data.details, data.noun
+    has_titles = (details["title"] != "").any()
+    has_genres, has_years = details["genres"].map(len).any(), details["year"].notna().any()
+    why_static = "All its entries have one time" if len(times) else "It has no times"
+    checks = {
+        "Forming groups": (len(data.users) < 2, "It has one person. Add guests to make a group."),
+        "Learning who is alike": (
+            data.item_counts.max() < 2,
+            f"No two people share any {noun}, so there is no shared taste to learn from.",
+        ),
+        "Change over time": (
+            not len(times) or times.min() == times.max(),
+            f"{why_static}, so the Timeline shows one static network.",
+        ),
+        "Titles": (
+            not has_titles and data.items.str.fullmatch(r"[\dA-Z_-]*\d[\dA-Z_-]*").all(),
+            f"Its {noun}s have only ids, so guests cannot search or import by title.",
+        ),
+        "Genre filters": (
+            not has_genres,
+            f"It has no genres or tags, so tastes are described by favourite {noun}s.",
+        ),
+        "Year filters": (not has_years, f"It has no year for any {noun}."),
+        "Similarity from details": (
+            not (has_titles or has_genres or has_years),
+            f"It has no {noun} details, so the sparsity paper's method uses co-rating alone.",
+        ),
+        "Accuracy against real ratings": (
+            data.kind != "ratings",
+            f"It has {'counts' if data.kind == 'plays' else 'only picks'} and no ratings. "
+            "Measures of ranking still hold.",
+        ),
+        "Reliable held-out tests": (
+            found.median_per_user < _ENOUGH_EACH,
+            f"Most people have fewer than {_ENOUGH_EACH} entries, which leaves few to hide.",
+        ),
+    }
     try:
         check_size(data)
     except InputError as refusal:
-        return found.unsupported | {"The sparsity paper's method": str(refusal)}
-    return found.unsupported
+        checks["The sparsity paper's method"] = True, str(refusal)
+    return {feature: why for feature, (lacks, why) in checks.items() if lacks}
 
 
 def some_entries(data: Dataset, count: int) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from engine.data import SAMPLES, Dataset
 from engine.data.profile import Profile, profile
 from engine.io import safe_csv
 from engine.io.loading import load_with
-from engine.io.reading import Reading, read
+from engine.io.reader import Reading, read
 
 _SHOWN_ROWS = 5
 
@@ -47,8 +47,10 @@ def run(args: Namespace) -> Output:
         "scale": data.scale,
         "generated": data.generated,
         "ratings": found.entries,
-        "users": found.users,
-        "items": found.items,
+        "users": len(data.users),
+        "items": len(data.items),
+        "users_with_entries": found.users,
+        "items_with_entries": found.items,
         "groups": len(data.groups),
         "choices": sum(map(len, data.choices.values())),
         "sparsity": found.sparsity,
@@ -69,10 +71,11 @@ def run(args: Namespace) -> Output:
 
 def _measures(data: Dataset, found: Profile) -> dict[str, str]:
     shares = found.distribution / found.distribution.sum()
-    spread = "Picks a user" if data.kind == "picks" else "Distribution"
+    spread = "Picks a person" if data.kind == "picks" else "Distribution"
     measures = {
         spread: ", ".join(f"{band}: {share:.0%}" for band, share in shares.items()),
-        "Median": f"{found.median_per_user:g} per user, {found.median_per_item:g} per {data.noun}",
+        "Median": f"{found.median_per_user:g} per person, "
+        f"{found.median_per_item:g} per {data.noun}",
     }
     if data.times is not None and found.period:
         times = pd.Series(data.times)

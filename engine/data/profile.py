@@ -1,4 +1,4 @@
-"""What is in a data set, and which features it cannot support."""
+"""What is in a data set, in numbers."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,10 +8,8 @@ import pandas as pd
 
 from engine.data.dataset import Dataset
 
-_MOST_LEVELS = 21
-_MOST_PERIODS = 100
-_TAIL_POINTS = 120
-_ENOUGH_EACH = 5
+_MOST_LEVELS = 21  # every whole rating from -10 to 10
+_MOST_PERIODS = 100  # as many columns as a chart can show
 _COUNT_STEPS = np.r_[1, 2, 3, np.outer(10.0 ** np.arange(12), [5, 10, 20]).ravel()]
 _HOUR = np.timedelta64(1, "h")
 _PERIODS = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
@@ -19,12 +17,12 @@ _PERIODS = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", 
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """`sparsity` is the share of users × items that is empty. `head` is the fewest items that
-    hold half of the entries. `unsupported` maps a feature to why this data cannot support it.
+    """`users` and `items` count those with an entry, and all other figures are about them.
 
-    `distribution` counts entries by value, or for bare picks users by their number of picks.
-    `tail` has rank, item and entries at evenly spread ranks. `activity` counts the entries of each
-    `period`, by its start.
+    `sparsity` is the share of users × items that is empty, and `head` the fewest items that hold
+    half of the entries. `distribution` counts entries by value, or for bare picks users by their
+    number of picks. `by_popularity` counts the entries of each tenth of the items, from the most
+    popular down. `activity` counts the entries of each `period`, by its start.
     """
 
     entries: int
@@ -35,10 +33,9 @@ class Profile:
     median_per_item: float
     head: int
     distribution: pd.Series
-    tail: pd.DataFrame
+    by_popularity: list[int]
     activity: pd.Series
     period: str
-    unsupported: dict[str, str]
 
 
 def profile(data: Dataset) -> Profile:
@@ -49,38 +46,32 @@ def profile(data: Dataset) -> Profile:
     >>> found.entries, round(found.sparsity, 2)
     (57, 0.75)
     """
-    entries, users, items = data.observed.nnz, len(data.users), len(data.items)
-    by_fame = data.most_rated()
-    counts = data.item_counts[by_fame]
-    ranks = np.unique(
-        np.r_[np.geomspace(1, items, _TAIL_POINTS), np.linspace(1, items, _TAIL_POINTS)].round()
-    )
-    shown = ranks.astype(int) - 1
-    times = (
-        np.empty(0, "datetime64[ms]") if data.times is None else data.times[~np.isnat(data.times)]
-    )
-    activity, period = _activity(times)
+    entries = data.observed.nnz
+    per_user = data.user_counts[data.user_counts > 0]
+    per_item = np.sort(data.item_counts[data.item_counts > 0])[::-1]
+    times = np.empty(0, "datetime64[ms]") if data.times is None else data.times
+    activity, period = _activity(times[~np.isnat(times)])
     return Profile(
         entries=entries,
-        users=users,
-        items=items,
-        sparsity=1 - entries / (users * items),
-        median_per_user=float(np.median(data.user_counts)),
-        median_per_item=float(np.median(counts)),
-        head=int(np.searchsorted(counts.cumsum(), entries / 2)) + 1,
+        users=len(per_user),
+        items=len(per_item),
+        sparsity=1 - entries / (len(per_user) * len(per_item)),
+        median_per_user=float(np.median(per_user)),
+        median_per_item=float(np.median(per_item)),
+        head=int(np.searchsorted(per_item.cumsum(), entries / 2)) + 1,
         distribution=_distribution(data),
-        tail=pd.DataFrame(
-            {"rank": shown + 1, "item": data.labels[by_fame[shown]], "entries": counts[shown]}
-        ),
+        by_popularity=[
+            int(part.sum()) for part in np.array_split(per_item, min(10, len(per_item)))
+        ],
         activity=activity,
         period=period,
-        unsupported=_unsupported(data, times),
     )
 
 
 def _distribution(data: Dataset) -> pd.Series:
     if data.kind != "ratings":
-        return _count_bands(data.observed.data if data.kind == "plays" else data.user_counts)
+        counts = data.observed.data if data.kind == "plays" else data.user_counts
+        return _count_bands(counts[counts > 0])
     levels = pd.Series(data.observed.data).value_counts().sort_index()
     if len(levels) <= _MOST_LEVELS:
         return levels.set_axis([f"{level:g}" for level in levels.index])
@@ -113,44 +104,3 @@ def _activity(times: np.ndarray) -> tuple[pd.Series, str]:
             break
     totals = pd.Series(counts[hours]).groupby(starts.to_period(code)).sum()
     return totals.reindex(pd.period_range(*ends), fill_value=0).to_timestamp(), period
-
-
-def _unsupported(data: Dataset, times: np.ndarray) -> dict[str, str]:
-    details, noun = data.details, data.noun
-    has_titles = (details["title"] != "").any()
-    has_genres, has_years = details["genres"].map(len).any(), details["year"].notna().any()
-    why_static = "All its entries have one time" if len(times) else "It has no times"
-    checks = {
-        "Forming groups": (len(data.users) < 2, "It has one user. Add guests to make a group."),
-        "Learning who is alike": (
-            data.item_counts.max() < 2,
-            f"No two people share any {noun}, so there is no shared taste to learn from.",
-        ),
-        "Change over time": (
-            not len(times) or times.min() == times.max(),
-            f"{why_static}, so the Timeline shows one static network.",
-        ),
-        "Titles": (
-            not has_titles and data.items.str.fullmatch(r"[\dA-Z_-]*\d[\dA-Z_-]*").all(),
-            f"Its {noun}s have only ids, so guests cannot search or import by title.",
-        ),
-        "Genre filters": (
-            not has_genres,
-            f"It has no genres or tags, so tastes are described by favourite {noun}s.",
-        ),
-        "Year filters": (not has_years, f"It has no year for any {noun}."),
-        "Similarity from details": (
-            not (has_titles or has_genres or has_years),
-            f"It has no {noun} details, so the sparsity paper's method uses co-rating alone.",
-        ),
-        "Accuracy against real ratings": (
-            data.kind != "ratings",
-            f"It has {'counts' if data.kind == 'plays' else 'only picks'}, from which ratings of "
-            f"{data.scale} are derived. Ranking measures still hold.",
-        ),
-        "Reliable held-out tests": (
-            np.median(data.user_counts) < _ENOUGH_EACH,
-            f"Most people have fewer than {_ENOUGH_EACH} entries, which leaves few to hide.",
-        ),
-    }
-    return {feature: why for feature, (lacks, why) in checks.items() if lacks}

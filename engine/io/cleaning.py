@@ -107,6 +107,7 @@ class Entries:
         if plan.columns(side):
             self._drop(self._is_header(side), "The header again")
         aside = sheets.rows_to_leave_out(plan, numbers.values, self.keep)
+        plan.lines_aside = self.table.lines[aside].tolist()
         self._drop(aside, f"It holds totals or facts, and is no {side}")
         uses = np.bincount(labels.codes[self.keep])
         if uses.max() > 1:
@@ -203,6 +204,9 @@ class Entries:
                 pd.DataFrame({"a": own.codes, "b": other.codes})[self.keep] for own in (ids, joined)
             ]
             is_safe = role == "person" and len({each.duplicated().sum() for each in pairs}) == 1
+            self.plan.options = replace(
+                self.plan.options, exact_names=exact is None and not is_safe
+            )
             if exact is None and not is_safe:
                 self.plan.notes.append(
                     f"Names that differ only in capitals, {pair}, were kept apart. "

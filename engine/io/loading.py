@@ -131,7 +131,7 @@ def load_with(source: "Source", options: Mapping[str, Any]) -> Dataset:
         if any(value is not None for value in options.values()):
             raise InputError(f"{source} is a sample, which takes no options for reading.")
         return SAMPLES[source].load()
-    from engine.io.reading import Reader  # a start on a sample does without the readers
+    from engine.io.reader import Reader  # a start on a sample does without the readers
 
     reading = Reader(source, options).read()
     data, changes = reading.data, reading.ledger.sentences()
@@ -177,7 +177,7 @@ def read_votes(source: "Source", /, **options: Any) -> tuple[pd.DataFrame, Scale
     Bo    4.0  veto
     Ann   1.0   NaN
     """
-    from engine.io.reading import Reader
+    from engine.io.reader import Reader
 
     reading = Reader(source, options).read()
     data, scale = reading.data, reading.data.scale

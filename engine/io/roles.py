@@ -25,6 +25,7 @@ class Plan:
     layout: str = ""
     roles: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    lines_aside: list[int] = field(default_factory=list)  # a sheet's rows of totals or facts
 
     def columns(self, *roles: str) -> list[str]:
         """The columns with these roles, from left to right."""

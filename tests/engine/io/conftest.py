@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.io.reading import read
+from engine.io.reader import read
 
 
 @pytest.fixture

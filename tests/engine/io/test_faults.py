@@ -6,13 +6,13 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
+from engine.io.delimited import LARGE_BYTES
 from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
 from engine.data.profile import profile
 from engine.io import safe_csv
-from engine.io.delimited import LARGE_BYTES
 from engine.io.files import Upload
 from engine.io.options import Question
 
