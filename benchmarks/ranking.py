@@ -8,13 +8,15 @@ import pandas as pd
 import engine
 from benchmarks.harness import Row, data_sets, timed
 from engine.data import Dataset, Person
-from engine.evaluation import HeldOut, holdout, personal_ranking
+from engine.evaluation import HeldOut, evaluate, holdout, personal_ranking, said_against_true
 from engine.evaluation.ranking import ranking
 from engine.groups import form_groups
 from engine.predictors import Model
 
-K, SIZE, GROUPS, TIMED_GROUPS = 10, 5, 1000, 50
+K, SIZE, GROUPS, TIMED_GROUPS = 10, 5, 3000, 100
 PERSONAL = "match", "als", "stars", "sparse-cf", "pearson-cf"
+SEED = 0
+"""Not one of the splits that the constants were tuned on."""
 PEER = "grouprec EASE"
 
 Recommender = Callable[[list[str]], np.ndarray]
@@ -58,11 +60,11 @@ def group_ndcg(recommend: Recommender, groups: list[list[str]], test: HeldOut) -
 
 def held_out(name: str, data: Dataset) -> Iterator[Row]:
     """With a fifth of each user's ratings hidden from every model."""
-    train, test = holdout(data, 0.2, seed=0)
+    train, test = holdout(data, 0.2, SEED)
     match, popular, peer = engine.fit(train), engine.fit(train, "popular"), grouprec_ease(train)
-    groups = form_groups(train, GROUPS, SIZE, "random", seed=0)
+    groups = form_groups(train, GROUPS, SIZE, "random", seed=SEED)
     found, work = group_ndcg(ours(match), groups, test), "Held-out nDCG@10 of a group's list"
-    for beside, other, target in (PEER, peer, 1.05), ("popular", ours(popular), None):
+    for beside, other, target in (PEER, peer, 1.08), ("popular", ours(popular), None):
         theirs = group_ndcg(other, groups, test)
         note = f"lightest third of users: {found['light']:.3f} against {theirs['light']:.3f}"
         yield Row(work, name, found["all"], beside, theirs["all"], target, "", False, note)
@@ -76,34 +78,54 @@ def held_out(name: str, data: Dataset) -> Iterator[Row]:
 
 
 def speed(name: str, model: Model, peer: Recommender, groups: list[list[str]]) -> Iterator[Row]:
-    """For users, whom a small model scores as it is fitted, and for histories it has never seen."""
+    """For users, and for guests whose histories are as long but new to the model."""
 
     def each(recommend: Callable, asked: list) -> float:
         return timed(lambda: list(map(recommend, asked))) / len(asked)
 
+    def as_guest(person: Person) -> Person:
+        items = model.data.items[person.item_positions[1:]]
+        return model.data.guest(person.id, dict(zip(items, person.ratings[1:], strict=True)))
+
     work, theirs = "Score and recommend for a new group", each(peer, groups)
     yield Row(work, name, each(ours(model), groups), PEER, theirs, 2)
-    guests = [
-        [Person(p.id, p.name, p.items[1:], p.ratings[1:]) for p in model.data.people(group)]
-        for group in groups
-    ]
+    guests = [list(map(as_guest, model.data.people(group))) for group in groups]
     note = "the peer's members are users"
-    yield Row(f"{work} of guests", name, each(ours(model), guests), PEER, theirs, note=note)
+    yield Row(f"{work} of guests", name, each(ours(model), guests), PEER, theirs, 2, note=note)
 
 
-def dissatisfaction(name: str, data: Dataset) -> Row:
-    """How far the share of dissatisfied members rises from similar to dissimilar groups."""
-    model, shares = engine.fit(data), {}
-    for cohesion in "similar", "random", "dissimilar":
-        groups = form_groups(data, GROUPS // 4, SIZE, cohesion, seed=0)
-        shares[cohesion] = np.mean([engine.recommend(model, g).dissatisfaction for g in groups])
-    rise = float(shares["dissimilar"] - shares["similar"])
-    note = ", ".join(f"{cohesion} {share:.2f}" for cohesion, share in shares.items())
-    return Row("Rise in dissatisfaction", name, rise, "the least wanted", 0.3, 1, "", False, note)
+def calibration(name: str, data: Dataset, predictor: str) -> Row:
+    """How far said satisfaction is from true, in the fifth of members where it is furthest."""
+    fifths = said_against_true(evaluate(data, predictor, groups=GROUPS, by="member", seed=SEED))
+    gap = float((fifths["said"] - fifths["true"]).abs().max())
+    note = ", ".join(f"{said:.2f}/{true:.2f}" for said, true in fifths[["said", "true"]].to_numpy())
+    work = f"Largest gap between said and true satisfaction, {predictor}"
+    return Row(work, name, gap, "the most allowed", 0.06, 1, "", note=note)
+
+
+def short_histories(name: str, data: Dataset) -> Row:
+    """How many ratings it takes to beat a list made with none, which `little_known` rests on."""
+    train, test = holdout(data, 0.2, SEED)
+    model, random = engine.fit(train), np.random.default_rng(SEED)
+    people, likes = train.people(train.users), np.diff(test.liked.indptr)
+    places = [random.permutation(len(person.ratings)) for person in people]
+    found = {}
+    for count in 0, 1, 2, 3, 5, 10:
+        values = model.score(
+            [p.subset(own < count) for p, own in zip(people, places, strict=True)]
+        )[0]
+        values[train.observed.tocoo().coords] = -1
+        hits = np.take_along_axis(test.liked.toarray(), np.argsort(-values, axis=1)[:, :K], axis=1)
+        found[count] = float(np.nanmean(ranking(hits, likes, K).ndcg))
+    note = ", ".join(f"{count}: {ndcg:.3f}" for count, ndcg in found.items())
+    work = "Own nDCG@10 from five random ratings"
+    return Row(work, name, found[5], "from none", found[0], None, "", False, note)
 
 
 def run() -> Iterator[Row]:
     """Most of the time goes to the peer's items × items inverse on films, which takes 3 GiB."""
     for name, data in data_sets("films", "ml-100k", "ml-1m-half"):
-        yield dissatisfaction(name, data)
+        for predictor in "match", "als":
+            yield calibration(name, data, predictor)
+        yield short_histories(name, data)
         yield from held_out(name, data)

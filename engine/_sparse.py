@@ -1,6 +1,8 @@
 """Small operations on CSR matrices that SciPy lacks, or does slowly."""
 
 from collections.abc import Sequence
+from copy import copy
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -11,15 +13,39 @@ CELLS_AT_ONCE = 4_000_000
 """The size of a dense working block: 16 MB in single precision, however large the data is."""
 
 
+def from_arrays(
+    values: np.ndarray, indices: np.ndarray, indptr: np.ndarray, width: int
+) -> sparse.csr_array:
+    """A matrix of arrays that are known to be valid.
+
+    SciPy's constructor checks them, which takes as long as a small product does.
+    """
+    matrix = copy(_empty(len(indptr) - 1, width))
+    matrix.data, matrix.indices, matrix.indptr = values, indices, indptr
+    return matrix
+
+
+@lru_cache(maxsize=16)
+def _empty(rows: int, columns: int) -> sparse.csr_array:
+    return sparse.csr_array((rows, columns), dtype=np.float32)
+
+
 def with_data(matrix: sparse.csr_array, values: np.ndarray | float) -> sparse.csr_array:
     """The same cells, holding other values in single precision."""
-    filled = np.broadcast_to(values, matrix.nnz).astype(np.float32)
-    return sparse.csr_array((filled, matrix.indices, matrix.indptr), shape=matrix.shape)
+    filled = np.empty(len(matrix.indices), np.float32)
+    filled[:] = values
+    return from_arrays(filled, matrix.indices, matrix.indptr, matrix.shape[1])
 
 
 def repeat_rows(matrix: sparse.csr_array, by_row: np.ndarray) -> np.ndarray:
     """Each row's value, repeated for each of its stored cells."""
-    return np.repeat(by_row, np.diff(matrix.indptr), axis=0)
+    return np.repeat(by_row, matrix.indptr[1:] - matrix.indptr[:-1], axis=0)
+
+
+def flat_positions(matrix: sparse.csr_array) -> np.ndarray:
+    """Where the stored cells lie in a dense array of the same shape, for its `put` and `take`."""
+    rows, width = matrix.shape
+    return repeat_rows(matrix, np.arange(rows) * width) + matrix.indices
 
 
 def look_up(
@@ -38,7 +64,7 @@ def dense_product(left: sparse.csr_array, right: sparse.csr_array) -> np.ndarray
         return (left @ right).toarray()
     rows = right[left.indices]
     cells = rows.data * repeat_rows(rows, left.data), rows.indices, rows.indptr[left.indptr]
-    return sparse.csr_array(cells, shape=(left.shape[0], right.shape[1])).toarray()
+    return from_arrays(*cells, right.shape[1]).toarray()
 
 
 def row_means(matrix: sparse.csr_array, prior: float, strength: float = 1e-9) -> np.ndarray:

@@ -11,7 +11,7 @@ from engine.data import plays
 from engine.data.dataset import Dataset
 from engine.data.person import Person
 from engine.methods import Parameter
-from engine.predictors.model import PREDICTORS
+from engine.predictors.model import PREDICTORS, unit_ratings
 from engine.predictors.ranking_model import Link, RankingModel, interest
 
 
@@ -48,7 +48,8 @@ class ALS(RankingModel):
         recorded = data.observed
         self._usual_plays = 1.0
         if data.kind == "ratings":
-            counts = with_data(recorded, self._as_plays(interest(data, recorded.data))).copy()
+            interests = interest(unit_ratings(data, recorded.data), data.kind)
+            counts = with_data(recorded, self._as_plays(interests)).copy()
             counts.eliminate_zeros()
         else:
             counts = recorded

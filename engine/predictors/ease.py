@@ -11,6 +11,7 @@ from engine._sparse import (
     CELLS_AT_ONCE,
     batches,
     dense_product,
+    from_arrays,
     repeat_rows,
     top_per_row,
     with_data,
@@ -25,6 +26,8 @@ TAIL_LINKS = 64
 
 _HEAD_PER_CUBE_ROOT = 16
 """An inverse costs the cube of its side, so this keeps its cost in step with the data's size."""
+_SMALLEST_HEAD = 2000
+"""Sparse data spreads its ratings over many items, and an inverse of this side is still quick."""
 _SPARSE_ROW_SHARE = 1 / 32
 """A row that is emptier than this is multiplied sooner as a sparse row (timed, not tuned)."""
 _UNEXPLAINED_SHARE = 0.6
@@ -109,7 +112,7 @@ class ByItem:
             return histories @ self._dense
         places = self._place[histories.indices]
         cells = histories.data * (places >= 0), np.maximum(places, 0), histories.indptr
-        known = sparse.csr_array(cells, shape=(histories.shape[0], len(self.head)))
+        known = from_arrays(*cells, len(self.head))
         sums = dense_product(histories, self._links)
         sums[:, self.head] += known @ self._dense
         return sums
@@ -176,7 +179,7 @@ def solve(table: sparse.csr_array, penalty: float) -> ByUser | ByItem:
     if n_items <= LARGEST_SIDE:
         return ByItem(table, penalty, n_items)
     head = round(_HEAD_PER_CUBE_ROOT * table.nnz ** (1 / 3) / 100) * 100
-    return ByItem(table, penalty, min(head, LARGEST_SIDE))
+    return ByItem(table, penalty, min(max(head, _SMALLEST_HEAD), LARGEST_SIDE))
 
 
 def _column(links: sparse.csr_array, items: np.ndarray, target: int) -> np.ndarray:

@@ -1,13 +1,12 @@
 """The default predictor: what a person is likely to choose, and then to like."""
 
 from collections.abc import Sequence
-from copy import copy
 from typing import Annotated, Literal
 
 import numpy as np
 from scipy import sparse
 
-from engine._sparse import dense_product, repeat_rows, with_data
+from engine._sparse import dense_product, flat_positions, repeat_rows, with_data
 from engine.data.dataset import Dataset
 from engine.data.person import Person
 from engine.errors import InputError
@@ -15,7 +14,7 @@ from engine.methods import Parameter
 from engine.predictors import ease
 from engine.predictors.feature_rows import feature_rows
 from engine.predictors.group_choices import GroupChoices
-from engine.predictors.model import PREDICTORS, Contributions, Scores, by_id
+from engine.predictors.model import PREDICTORS, Contributions, Scores, by_id, unit_ratings
 from engine.predictors.ranking_model import Link, RankingModel, interest
 from engine.predictors.transitions import stride, transition_weights
 
@@ -62,7 +61,7 @@ class Match(RankingModel):
         if solver not in _TYPICAL_USERS:
             raise InputError(f"solver must be direct or iterative, not {solver!r}.")
         super().__init__(data)
-        interests = interest(data, data.matrix.data)
+        interests = interest(unit_ratings(data, data.matrix.data), data.kind)
         self._rarity = _damping(data.item_counts, _ITEM_DAMPING)
         table = sparse.vstack([self._user_rows(interests), feature_rows(data)], format="csr")
         if solver == "direct":
@@ -124,9 +123,9 @@ class Match(RankingModel):
 
     def _apply(self, weights: sparse.csr_array) -> np.ndarray:
         """What these people × items weights add up to for each item."""
-        inputs = copy(weights)  # far quicker than making a new matrix
-        inputs.data = weights.data * self._rarity[weights.indices]
-        return self._ease.apply(inputs)
+        return self._ease.apply(
+            with_data(weights, weights.data * self._rarity.take(weights.indices))
+        )
 
     def _evidence_terms(self, person: Person, position: int) -> np.ndarray:
         return self.weights([person]).data * self._item_weights(person.item_positions, position)
@@ -155,7 +154,7 @@ class Match(RankingModel):
         return super().score(people).values
 
     def _similar_scores(self, chosen: sparse.csr_array) -> np.ndarray:
-        return self._shares(self._apply(chosen), chosen.tocoo().coords)
+        return self._shares(self._apply(chosen), flat_positions(chosen))
 
     def _contributions(self, person: Person, position: int) -> Contributions | None:
         is_rated = self.data.kind == "ratings" and position in person.item_positions

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from engine._lazy import lazy_property
-from engine._sparse import batches
+from engine._sparse import batches, from_arrays
 from engine.data.dataset import Dataset, Group, as_list
 from engine.data.person import Person
 from engine.errors import InputError, expect
@@ -366,10 +367,10 @@ def with_choices(data: Dataset, group: Group, items: Iterable[str | int]) -> lis
 
 def stack(people: Sequence[Person], n_items: int) -> sparse.csr_array:
     """People × items, holding their ratings."""
-    indptr = np.cumsum([0, *(len(person.ratings) for person in people)], dtype=np.int32)
+    indptr = np.array([0, *accumulate(len(person.ratings) for person in people)], dtype=np.int32)
     ratings = np.concatenate([person.ratings for person in people], dtype=np.float32)
-    items = np.concatenate([person.item_positions for person in people]).astype(np.int32)
-    return sparse.csr_array((ratings, items, indptr), shape=(len(people), n_items))
+    items = np.concatenate([p.item_positions for p in people], dtype=np.int32, casting="unsafe")
+    return from_arrays(ratings, items, indptr, n_items)
 
 
 def mean_rating(data: Dataset) -> float:
@@ -380,7 +381,8 @@ def mean_rating(data: Dataset) -> float:
 
 def unit_ratings(data: Dataset, ratings: np.ndarray) -> np.ndarray:
     """Ratings from 0 to 1. On a scale of one value, that value is the top."""
-    return 1 - (data.scale.high - ratings) / data.scale.span
+    scale = data.scale
+    return 1 - (scale.high - ratings) / scale.span
 
 
 def by_id(data: Dataset, positions: np.ndarray, values: np.ndarray) -> dict[str, float]:

@@ -11,12 +11,14 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from engine.data.dataset import Dataset
+from engine._sparse import flat_positions
+from engine.data.dataset import Dataset, Kind
 from engine.data.person import Person
 from engine.guests.elicitation import asked_shares, is_askable
 from engine.predictors.model import Model, Scores, stack, unit_ratings
 
-_INTEREST = np.array([0, 0.25, 0.5, 0.75, 1]), np.array([-0.4, 0.1, 0.7, 1, 1.15])
+_DISLIKE, _LOVE = -0.4, 1.15
+_INTEREST = np.array([0, 0.25, 0.5, 0.75, 1]), np.array([_DISLIKE, 0.1, 0.7, 1, _LOVE])
 """Five even steps of a rating scale, and the interest that each shows. Choosing an item is most of
 the signal, so a middling rating counts in favour. Searched on the film sample and MovieLens 100K,
 where nDCG is flat near these values."""
@@ -25,23 +27,23 @@ _PLAYED_INTEREST = 0.8, 0.3
 _ASKED_CENTRING = 0.8
 """How much of a guest's mean answer is taken off each. On the same data, nDCG starts to fall past
 this, and with much less, nearly all groups of guests get the same winner."""
-_NO_EVIDENCE = np.float32(1e-9)
+_NO_EVIDENCE = np.float32(1e-7)
+"""Less than this is rounding error."""
 _SMOOTHING = np.float32(0.04)
 """Evidence fades to nothing over this share of the person's strongest, where it could be cut off at
 zero, so that the items which they are unlikely to want still stand in an order."""
 
 
-def interest(data: Dataset, ratings: np.ndarray) -> np.ndarray:
-    """What a rating says of wanting more of the same: 1 for a like, under 0 for a dislike.
+def interest(heights: np.ndarray, kind: Kind) -> np.ndarray:
+    """What `unit_ratings` say of wanting more of the same: 1 for a like, under 0 for a dislike.
 
     Where ratings derive from plays or picks, every one is a sign of interest, except the very
     lowest, which only a person can give.
     """
-    heights = unit_ratings(data, ratings)
-    if data.kind == "ratings":
+    if kind == "ratings":
         return np.interp(heights, *_INTEREST).astype(np.float32)
     least, rise = _PLAYED_INTEREST
-    return np.where(heights > 0, least + rise * heights, _INTEREST[1][0]).astype(np.float32)
+    return np.where(heights > 0, least + rise * heights, _DISLIKE).astype(np.float32)
 
 
 class Link(NamedTuple):
@@ -104,32 +106,35 @@ class RankingModel(Model):
         Choosing an item is a sign of wanting its like, but being asked about one is not. So a
         guest's answers count by how they differ from one another.
         """
-        weights = stack(people, len(self.data.items))
-        weights.data = interest(self.data, weights.data)
+        return self._weights_and_heights(people)[0]
+
+    def _weights_and_heights(self, people: Sequence[Person]) -> tuple[sparse.csr_array, np.ndarray]:
+        weights = stack(people, len(self._askable))
+        heights = unit_ratings(self.data, weights.data)
+        weights.data = interest(heights, self.data.kind)
         for row, person in enumerate(people):
             if (asked := asked_shares(person, self._askable)) is not None:
-                own = weights.data[weights.indptr[row] : weights.indptr[row + 1]]
-                own += asked * (_answer_weights(self.data, person.ratings) - own)
-        return weights
+                own = slice(weights.indptr[row], weights.indptr[row + 1])
+                weights.data[own] += asked * (_answer_weights(heights[own]) - weights.data[own])
+        return weights, heights
 
     def score(self, people: Sequence[Person]) -> Scores:
-        weights = self.weights(people)
-        counts = np.diff(weights.indptr)
-        rated = np.repeat(np.arange(len(people)), counts), weights.indices
+        weights, heights = self._weights_and_heights(people)
+        rated = flat_positions(weights)
         values = self._shares(self.evidence(people, weights), rated)
-        values[rated] = self.as_scores(np.concatenate([person.ratings for person in people]))
-        fallback = (counts == 0)[:, None] | self._unrated
-        fallback[rated] = False
+        values.put(rated, heights)
+        fallback = np.empty(values.shape, dtype=bool)
+        for row, person in zip(fallback, people, strict=True):
+            row[:] = self._unrated if len(person.ratings) else True
+        fallback.put(rated, False)
         return Scores(values, fallback)
 
-    def _shares(self, evidence: np.ndarray, passed_over: tuple[np.ndarray, ...]) -> np.ndarray:
-        """Each chance as a share of its row's highest outside the cells that are `passed_over`."""
-        evidence[passed_over] = 0
-        top = evidence.max(axis=1, keepdims=True)
-        has_evidence = top > _NO_EVIDENCE
-        top[~has_evidence] = 1
+    def _shares(self, evidence: np.ndarray, passed_over: np.ndarray) -> np.ndarray:
+        """Each chance as a share of its row's highest, but for the flat positions `passed_over`."""
+        evidence.put(passed_over, 0)
+        top = evidence.max(axis=1, keepdims=True, initial=_NO_EVIDENCE)
         chances = self.link.chance(positive_part(evidence, top), top)
-        chances /= np.where(has_evidence, chances.max(axis=1, keepdims=True), np.inf)
+        chances /= np.where(top > _NO_EVIDENCE, chances.max(axis=1, keepdims=True), np.inf)
         return chances
 
     def _rating_terms(self, person: Person, position: int) -> np.ndarray:
@@ -143,13 +148,13 @@ class RankingModel(Model):
 
     def _score_per_evidence(self, evidence: np.ndarray, rated: np.ndarray, position: int) -> float:
         """What one unit of an item's evidence is worth in its score, given one person's row."""
-        share = self._shares(evidence, (np.zeros_like(rated), rated))[0, position]
+        share = self._shares(evidence, rated)[0, position]
         if not share:
             return 0.0
         return float(share / positive_part(evidence, evidence.max())[0, position])
 
 
-def _answer_weights(data: Dataset, ratings: np.ndarray) -> np.ndarray:
+def _answer_weights(heights: np.ndarray) -> np.ndarray:
     """The ends of the scale count as they do for a chosen item, and the rest evenly between."""
-    interests = np.interp(unit_ratings(data, ratings), [0, 1], _INTEREST[1][[0, -1]])
-    return interests - _ASKED_CENTRING * interests.mean()
+    interests = _DISLIKE + (_LOVE - _DISLIKE) * heights
+    return interests - _ASKED_CENTRING * interests.sum() / len(interests)

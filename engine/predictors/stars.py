@@ -6,7 +6,14 @@ from typing import Annotated
 import numpy as np
 from scipy import sparse
 
-from engine._sparse import look_up, randomized_svd, repeat_rows, row_means, with_data
+from engine._sparse import (
+    flat_positions,
+    look_up,
+    randomized_svd,
+    repeat_rows,
+    row_means,
+    with_data,
+)
 from engine.data.dataset import Dataset
 from engine.data.person import Person
 from engine.methods import Parameter
@@ -81,8 +88,9 @@ class Stars(Model):
         np.clip(values, *self.data.scale, out=values)
         rated = stack(people, len(self.data.items))
         fallback = (np.diff(rated.indptr) == 0)[:, None] | (self.data.item_counts == 0)
-        cells = repeat_rows(rated, np.arange(len(people))), rated.indices
-        values[cells], fallback[cells] = rated.data, False
+        cells = flat_positions(rated)
+        values.put(cells, rated.data)
+        fallback.put(cells, False)
         return Scores(values, fallback)
 
     def _score_cells(self, people: Sequence[Person], rows: np.ndarray, items: np.ndarray) -> Scores:

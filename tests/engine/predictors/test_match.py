@@ -74,7 +74,7 @@ def test_it_finds_hidden_likes_far_better_than_popularity(films):
     train, test = holdout(films, 0.2, seed=7)
     users = np.arange(0, 671, 4)
     match, popular = (
-        personal_ranking(fit(train, key), test, users=users)["ndcg"].mean()
+        personal_ranking(fit(train, key), test, user_positions=users)["ndcg"].mean()
         for key in ("match", "popular")
     )
     assert match > 1.7 * popular

@@ -17,7 +17,7 @@ def test_ten_fold_error_on_movielens_100k(outside_data):
 def test_it_beats_the_items_means_on_the_film_sample(films):
     train, test = holdout(films, 0.2, seed=1)
     model = fit(train, "stars")
-    anyone = model.score([train.guest("New", {})]).values[0, test.items]
+    anyone = model.score([train.guest("New", {})]).values[0, test.item_positions]
     assert accuracy(model, test)["rmse"] < 0.9 * np.sqrt(np.mean((anyone - test.ratings) ** 2))
 
 
