@@ -24,7 +24,8 @@ _WAIT_SECONDS = 30
 _GONE = "This link's workspace is not on this server. It may have been deleted."
 _FULL = (
     "There is no room left for workspaces, so this was not saved; nothing else was touched. "
-    "Delete an upload or a workspace, free some disk space, or raise TASTEMATES_STORAGE_MB."
+    "Delete an upload or a workspace. On a full disk, `tastemates cache --clear` frees space; "
+    "otherwise raise TASTEMATES_STORAGE_MB."
 )
 _OVER_QUOTA = (
     "A workspace on this server may hold {} MB, and there is no room left in yours, so this was "

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from engine import groups
@@ -380,17 +379,10 @@ class Poll:
             raise InputError("Nobody has voted yet, so there is no result.")
         query = "SELECT id, name FROM voters WHERE poll = ? ORDER BY rowid"
         names = {voter: name for voter, name in db.execute(query, (self.id,)) if voter in marks}
-        stars, vetoes = np.full((len(names), len(labels)), np.nan), dict[str, list[str]]()
-        for row, (voter, name) in enumerate(names.items()):
-            for position, mark in marks[voter].items():
-                # A veto is also the lowest vote, which tells if every option has been vetoed.
-                stars[row, position] = 1 if mark == VETO else mark
-                if mark == VETO:
-                    vetoes.setdefault(name, []).append(labels[position])
+        table = [[marks[voter].get(position) for position in range(len(labels))] for voter in names]
         return groups.vote(
-            pd.DataFrame(stars, index=list(names.values()), columns=labels),
+            pd.DataFrame(table, index=list(names.values()), columns=labels),
             poll_round.strategy,
             scale=(1, 5),
-            vetoes=vetoes,
             earlier=self._earlier(db, poll_round),
         )

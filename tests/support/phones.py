@@ -1,4 +1,4 @@
-"""A room full of phones without browsers, which speak Streamlit's protocol as a browser would."""
+"""A room full of phones without browsers, which vote together."""
 
 import json
 import re
@@ -13,91 +13,79 @@ from typing import NamedTuple
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
-from websockets.sync.client import ClientConnection, connect
+from websockets.sync.client import ClientConnection
 
 from engine.workspace import Poll, Workspace
 from engine.workspace.invitations import invite_voters, open_invitations
 from engine.workspace.polls import VETO, Mark
+from tests.support.protocol import Session, connection
 
 _PATIENCE_SECONDS = 120
 
 
-class Screen:
-    """One open page. `html` is what its last run drew, and `seen` all that it was ever sent."""
+class Screen(Session):
+    """A page whose parts run by themselves. `seen` is all the text that it was ever sent."""
 
-    def __init__(self, socket: ClientConnection, page: str, query: str) -> None:
-        self._socket, self._page, self._query = socket, page, query
-        self._widgets: dict[str, tuple[str, str]] = {}  # by label: its id, and its fragment's
-        self._timers: dict[str, tuple[float, float]] = {}  # by fragment: interval, and when due
-        self.html = self.seen = ""
+    def __init__(self, socket: ClientConnection) -> None:
+        super().__init__(socket)
+        self._parts: dict[str, tuple[str, str]] = {}  # by label: a widget's id, and its fragment's
+        self._timer = "", 0.0, 0.0  # a fragment's id, its interval, and when it is next due
+        self.seen = ""
         self.ballot: dict[str, object] = {}
-        self._run()
 
     def give_name(self, name: str) -> None:
         """Fill in the first form."""
-        box, _ = self._widgets["Your name (optional)"]
-        button, fragment = self._widgets["Start voting"]
+        box, _ = self._parts["Your name (optional)"]
+        button, fragment = self._parts["Start voting"]
         states = WidgetState(id=box, string_value=name), WidgetState(id=button, trigger_value=True)
-        self._run(fragment, *states)
+        self._run_part(fragment, *states)
 
     def send(self, changes: dict[int, Mark], *, finished: bool = False) -> None:
         """Send a ballot's message, and wait for the server's answer."""
-        ballot, fragment = self._widgets["ballot"]
+        ballot, fragment = self._parts["ballot"]
         message = {"id": str(monotonic()), "changes": changes, "finished": finished}
-        self._run(fragment, WidgetState(id=ballot, json_value=json.dumps({"message": message})))
+        self._run_part(
+            fragment, WidgetState(id=ballot, json_value=json.dumps({"message": message}))
+        )
 
-    def watch(self, seconds: float, until: Callable[[], object] = bool) -> None:
-        """Leave the page open, running its timers, for this long or `until` something is so."""
+    def watch(self, seconds: float, until: Callable[[], object] = lambda: False) -> None:
+        """Leave the page open, running its timer, for this long or `until` something is so."""
         end = monotonic() + seconds
         while not until():
-            fragment, (interval, due) = min(self._timers.items(), key=lambda timer: timer[1][1])
+            fragment, interval, due = self._timer
             sleep(max(0, min(due, end) - monotonic()))
             if due > end:
                 return
-            self._timers[fragment] = interval, max(due + interval, monotonic())
-            self._run(fragment)
+            self._timer = fragment, interval, max(due + interval, monotonic())
+            self._run_part(fragment)
 
-    def _run(self, fragment: str = "", *states: WidgetState) -> None:
-        request = BackMsg()
-        rerun = request.rerun_script
-        rerun.query_string, rerun.page_name, rerun.fragment_id = self._query, self._page, fragment
-        rerun.widget_states.widgets.extend(states)
-        self.html = ""
-        self._socket.send(request.SerializeToString())
-        while True:
-            answer = ForwardMsg.FromString(self._socket.recv(_PATIENCE_SECONDS, decode=False))
-            if answer.HasField("script_finished"):
-                if answer.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
-                    return
-            elif answer.HasField("page_info_changed"):
-                self._query = answer.page_info_changed.query_string
-            elif answer.HasField("auto_rerun"):
-                interval = answer.auto_rerun.interval
-                self._timers[answer.auto_rerun.fragment_id] = interval, monotonic() + interval
-            elif answer.delta.HasField("new_element"):
-                self._note(answer)
+    def _run_part(self, fragment: str, *states: WidgetState) -> None:
+        message = BackMsg()
+        message.rerun_script.fragment_id = fragment
+        message.rerun_script.widget_states.widgets.extend(states)
+        self._run(message)
 
-    def _note(self, answer: ForwardMsg) -> None:
+    def _read(self, answer: ForwardMsg) -> None:
+        super()._read(answer)
         element, fragment = answer.delta.new_element, answer.delta.fragment_id
-        if element.HasField("exception"):
-            raise RuntimeError(f"The page failed: {element.exception.message}")
+        if answer.HasField("auto_rerun"):
+            interval = answer.auto_rerun.interval
+            self._timer = answer.auto_rerun.fragment_id, interval, monotonic() + interval
         for widget in element.button, element.text_input:
-            self._widgets[widget.label] = widget.id, fragment
+            self._parts[widget.label] = widget.id, fragment
         if element.bidi_component.component_name == "ballot":
-            self._widgets["ballot"] = element.bidi_component.id, fragment
+            self._parts["ballot"] = element.bidi_component.id, fragment
             self.ballot = json.loads(element.bidi_component.json)
-        self.html += element.html.body
         self.seen += element.html.body + element.markdown.body + element.bidi_component.json
 
 
 @contextmanager
 def screen(url: str, page: str, query: str) -> Iterator[Screen]:
     """Open one of the server's pages."""
-    address = url.replace("http", "ws", 1) + "/_stcore/stream"
-    with connect(
-        address, max_size=None, compression=None, proxy=None, open_timeout=_PATIENCE_SECONDS
-    ) as socket:
-        yield Screen(socket, page, query)
+    with connection(url) as visitor:
+        opened = Screen(visitor._socket)
+        opened.open(page, query)
+        yield opened
 
 
 class Turnout(NamedTuple):

@@ -57,7 +57,7 @@ def import_form(workspace: Callable[[], Workspace], data: Dataset, guest: str) -
             done.confirmed = others | {number: item}
 
     st.file_uploader(
-        "Your ratings from Letterboxd, IMDb or Goodreads",
+        "Your ratings from Letterboxd, IMDb, Goodreads or BoardGameGeek",
         type=["csv", "zip", "xlsx"],
         max_upload_size=MOST_EXPORT_BYTES // 2**20,
         key=file_key,

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -16,7 +15,6 @@ from dashboard.views.guests.guests import guest_dialog
 from dashboard.views.guests.rounds import history, pick_button
 from dashboard.views.guests.saved import saved_dialog
 from dashboard.views.guests.what_if import what_if_panel
-from dashboard.views.guests.workspace_panel import carry_on
 from engine.workspace import Poll, Workspace
 from engine.workspace.options import Option
 from engine.workspace.records import LONGEST_NAME
@@ -60,7 +58,6 @@ def people_buttons() -> None:
 def dialogs() -> None:
     """The open dialog, and a line for whatever is under way. Usually it draws nothing."""
     if store.workspace():
-        carry_on()
         invitations.open_invitation_line()
         _waiting_line()
         _open_vote_line()
@@ -76,9 +73,8 @@ def dialogs() -> None:
         dialog("Saved", saved_dialog)
 
 
-def ask_button(*before: object) -> None:
+def ask_button(options: Sequence[str]) -> None:
     """Put these options, which are item ids or typed titles, to the members."""
-    options: Any = before[-1]
     if st.button("Put it to a vote", icon=":material/how_to_vote:"):
         with store.refusals():
             view = link_params(poll=_put_to_members(options).id, vote_here=False)

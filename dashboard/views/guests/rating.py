@@ -11,6 +11,7 @@ from dashboard.jobs import queued
 from dashboard.markup import markdown_safe, show
 from dashboard.session.state import control
 from dashboard.session.store import action
+from dashboard.views.guests.importing import import_form
 from engine.data import Dataset
 from engine.guests import STARS, Titles, convert, known_ratings
 from engine.guests.elicitation import Questionnaire
@@ -55,8 +56,6 @@ class RatingForm:
                 self._own(list(reversed(rated)), answers)
         elif bring.open:
             with bring:
-                from dashboard.views.guests.importing import import_form
-
                 import_form(self.workspace, self.data, self.guest)
         else:
             with rate:
@@ -124,7 +123,9 @@ class RatingForm:
                 wrap=False,
             ):
                 save = action(self._save_stars, item)
-                st.feedback("stars", **control(self._key(position), self._star(rating), save))
+                st.feedback(
+                    "stars", **control(self._key(position), self._star(rating), save, persist=False)
+                )
                 if skippable and rating is None:
                     skip = action(self._save, {item: None})
                     st.button(unknown, key=f"unseen_{position}", type="tertiary", on_click=skip)

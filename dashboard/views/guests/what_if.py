@@ -4,13 +4,12 @@ import numpy as np
 import streamlit as st
 
 from dashboard.cache import cached
-from dashboard.components.text import counted, listed
+from dashboard.components.text import counted, listed, shortened
 from dashboard.jobs import queued
 from dashboard.markup import markdown_safe
 from dashboard.session import current, members, store
-from dashboard.session.state import control, settings
+from dashboard.session.state import control
 from dashboard.session.store import action
-from engine import groups
 from engine.data import Dataset, Person
 from engine.groups import Recommendation
 from engine.guests import STARS, Titles, convert, telling_items
@@ -100,7 +99,7 @@ def _undo(edit: Edit) -> None:
 
 
 def _effect(result: Recommendation) -> None:
-    data, now = result.ballot.data, settings()
+    data = result.ballot.data
     st.subheader("What moved")
     edits = members.edits(data, result.ballot.people)
     # An undone row keeps its place, or a second tap would undo the one that moved up into it.
@@ -112,7 +111,7 @@ def _effect(result: Recommendation) -> None:
     if not edits:
         st.caption("Nothing yet. Change a rating to see what it does to the list.")
         return
-    real = {p.id: p for p in members.resolve(data, result.ballot.members, what_ifs=False)}
+    real = {person.id: person for person in current.seated(what_ifs=False)}
     for edit in sorted({*edits, *undone}, reverse=True):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.caption(markdown_safe(described(data, real[edit.person], edit)))
@@ -124,12 +123,7 @@ def _effect(result: Recommendation) -> None:
                 on_click=action(_undo, edit),
             )
     with store.refusals():
-        ballot = cached(
-            groups.ballot, result.ballot.model, tuple(real.values()), **current.filters()
-        )
-        before = cached(
-            groups.decide, ballot, now.strategy, now.k, **current.decision(now.strategy)
-        )
+        before = current.recommendation(what_ifs=False)
         st.markdown("\n".join(f"- {markdown_safe(line)}" for line in moves(before, result)))
 
 
@@ -137,13 +131,14 @@ def described(data: Dataset, person: Person, edit: Edit) -> str:
     """'Ana on Heat (1995): from “5” to “2”.'"""
     label, was = data.labels[data.positions([edit.item])[0]], _rating(data, person, edit.item)
     new, old = (_label(data, rating).lower() for rating in (edit.rating, was))
-    return f"{person.name} on {label}: from “{old}” to “{new}”."
+    return f"{person.name} on {shortened(label)}: from “{old}” to “{new}”."
 
 
 def moves(before: Recommendation, after: Recommendation) -> list[str]:
     """How the list and the members' satisfaction differ, in sentences."""
-    labels = after.ballot.data.labels
-    old, new = ({item: rank for rank, item in enumerate(r.positions, 1)} for r in (before, after))
+    labels = after.ballot.data.labels_of({*before.items, *after.items})
+    labels = {item: shortened(label) for item, label in labels.items()}
+    old, new = ({item: rank for rank, item in enumerate(r.items, 1)} for r in (before, after))
     lines = []
     if entered := [f"{labels[item]} at {new[item]}" for item in new if item not in old]:
         lines.append(f"New on the list: {listed(entered, 4)}.")
@@ -156,7 +151,8 @@ def moves(before: Recommendation, after: Recommendation) -> list[str]:
             f"{labels[most]} went from {old[most]} to {new[most]}."
         )
     lines = lines or ["The list is the same."]
-    for name, was, now in zip(after.ballot.names, before.points, after.points, strict=True):
-        if was != now:
+    points_before = dict(zip(before.members, before.points, strict=True))
+    for member, name, now in zip(after.members, after.names, after.points, strict=True):
+        if (was := points_before.get(member, now)) != now:
             lines.append(f"{name}'s satisfaction went from {was}% to {now}%.")
     return lines

@@ -5,7 +5,6 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.components.controls import data_choices
 from dashboard.launch import launch
 from dashboard.session import members, store
 from dashboard.session.links import GRANTS, link
@@ -18,15 +17,6 @@ from engine import InputError, cache
 from engine.workspace import Workspace, database, download, reopen
 
 
-def carry_on() -> None:
-    """On the opening view, offer the people of last time."""
-    if settings() != Settings():
-        return
-    data, people = store.read(Workspace.latest, otherwise=None) or ("", ())
-    if people and store.data_setting(data) in data_choices():
-        st.button("Carry on with your last group", icon=":material/history:", on_click=_show_latest)
-
-
 def workspace_panel() -> None:
     """What is kept, and the ways to take it along or be rid of it."""
     with st.container(width=720), store.refusals():
@@ -35,8 +25,10 @@ def workspace_panel() -> None:
             _whole(workspace)
         else:
             st.write("Nothing is stored yet. Your first upload, guest or vote starts a workspace.")
-        for key, last_opened in getattr(store, "other_workspaces", dict)().items():
-            with row("Another workspace", f"Last opened in this browser on {last_opened:%d %b %Y}"):
+        for key, last_opened in store.other_workspaces().items():
+            with row(
+                "Another workspace", f"Last open here on {last_opened:%d %b, %H:%M}"
+            ):
                 # Widgets' keys reach the page's markup, so this one is not made from the secret.
                 st.button("Open", key=f"enter_{hash(key)}", on_click=action(_enter, key))
         st.file_uploader(
@@ -56,7 +48,7 @@ def _contents(workspace: Workspace) -> None:
         "holds its key."
     )
     if not launch().disk_lasts:
-        st.warning("This server loses its files when it restarts. Download yours to keep it.")
+        st.warning("This server may lose its files when it restarts. Download yours to keep them.")
     if size > (limit := st.get_option("server.maxUploadSize")):
         st.warning(f"A download of over {limit} MB can be reopened only from Python.")
     with store.refusals():  # a damaged workspace must still reach its Delete button
@@ -90,20 +82,17 @@ def _whole(workspace: Workspace) -> None:
 
 def _reopen() -> None:
     if file := st.session_state["workspace_file"]:
+        store.check_room_for_another()
         key, _ = reopen(file.getvalue())
         _enter(key)
 
 
 def _enter(key: str) -> None:
     store.enter(key)
-    _show_latest()
-    open_dialog(None)
-
-
-def _show_latest() -> None:
     data, people = store.read(Workspace.latest, otherwise=None) or (Settings.data, ())
     update(**vars(Settings(data=store.data_setting(data))))
     show_group(people)
+    open_dialog(None)
 
 
 def _forget_results(workspace: Workspace, only: str | None = None) -> None:
@@ -128,7 +117,3 @@ def _delete(workspace: Workspace) -> None:
     store.leave()
     update(**vars(Settings()))
     open_dialog(None)
-
-
-def link_notice() -> None:
-    """Until the entry script calls `on_every_page`."""

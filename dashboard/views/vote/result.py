@@ -83,8 +83,8 @@ def _winner(vote: Vote, owed: Sequence[str]) -> h.Element:
     reason, runner_up = vote.reason, None
     if owed:
         reason += f" {listed(owed, 3)} had more say, for giving up most last time."
-    if vote.runner_up is not None and not vote.tied:
-        second = getattr(vote, "runners_up", [vote.runner_up])
+    if vote.runners_up and not vote.tied:
+        second = vote.runners_up
         place = "Runner-up: " if len(second) == 1 else "Tied for second: "
         runner_up = h.p(".vote-runner-up")[place, h.b[h.bdi[listed(second, 3)]]]
     return h.section(class_=["vote-winner", {"tie": bool(vote.tied)}], role="status")[

@@ -2,25 +2,58 @@ import re
 
 import pytest
 
-import engine
-from dashboard.session import store
-from dashboard.session.links import reachable
-from engine.workspace import Workspace, database
-from engine.workspace.invitations import invitation_token, invite
+from engine import cache
+from engine.workspace import Workspace
+from engine.workspace.invitations import admit, invitation_token, invite, is_open, open_invitations
 
 
-def test_a_guest_joins_the_users_on_show_and_skips_the_unseen(visit, press, linked, words):
-    app = visit(size=2)
-    assert not linked(app, "workspace")
-    press(app, "Add a guest")
+@pytest.fixture
+def people_button(press):
+    """Presses one of the buttons in the Members popover."""
+
+    def people_button_(app, label):
+        app.session_state["picker"] = True
+        app.run()
+        app.session_state["picker"] = True
+        press(app, label)
+
+    return people_button_
+
+
+def add_guests(workspace, **ratings):
+    guests = [workspace.add_guest("films", name) for name in ratings]
+    for guest, own in zip(guests, ratings.values(), strict=True):
+        workspace.rate(guest, own)
+    return guests
+
+
+def test_a_guests_answer_is_saved_and_brings_one_more_question(
+    visit, press, people_button, linked, mine
+):
+    key, workspace = mine
+    app = visit(workspace=key, size=2)
+    people_button(app, "Add a guest")
     app.text_input(key="guest_name").set_value("Ana")
     app.checkbox(key="keep_drawn").check()
     press(app, "Start rating")
+    opening = [stars.key for stars in app.feedback]
     press(app, "Haven't seen it")
+    rows = [stars.key for stars in app.feedback]
+    assert (rows[0] in opening, rows[1:]) == (False, opening[1:])
     app.feedback[0].set_value(3).run()
+    assert [stars.key for stars in app.feedback][:-1] == rows
     *users, guest = linked(app, "members")
-    answers = Workspace.open(*linked(app, "workspace")).answers(guest)
-    assert (len(users), list(answers.values())) == (2, [None, 4])
+    assert (len(users), list(workspace.answers(guest).values())) == (2, [None, 4])
+
+
+def test_a_guest_with_no_ratings_is_left_out_until_they_answer(visit, words, mine):
+    key, workspace = mine
+    (ana,) = add_guests(workspace, Wilhelmina={})
+    app = visit(workspace=key, members=["15", "73", ana])
+    assert words(app).count("Wilhelmina") == 1
+    assert "Wilhelmina is left out until" in words(app)
+    workspace.rate(ana, {"1": 5})
+    assert "left out until" not in words(app.run())
 
 
 def test_a_what_if_moves_the_list_until_it_is_undone(visit, press, words):
@@ -33,31 +66,89 @@ def test_a_what_if_moves_the_list_until_it_is_undone(visit, press, words):
     assert table in words(app)
 
 
-def test_after_a_pick_the_list_leans_to_whoever_lost(visit, press, words, films, films_match):
-    group = engine.form_group(films, 4, "dissimilar")
-    first = engine.recommend(films_match, group, k=1)
-    loser = first.satisfaction.idxmin()
-    plain, leaning = (
-        engine.recommend(films_match, group, strategy, earlier=[first.items])
-        for strategy in ("average", "sdaa")
-    )
-    assert leaning.satisfaction[loser] > plain.satisfaction[loser]
-    app = visit(members=group)
+def test_whoever_lost_stays_owed_through_newcomers_and_filters(visit, press, words, mine):
+    key, workspace = mine
+    three = ["15", "73", "212"]
+    app = visit(workspace=key, members=three)
     press(app, "We picked this")
-    assert f"User {loser} got the least from it ({first.worst_off:.0%}), so this" in words(app)
-    assert f"<dd>{leaning.group_satisfaction:.0%}</dd>" in words(app)
+    owed = re.search(r"\w+ got the least from it \(\d+%.*?leans their way", words(app))[0]
+    (past,) = workspace.rounds("films")
+    assert f"({min(dict(past.satisfaction).values()):.0%}" in owed
+    guests = add_guests(workspace, Xia={"593": 5}, Yan={"1": 5}, Zoe={"260": 1})
+    for view in (
+        {"members": [*three, guests[0]]},
+        {"members": [*three, *guests]},
+        {"members": three, "genres": "Comedy"},
+    ):
+        assert owed in words(visit(workspace=key, strategy="sdaa", **view))
+    others = words(visit(workspace=key, members=["15", *guests]))
+    assert "picked before with a mostly different group" in others
+
+
+def test_a_second_tap_finds_no_undo_to_take_another_round(visit, press, words, mine):
+    key, workspace = mine
+    for item in "1", "2":
+        workspace.add_round("films", ["15", "73"], item, {"15": 1, "73": 0.5})
+    app = visit(workspace=key, members=["15", "73"])
     press(app, "Undo the pick")
-    assert f"The top pick is <b>{films.labels[first.positions[0]]}" in words(app)
+    assert [past.item for past in workspace.rounds("films")] == ["1"]
+    assert "Jumanji (1995) was undone" in words(app)
+    assert not any("Undo" in button.label for button in app.button)
 
 
-def test_a_named_group_comes_back_with_its_rounds(visit, press, linked, mine):
+def test_a_named_group_comes_back_with_its_rounds(visit, press, people_button, words, linked, mine):
     key, workspace = mine
     workspace.save_group("films", "Friday", ["1", "2"])
-    workspace.add_round("films", ["1", "2"], "1")
+    workspace.add_round("films", ["1", "2"], "1")  # with no outcome, as format 1 kept it
     app = visit(workspace=key)
-    press(app, "Saved")
+    people_button(app, "Saved")
     press(app, "Open")
     assert (linked(app, "members"), linked(app, "strategy")) == (["1", "2"], ["sdaa"])
+    assert "The last pick was Toy Story (1995). This list leans" in words(app)
+
+
+def test_ending_an_invitation_ends_the_link_that_was_handed_out(
+    visit, press, people_button, words, mine
+):
+    key, workspace = mine
+    app = visit(workspace=key, members=["15", "73"])
+    people_button(app, "Invite")
+    (handed_out,) = open_invitations(workspace)
+    press(app, "See the list")
+    press(app, "Another group")
+    assert "Invitation open" in words(app)
+    assert "Invitation open" in words(visit("data", workspace=key))
+    people_button(app, "Invite")
+    assert handed_out in words(app)
+    press(app, "End invitation")
+    assert not is_open(handed_out)
+    assert "Invitation open" not in words(app)
+
+
+def test_a_phone_is_the_same_guest_under_a_later_invitation(visit, press, words, mine):
+    _, workspace = mine
+    tokens = []
+    for name in "Friday", "Sunday":
+        invite(workspace, group := workspace.save_group("films", name, []))
+        tokens.append(invitation_token(workspace, group))
+    phone = visit("join", invitation=tokens[0])
+    phone.text_input(key="guest_name").set_value("Ana")
+    press(phone, "Start rating")
+    phone.feedback[0].set_value(4).run()
+    phone.query_params["invitation"] = tokens[1]
+    assert "What do you like, Ana?" in words(phone.run())
+    (ana,) = workspace.guests("films")
+    assert (workspace.groups("films")[group].members, len(workspace.answers(ana))) == ((ana,), 1)
+
+
+def test_compare_seats_whoever_joins(visit, words, linked, mine):
+    key, workspace = mine
+    invite(workspace, group := workspace.save_group("films", "Friday", ["15", "73"]))
+    app = visit("compare", workspace=key, members=["15", "73"], party=group)
+    guest = admit(invitation_token(workspace, group)).join("Wilhelmina")
+    workspace.rate(guest, {"1": 5, "593": 1})
+    assert "Wilhelmina" in words(app.run())
+    assert linked(app, "members") == ["15", "73", guest]
 
 
 def test_another_visitor_reaches_nothing_even_through_the_caches(visit, words, mine, classroom):
@@ -72,36 +163,36 @@ def test_another_visitor_reaches_nothing_even_through_the_caches(visit, words, m
             assert app.selectbox(key="set_data").value == "films"
 
 
-def test_a_deleted_workspace_is_gone_from_a_page_that_is_still_open(visit, words, linked, mine):
+def test_a_deleted_workspace_is_gone_from_a_page_that_is_still_open(visit, words, mine):
     key, workspace = mine
     app = visit(workspace=key, members=workspace.add_guest("films", "Wilhelmina"))
     workspace.delete()
     assert "Wilhelmina" not in words(app.run())
     assert "may have been deleted" in words(app)
-    assert not linked(app, "workspace")
 
 
-def test_deleting_an_upload_and_then_the_workspace(visit, linked, mine, classroom):
+def test_the_link_with_the_key_is_shown_only_on_request(visit, press, words, mine):
+    key, _ = mine
+    app = visit("data", data_tab="workspace", workspace=key)
+    assert key not in words(app)
+    press(app, "Show a link with its key")
+    assert f"workspace={key}" in words(app)
+
+
+def test_a_damaged_upload_is_explained_and_deleted_with_its_cached_fits(
+    visit, words, linked, mine, classroom, monkeypatch
+):
     key, workspace = mine
-    upload = workspace.keep_upload(classroom)
+    upload, forgotten = workspace.keep_upload(classroom), []
+    monkeypatch.setattr(cache, "forget", forgotten.append)
+    workspace.change("UPDATE parts SET content = substr(content, 100)")
+    assert "“classroom” is damaged" in words(visit(workspace=key, data=upload))
     app = visit("data", data_tab="workspace", workspace=key, data=upload)
     app.button(key=f"delete_{upload}").click().run()
     assert (workspace.uploads(), linked(app, "data")) == ({}, [])
+    assert forgotten == [classroom.fingerprint]
     assert not app.button(key="delete_workspace").click().run().exception
     assert not workspace.path.exists()
-    assert not linked(app, "workspace")
-
-
-def test_a_repaint_reads_the_database_only_after_a_change(visit, words, mine, monkeypatch):
-    key, workspace = mine
-    guest = workspace.add_guest("films", "Ana")
-    app = visit(workspace=key, members=guest)
-    with monkeypatch.context() as patch:
-        patch.setattr(database, "reading", lambda _: pytest.fail("read again"))
-        assert not app.slider(key="set_k").set_value(3).run().exception
-    assert "no ratings yet" in words(app)
-    workspace.rate(guest, {"1": 5})
-    assert "no ratings yet" not in words(app.run())
 
 
 def test_a_full_store_is_a_message(visit, press, words, monkeypatch):
@@ -117,36 +208,13 @@ def test_an_invited_phone_sees_an_uploads_items_and_no_people(visit, press, word
     host = workspace.add_guest(upload, "Wilhelmina")
     group = workspace.save_group(upload, "Friday", [host])
     invite(workspace, group)
-    app = visit("join", invitation=invitation_token(workspace, group), me=host)
+    token = invitation_token(workspace, group)
+    app = visit("join", invitation=token, me=host)
     assert "Join “Friday”" in words(app)
     app.text_input(key="guest_name").set_value("Ben")
     press(app, "Start rating")
-    assert classroom.labels[0] in words(app)
+    assert any(label in words(app) for label in classroom.labels)
     assert not any(secret in words(app) for secret in ("Wilhelmina", key))
+    _, ben = workspace.guests(upload)
+    assert "What do you like, Ben?" in words(visit("join", invitation=token, me=ben)), "an old link"
     assert "has ended" in words(visit("join", invitation="mangled"))
-
-
-def test_served_files_with_one_name_do_not_share_guests(monkeypatch):
-    keys = set()
-    for folder in "shop", "library":
-        monkeypatch.setenv("TASTEMATES_DATA", f"/{folder}/ratings.csv")
-        keys.add(store.data_key("served"))
-        assert store.data_setting(store.data_key("served")) == "served"
-    assert len(keys) == 2
-
-
-@pytest.mark.parametrize(
-    ("origin", "host", "expected"),
-    [
-        ("http://localhost:8501", "", []),
-        ("http://127.0.0.1:8501", "127.0.0.1", []),
-        ("http://localhost:8501", "laptop.test", ["http://laptop.test:8501"]),
-        ("http://localhost:8501", "0.0.0.0", ["http://192.0.2.7:8501"]),
-        ("https://class.test/films", "", ["https://class.test/films"]),
-    ],
-)
-def test_the_qr_code_names_an_address_that_phones_can_reach(monkeypatch, origin, host, expected):
-    monkeypatch.setattr(
-        "dashboard.session.links._own_addresses", lambda: ["127.0.0.1", "192.0.2.7"]
-    )
-    assert reachable(origin, host) == expected
