@@ -26,9 +26,7 @@ def workspace_panel() -> None:
         else:
             st.write("Nothing is stored yet. Your first upload, guest or vote starts a workspace.")
         for key, last_opened in store.other_workspaces().items():
-            with row(
-                "Another workspace", f"Last open here on {last_opened:%d %b, %H:%M}"
-            ):
+            with row("Another workspace", f"Last open here on {last_opened:%d %b, %H:%M}"):
                 # Widgets' keys reach the page's markup, so this one is not made from the secret.
                 st.button("Open", key=f"enter_{hash(key)}", on_click=action(_enter, key))
         st.file_uploader(
