@@ -16,8 +16,8 @@ from engine.data import Dataset
 from engine.data.generate import generate_music, generate_ratings
 from engine.evaluation.ratings import accuracy
 from engine.evaluation.splits import k_fold, thin
-from engine.network import DEFAULT_DETECTOR, DETECTORS, OPTIONS, OUTSIDE, corating
-from engine.network.links import Links
+from engine.network import DEFAULT_DETECTOR, DETECTORS, OPTIONS, corating
+from engine.network.links import OUTSIDE, Links
 from engine.network.partitions import partition
 from engine.network.windows import Window
 from engine.predictors import community

@@ -5,43 +5,32 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard.cache import cached
-from dashboard.components import text
 from dashboard.components.tabs import lazy_tabs
-from dashboard.views.timeline import (
-    controls,
-    details,
-    exports,
-    group,
-    player,
-    quality,
-    story,
-    view,
-    words,
-)
+from dashboard.jobs import show_progress
+from dashboard.markup import use_styles
+from dashboard.views.timeline import controls, exports, finding, group, player, quality, story, view
+from engine import InputError
 
-st.html(Path(view.__file__).with_name("page.css"))
+use_styles(Path(view.__file__).with_name("page.css"))
 st.title("What belongs together, and when?", anchor=False)
 with st.container():
-    timeline = view.timeline()
-    text.finding(*cached(words.finding, timeline))
-    text.notes(timeline.notes)
-controls.network_controls(timeline)
-player.player(timeline)
-
-shown = view.view(timeline)
+    try:
+        shown = view.shown()
+    except InputError:
+        controls.network_controls(None)  # the refusal names a control, so that must be in reach
+        raise
+    finding.finding(shown)
+controls.network_controls(shown.timeline)
+player.player(shown)
 with st.container():
-    details.details(timeline, shown)
+    show_progress(shown.checking)
 
 tabs = {
-    "story": ("Story", story.story),
+    "story": ("Story" if len(shown.timeline) > 1 else "Details", story.story),
     "group": ("My group", group.group),
     "quality": ("Detectors", quality.quality),
     "export": ("Export", exports.downloads),
 }
-if len(timeline) == 1 or not timeline.names:
-    del tabs["story"]
 lazy_tabs(
-    "timeline_tab",
-    {key: (label, partial(draw, timeline, shown)) for key, (label, draw) in tabs.items()},
+    "timeline_tab", {key: (label, partial(draw, shown)) for key, (label, draw) in tabs.items()}
 )

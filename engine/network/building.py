@@ -1,18 +1,29 @@
 """From a data set to its timeline."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from engine import progress
 from engine.data.dataset import Dataset
-from engine.errors import expect
-from engine.network import defaults
-from engine.network.corating import MOST_ITEMS, Interactions, Rule, interactions
+from engine.errors import InputError, expect
+from engine.network import corating, taste
 from engine.network.detectors import DEFAULT_DETECTOR, DETECTORS
-from engine.network.options import OPTIONS, RULE, Options
+from engine.network.evidence import Linked
+from engine.network.options import OPTIONS, Options, implied_rule
+from engine.network.records import Records
 from engine.network.timelines import Timeline, follow
-from engine.network.windows import History, Window, history
+from engine.network.windows import History, Window, history, period_edges
+from engine.text import timeline as text
 from engine.text.nouns import words
+
+MOST_LINKS_IN_ALL, MOST_PAIRS_IN_ALL = 1_500_000, 2_000_000_000
+"""Over all snapshots. Each is under a minute of work; the defaults stay inside at any size."""
+_LINKING_SHARE = 0.7
+"""Roughly the share of the time that goes on links, for the progress bar."""
 
 
 def timeline(
@@ -29,17 +40,83 @@ def timeline(
     static: bool = False,
     **parameters: Any,
 ) -> Timeline:
-    """The item network and its communities, every `step` days, from the last `window` days.
+    """Find which items belong together, and how that changes over time.
 
-    Options left as None are derived from the data; `OPTIONS` describes them. `static` makes one
-    snapshot of everything, whatever the times. Other keywords go to the detector.
+    The history is cut into overlapping windows. In each, items are linked and the links are
+    divided into communities, which keep their ids from one snapshot to the next. Nothing later
+    than a window shapes its links.
+
+    Parameters
+    ----------
+    data : Dataset
+        From `engine.load`. Without usable times it gives one snapshot.
+    rule : {"taste", "paper"}, optional
+        "taste" links the items that the same kind of people like. "paper" links those that
+        enough people rate alike at the same time. The default is "taste", unless `minimum`,
+        `same_time`, `same_rating` or ``links=0`` is given.
+    window : float, optional
+        The days that a snapshot holds. By default, four default steps.
+    step : float, optional
+        The days from one snapshot to the next. By default, about a twentieth of the history.
+    minimum : int, optional
+        The paper's rule: how many interactions make a link. Derived from the data by default.
+    same_time : {"second", "minute", "hour", "day", "week", "month", "window"}, optional
+        The paper's rule: how close in time two ratings must be. Derived by default.
+    same_rating : {"equal", "close", "any"}, optional
+        The paper's rule: how close in value two ratings must be. Derived by default.
+    links : int, optional
+        How many of its strongest links each item keeps: by default 6, or 3 under the paper's
+        rule, where 0 keeps all.
+    detector : str, default "labelrankt-joined"
+        A key of `engine.DETECTORS`.
+    static : bool, default False
+        Make one snapshot of everything, whatever the times.
+    **parameters
+        The detector's own; see ``help(engine.DETECTORS[detector])``.
+
+    Returns
+    -------
+    Timeline
+        A sequence of `Snapshot`, with the communities' names and the changes that recur.
+
+    Raises
+    ------
+    InputError
+        If an option is out of range or belongs to the other rule, or if the options ask for
+        too many snapshots or links.
+
+    References
+    ----------
+    "Temporal community-based collaborative filtering to relieve from cold-start and sparsity
+    problems" (MECS, 2018), for the paper's rule. Greenacre (2017), "Correspondence Analysis in
+    Practice", for the default.
+
+    Examples
+    --------
+    >>> import engine
+    >>> found = engine.timeline(engine.load("music"), window=365.25, step=365.25)
+    >>> found[-1]
+    <Snapshot 2023: 600 items, 7 communities>
+    >>> [event.kind for event in found.events]
+    ['split', 'merge']
     """
     expect(data, Dataset, "engine.load")
-    given = dict(zip(OPTIONS, (window, step, minimum, same_time, same_rating, links), strict=True))
+    given = {
+        "rule": rule,
+        "window": window,
+        "step": step,
+        "minimum": minimum,
+        "same_time": same_time,
+        "same_rating": same_rating,
+        "links": links,
+    }
     for name, value in given.items():
         OPTIONS[name].check(name, value)
-    RULE.check("rule", rule)
     DETECTORS[detector].check(parameters)
+    rule = implied_rule(given)
+    if links is None:
+        links = taste.LINKS if rule == "taste" else corating.LINKS
+
     span = None if static else history(data)
     if span is None:
         window, step, windows = None, None, [Window()]
@@ -47,65 +124,63 @@ def timeline(
     else:
         window, step = span.lengths(window, step)
         windows = span.windows(window, step)
-    kept = defaults.LINKS if links is None else links
+    options = Options(rule, window, step, None, None, None, links, detector, parameters)
+    records, edges = Records.of(data), period_edges(windows)
 
     @cache
-    def count(number: int, rule: Rule) -> Interactions:
-        return interactions(data, windows[number].cells(data), rule, kept)
+    def link(number: int, options: Options) -> Linked:
+        return options.link(records, windows[number], edges)
 
-    progress.report(0, "Linking items")
-    rules = defaults.candidate_rules(data, same_time, same_rating, minimum)
-    chosen = defaults.first_that_links(rules, len(windows), count)
+    def probe(options: Options) -> list[Linked]:
+        """Three windows from across the history."""
+        progress.report(0, "Linking items")
+        return [link(n, options) for n in sorted({len(windows) * k // 6 for k in (1, 3, 5)})]
+
+    if rule == "paper":
+        criteria = corating.candidate_criteria(data, same_time, same_rating, minimum)
+        chosen = corating.first_that_links(criteria, lambda c: probe(_with(options, c)))
+        options = _with(options, chosen)
+    _refuse_excess(probe(options), len(windows), np.mean)
     found = []
     for number in range(len(windows)):
-        progress.report(0.8 * number / len(windows), "Linking items")
-        found.append(count(number, chosen))
-    options = Options(
-        window,
-        step,
-        chosen.minimum,
-        chosen.same_time,
-        chosen.same_rating,
-        kept,
-        detector,
-        parameters,
-    )
-    snapshots = follow(data, list(zip(windows, found, strict=True)), options, done=0.8)
-    notes = _notes(data, span, static, found)
-    return Timeline(data, snapshots, options, _ranges(span, options), notes)
+        progress.report(_LINKING_SHARE * number / len(windows), "Linking items")
+        found.append(link(number, options))
+        _refuse_excess(found, 1, np.sum)
+    snapshots = follow(data, windows, found, options, done=_LINKING_SHARE)
+    return Timeline(data, snapshots, options, _notes(data, span, static, rule, found))
 
 
-def _ranges(span: History | None, options: Options) -> dict[str, tuple[float, float]]:
-    ranges = {"minimum": (1, max(10, 3 * options.minimum)), "links": (0, max(20, options.links))}
-    if span is None or options.window is None or options.step is None:
-        return {**ranges}
-    return {
-        "window": (min(span.days / 50, options.window), max(span.days, options.window)),
-        "step": (min(span.days / 100, options.step), max(span.days / 2, options.step)),
-        **ranges,
-    }
+def _with(options: Options, criterion: corating.Criterion) -> Options:
+    return replace(options, **criterion._asdict())
+
+
+def _refuse_excess(found: list[Linked], times: int, combine: Callable[[list[int]], Any]) -> None:
+    """Refuse if the work on some windows, combined and taken so many `times`, is too much."""
+    if times * combine([len(linked.links.edges) for linked in found]) > MOST_LINKS_IN_ALL:
+        raise InputError(
+            f"These settings give over {MOST_LINKS_IN_ALL:,} links in all. "
+            "Keep fewer links per item, or take a longer step."
+        )
+    if times * combine([linked.pairs for linked in found]) > MOST_PAIRS_IN_ALL:
+        raise InputError(
+            "These settings count too many pairs of ratings. "
+            "Take a longer step, a shorter window or a shorter time that counts as together."
+        )
 
 
 def _notes(
-    data: Dataset, span: History | None, static: bool, found: list[Interactions]
+    data: Dataset, span: History | None, static: bool, rule: str, found: list[Linked]
 ) -> list[str]:
-    notes = []
+    notes, records = [], words(data).records
     if span is None and not static:
-        why = "has no times" if data.times is None else "has too few distinct times"
-        notes.append(
-            f"This data {why}, so there is one snapshot, of all its {words(data).records}."
-        )
+        notes.append(text.static_note(data.times is not None, records))
     if span is not None and span.left_out:
-        notes.append(
-            f"Left out for a missing or stray time: {span.left_out:,} of the {words(data).records}."
-        )
-    if not any(len(counted.links.items) for counted in found):
-        notes.append(
-            f"No two {data.noun}s were chosen together often enough to be linked. "
-            "Lower the minimum, or loosen what counts as together."
-        )
-    if any(counted.shortlisted for counted in found):
-        notes.append(f"A snapshot links a shortlist: its {MOST_ITEMS:,} most popular {data.noun}s.")
-    if (share := min(counted.sampled for counted in found)) < 1:
-        notes.append(f"Links are counted on a sample of the users, at least {share:.0%} of them.")
+        notes.append(text.left_out_note(span.left_out, records))
+    if not any(len(linked.links.items) for linked in found):
+        notes.append(text.no_links_note(rule, data.noun))
+    if any(linked.shortlisted for linked in found):
+        most = taste.MOST_ITEMS if rule == "taste" else corating.MOST_ITEMS
+        notes.append(text.shortlist_note(most, data.noun))
+    if (share := min(linked.sampled for linked in found)) < 1:
+        notes.append(text.sample_note(share))
     return notes

@@ -20,6 +20,7 @@ from engine.network.labelrank import rounds, top_labels
 DETECTORS: Registry[np.ndarray | sparse.csr_array] = Registry("detector")
 DEFAULT_DETECTOR = "labelrankt-joined"
 _WIDELY = 30
+"""A label that leads more nodes has spread widely. How 30 was arrived at was not recorded."""
 
 Known = tuple[np.ndarray, sparse.csr_array]
 Inflation = Annotated[

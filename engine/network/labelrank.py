@@ -12,9 +12,12 @@ from scipy import sparse
 from engine.network.links import entry_rows
 
 _TIE = 1 - 1e-9
+"""Shares this close to each other differ only by rounding."""
 _REPEATS = 5
+"""The authors stop once the same number of changes has come up this often."""
 _MOST_ROUNDS = 100
 _BAND, _PAIRS_AT_ONCE = 1_024, 50_000
+"""Labels and pairs of nodes compared at once, which take 6 MB as bits."""
 
 
 def with_self_loops(adjacency: sparse.csr_array) -> sparse.csr_array:

@@ -59,6 +59,7 @@ def components(edges: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 def scramble(numbers: np.ndarray) -> np.ndarray:
     """A fixed, random-looking number from 0 to 1 for each integer, to break ties and to sample."""
+    # The multipliers are SplitMix64's (Steele, Lea and Flood 2014).
     mixed = (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
     return (mixed >> np.uint64(11)) / 2.0**53

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.errors import InputError
-from engine.network.detectors import DETECTORS, Known
+from engine.network.detectors import DEFAULT_DETECTOR, DETECTORS, Known
 from engine.network.labelrank import winners
 from engine.network.links import OUTSIDE, Links, components
 from engine.network.merging import join
@@ -37,22 +37,53 @@ class Partition:
 
 
 def partition(
-    links: Links, key: str, before: Partition | None = None, /, **params: Any
+    links: Links, key: str, before: Partition | None = None, /, **parameters: Any
 ) -> Partition:
     """Run a detector on a graph, building on the graph `before` it if the detector can."""
     if before is None or "incremental" not in DETECTORS[key].traits:
-        return Partition(links, *_detect(links.adjacency, links.edges, key, params))
+        return Partition(links, *_detect(links.adjacency, links.edges, key, parameters))
     known, past = before.carried_to(links), before.links.look_up(before.labels, links.items)
     if len(known[0]) == len(links.items):
         return Partition(links, known[1], components(links.edges, past))
-    return Partition(links, *_detect(links.adjacency, links.edges, key, params, (known, past)))
+    return Partition(links, *_detect(links.adjacency, links.edges, key, parameters, (known, past)))
 
 
 def detect_communities(
-    graph: "nx.Graph", key: str = "labelrank", *, weight: str | None = None, **params: Any
+    graph: "nx.Graph", key: str = DEFAULT_DETECTOR, *, weight: str | None = None, **parameters: Any
 ) -> dict[Hashable, int]:
-    """Each node's community, numbered from the largest. `weight` names a link attribute to use.
+    """Divide any undirected graph into communities: sets of nodes linked mostly to each other.
 
+    The default detector is the one that `timeline` uses. A snapshot after the first also builds
+    on the snapshot before it, so its communities can differ a little from those of its graph.
+
+    Parameters
+    ----------
+    graph : networkx.Graph
+        The nodes and their links.
+    key : str, default "labelrankt-joined"
+        A key of `engine.DETECTORS`.
+    weight : str, optional
+        The attribute that holds each link's weight. By default all links count the same.
+    **parameters
+        The detector's own; see ``help(engine.DETECTORS[key])``.
+
+    Returns
+    -------
+    dict
+        Each node's community, numbered from 0 for the largest.
+
+    Raises
+    ------
+    InputError
+        If the graph is directed, a weight is negative, or the key or a parameter is unknown.
+
+    References
+    ----------
+    Xie, Chen and Szymanski (2013), "LabelRankT: incremental community detection in dynamic
+    networks via label propagation".
+
+    Examples
+    --------
     >>> import networkx as nx
     >>> detect_communities(nx.barbell_graph(4, 0))
     {0: 0, 1: 0, 2: 0, 3: 0, 4: 1, 5: 1, 6: 1, 7: 1}
@@ -69,7 +100,7 @@ def detect_communities(
     if nodes:
         adjacency = nx.to_scipy_sparse_array(graph, nodes, dtype=float, weight=weight)
     upper = sparse.triu(adjacency, 1, format="csr")
-    _, labels = _detect(upper + upper.T, np.column_stack(upper.nonzero()), key, params)
+    _, labels = _detect(upper + upper.T, np.column_stack(upper.nonzero()), key, parameters)
     by_size = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))
     return dict(zip(nodes, by_size[labels].tolist(), strict=True))
 
@@ -78,7 +109,7 @@ def _detect(
     adjacency: sparse.csr_array,
     edges: np.ndarray,
     key: str,
-    params: dict[str, Any],
+    parameters: dict[str, Any],
     earlier: tuple[Known, np.ndarray] | None = None,
 ) -> tuple[sparse.csr_array, np.ndarray]:
     """The distributions, and the communities: connected nodes that share a top label.
@@ -87,9 +118,9 @@ def _detect(
     """
     size = adjacency.shape[0]
     if earlier is None:
-        found, past = DETECTORS[key](adjacency, **params), np.full(size, OUTSIDE)
+        found, past = DETECTORS[key](adjacency, **parameters), np.full(size, OUTSIDE)
     else:
-        found, past = DETECTORS[key](adjacency, earlier[0], **params), earlier[1]
+        found, past = DETECTORS[key](adjacency, earlier[0], **parameters), earlier[1]
     if not isinstance(found, sparse.csr_array):
         used, columns = np.unique(found, return_inverse=True)
         found = sparse.csr_array((np.ones(size), columns, np.arange(size + 1)), (size, len(used)))

@@ -7,6 +7,7 @@ import numpy as np
 from engine.network.links import Links
 
 _SHUFFLES = 12
+"""Passes of `rewired`. Each moves most links, so after these hardly any is where it began."""
 
 
 def modularity(edges: np.ndarray, community: np.ndarray) -> float | None:
@@ -20,6 +21,26 @@ def modularity(edges: np.ndarray, community: np.ndarray) -> float | None:
     ends = community[edges]
     expected = np.square(np.bincount(ends.ravel()) / ends.size).sum()
     return float(np.mean(ends[:, 0] == ends[:, 1]) - expected)
+
+
+def adjusted_rand(first: np.ndarray, second: np.ndarray) -> float:
+    """How far two labellings of the same nodes agree on pairs: 0 by chance, and 1 at most.
+
+    This is Hubert and Arabie's index. scikit-learn has it, but takes a second to import.
+
+    >>> adjusted_rand(np.array([0, 0, 1, 1]), np.array([1, 1, 0, 0]))
+    1.0
+    """
+
+    def pairs(labels: np.ndarray) -> float:
+        counts = np.unique(labels, return_counts=True)[1]
+        return float(counts @ (counts - 1)) / 2
+
+    in_first, in_second = pairs(first), pairs(second)
+    in_both = pairs(first.astype(np.int64) * (second.max() + 1) + second)
+    by_chance = in_first * in_second / pairs(np.zeros(len(first)))
+    room = (in_first + in_second) / 2 - by_chance
+    return (in_both - by_chance) / room if room else 0.0
 
 
 def rewired(links: Links, seed: int = 0) -> Links:

@@ -1,6 +1,6 @@
 """The item network at one moment, with its communities."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,48 +8,92 @@ import pandas as pd
 from scipy import sparse
 
 from engine._lazy import lazy_property
+from engine.data.dataset import Dataset
+from engine.errors import InputError
+from engine.network.evidence import Linked
 from engine.network.labelrank import top_labels
 from engine.network.links import OUTSIDE, Links, entry_rows
 from engine.network.options import Options
-from engine.network.quality import modularity, rewired
+from engine.network.quality import modularity
+from engine.network.windows import Window
 
 if TYPE_CHECKING:
     import networkx as nx
 
+_BRIDGE_LINKS, _BRIDGE_SHARE = 2, 1 / 3
+"""A bridge has at least this many of its links, and this share of them, to one other community."""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Snapshot:
-    """The network of the ratings from `start` up to, but not including, `end`.
+    """The item network of one window of time, and its communities. `timeline` makes these.
 
-    Its nodes are the items that have a link. Every per-node array aligns with `items`.
+    Its nodes are the items that have a link. Every array by node is in the order of `items`.
+
+    Attributes
+    ----------
+    data : Dataset
+        What it was made from.
+    community : numpy.ndarray
+        Each node's community. An id means the same community in every snapshot.
+    stability : float or None
+        Of the nodes shared with the previous snapshot, the share still in the same community.
+    options : Options
+        The timeline's settings.
+
+    Examples
+    --------
+    >>> import engine
+    >>> (snapshot,) = engine.timeline(engine.load("classroom"), minimum=1, links=0)
+    >>> snapshot
+    <Snapshot All of the data: 15 items, 3 communities>
+    >>> "Toy Story" in snapshot.members(snapshot.communities["Toy Story"])
+    True
     """
 
-    start: pd.Timestamp | None
-    end: pd.Timestamp | None
-    label: str
-    links: Links
+    data: Dataset
+    window: Window
+    linked: Linked
     community: np.ndarray
-    """Each node's community. An id means the same community in every snapshot."""
     distributions: sparse.csr_array
     """The detector's own nodes × labels, from which `shares` derives."""
-    popularity: np.ndarray
-    """How many ratings each node got in the window."""
-    rated: int
-    """How many items were rated in the window, linked or not."""
     stability: float | None
-    """Of the nodes shared with the previous snapshot, the share still in the same community."""
-    ids: pd.Index = field(repr=False)
-    options: Options = field(repr=False)
+    options: Options
 
     @property
-    def items(self) -> np.ndarray:
-        """The nodes, as ascending positions in the data set's items."""
-        return self.links.items
+    def start(self) -> pd.Timestamp | None:
+        """When the window begins; None in a static network."""
+        return self.window.start
+
+    @property
+    def end(self) -> pd.Timestamp | None:
+        """The first moment after the window; None in a static network."""
+        return self.window.end
+
+    @property
+    def label(self) -> str:
+        """The window in words, such as "2013 – 2016"."""
+        return self.window.label
+
+    @property
+    def ids(self) -> pd.Index:
+        """The ids of all the data's items, linked or not."""
+        return self.data.items
+
+    @property
+    def items(self) -> pd.Index:
+        """The ids of the linked items."""
+        return self.data.items[self.links.items]
 
     @property
     def item_positions(self) -> np.ndarray:
-        """The nodes, as ascending positions in the data set's items."""
+        """The linked items, as ascending positions in `data.items`."""
         return self.links.items
+
+    @property
+    def links(self) -> Links:
+        """The graph as arrays of positions."""
+        return self.linked.links
 
     @property
     def edges(self) -> np.ndarray:
@@ -58,13 +102,28 @@ class Snapshot:
 
     @property
     def weights(self) -> np.ndarray:
-        """Each link's strength from 0 to 1: its interactions, allowing for popularity."""
+        """Each link's strength, from 0 to 1."""
         return self.links.weights
+
+    @property
+    def popularity(self) -> np.ndarray:
+        """How many ratings each node got in the window."""
+        return self.linked.popularity
+
+    @property
+    def people(self) -> int:
+        """How many people rated anything in the window."""
+        return self.linked.people
+
+    @property
+    def earlier_people(self) -> int:
+        """How many more people shaped the links, by ratings from before the window alone."""
+        return self.linked.earlier_people
 
     @property
     def coverage(self) -> float:
         """The share of the items rated in the window that are in the network."""
-        return len(self.items) / max(self.rated, 1)
+        return len(self.community) / max(self.linked.rated, 1)
 
     @lazy_property
     def sizes(self) -> dict[int, int]:
@@ -75,7 +134,7 @@ class Snapshot:
     @property
     def largest(self) -> float:
         """The share of the nodes that the largest community holds."""
-        return max(self.sizes.values(), default=0) / max(len(self.items), 1)
+        return max(self.sizes.values(), default=0) / max(len(self.community), 1)
 
     @lazy_property
     def shares(self) -> sparse.csr_array:
@@ -99,52 +158,140 @@ class Snapshot:
         """Newman's unweighted modularity; None when there are no links."""
         return modularity(self.edges, self.community)
 
-    @lazy_property
-    def baseline(self) -> float | None:
-        """The modularity that the same detector finds after the links are shuffled."""
-        if not len(self.edges):
-            return None
-        shuffled = rewired(self.links)
-        return modularity(shuffled.edges, self.options.detect(shuffled).labels)
-
     @property
     def communities(self) -> dict[str, int]:
-        """The community of each item id."""
-        return dict(zip(self.ids[self.items].tolist(), self.community.tolist(), strict=True))
+        """The community of each linked item, by id."""
+        return dict(zip(self.items.tolist(), self.community.tolist(), strict=True))
 
-    def node(self, item: int) -> int | None:
-        """The node number of an item position, or None if the item has no link here."""
-        node = int(np.searchsorted(self.items, item))
-        return node if node < len(self.items) and self.items[node] == item else None
+    @property
+    def graph(self) -> "nx.Graph":
+        """A new NetworkX graph on item ids.
 
-    def community_of(self, items: np.ndarray) -> np.ndarray:
-        """The community of each item position; -1 for those with no link here."""
-        return self.links.look_up(self.community, np.asarray(items))
+        Nodes carry `community`. Links carry `strength`, and as `interactions` the number of
+        people behind them.
+        """
+        import networkx as nx
 
-    def members(self, community: int) -> np.ndarray:
-        """A community's item positions, the most rated first."""
+        graph = nx.Graph()
+        graph.add_nodes_from((item, {"community": c}) for item, c in self.communities.items())
+        ends = self.items.to_numpy()[self.edges].tolist()
+        facts = zip(ends, self.weights.tolist(), self.links.counts.tolist(), strict=True)
+        graph.add_edges_from((*e, {"strength": w, "interactions": n}) for e, w, n in facts)
+        return graph
+
+    def members(self, community: int) -> list[str]:
+        """The items of a community.
+
+        Parameters
+        ----------
+        community : int
+            A key of `sizes`.
+
+        Returns
+        -------
+        list of str
+            Their ids, the most rated in the window first.
+
+        Raises
+        ------
+        InputError
+            If this snapshot has no such community.
+        """
+        if community not in self.sizes:
+            raise InputError(f"There is no community {community!r} in {self.label}.")
         nodes = np.flatnonzero(self.community == community)
-        return self.items[nodes[np.argsort(-self.popularity[nodes], kind="stable")]]
+        return self.items[nodes[np.argsort(-self.popularity[nodes], kind="stable")]].tolist()
 
-    def memberships(self, item: int) -> dict[int, float]:
-        """An item position's share in each of its communities, its main one first."""
-        if (node := self.node(item)) is None:
+    def memberships(self, item: str | int) -> dict[int, float]:
+        """How much of an item belongs to each community.
+
+        Parameters
+        ----------
+        item : str
+            An item's id.
+
+        Returns
+        -------
+        dict
+            Its share by community, its main one first. Empty if it has no link here.
+
+        Raises
+        ------
+        InputError
+            If the data has no such item.
+        """
+        if (node := self._node(item)) == OUTSIDE:
             return {}
         row = self.shares[[node]]
         order = np.lexsort((-row.data, row.indices != self.community[node]))
         return {int(row.indices[i]): float(row.data[i]) for i in order}
 
-    @property
-    def graph(self) -> "nx.Graph":
-        """A new NetworkX graph on item ids. Links carry `strength` and `interactions`."""
-        import networkx as nx
+    def evidence(self, item: str | int) -> pd.DataFrame:
+        """What each of an item's links rests on.
 
-        graph = nx.Graph()
-        graph.add_nodes_from((item, {"community": c}) for item, c in self.communities.items())
-        ends = self.ids[self.items].to_numpy()[self.edges].tolist()
-        facts = zip(ends, self.weights.tolist(), self.links.counts.tolist(), strict=True)
-        graph.add_edges_from((*e, {"strength": w, "interactions": n}) for e, w, n in facts)
-        return graph
+        Parameters
+        ----------
+        item : str
+            An item's id.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each linked item, by id, the strongest first: its `community`, the link's
+            `strength`, the `people` who like both, and how many are `expected` to by chance,
+            given how popular the two are and how much each person likes. Under the paper's
+            rule, the people are those who rate both alike at the same time.
+
+        Raises
+        ------
+        InputError
+            If the data has no such item.
+        """
+        node = self._node(item)
+        own = np.flatnonzero((self.edges == node).any(axis=1))
+        own = own[np.argsort(-self.weights[own], kind="stable")]
+        others = self.edges[own].sum(axis=1) - node
+        columns = {
+            "community": self.community[others],
+            "strength": self.weights[own],
+            "people": self.links.counts[own],
+            "expected": self.linked.margins.expected(self.item_positions[self.edges[own]]),
+        }
+        return pd.DataFrame(columns, index=self.items[others].rename("item"))
+
+    def bridges(self) -> pd.DataFrame:
+        """The items that have a large part of their links to one other community.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each, by id, the most rated first: its `community`, the `other` one, its
+            `links` in all and how many of them go `across` to that one.
+        """
+        nodes, partners = np.r_[self.edges, self.edges[:, ::-1]].T
+        ends = pd.DataFrame({"node": nodes, "other": self.community[partners]})
+        outward = ends[self.community[nodes] != ends["other"]]
+        best = outward.value_counts().reset_index(name="across").drop_duplicates("node")
+        node = best.pop("node").to_numpy()
+        best = best.assign(community=self.community[node], links=np.bincount(nodes)[node])
+        best = best.set_axis(self.items[node].rename("item")).iloc[
+            np.lexsort((node, -self.popularity[node]))
+        ]
+        enough = best["across"] >= np.maximum(_BRIDGE_LINKS, _BRIDGE_SHARE * best["links"])
+        return best.loc[enough, ["community", "other", "links", "across"]]
+
+    def community_at_positions(self, positions: np.ndarray) -> np.ndarray:
+        """The community of each position in `data.items`; -1 for an item with no link here."""
+        return self.links.look_up(self.community, positions)
+
+    def member_positions(self, community: int) -> np.ndarray:
+        """A community's items, as ascending positions in `data.items`; none if it is not here."""
+        return self.item_positions[self.community == community]
+
+    def _node(self, item: str | int) -> int:
+        nodes = np.arange(len(self.community))
+        return int(self.links.look_up(nodes, self.data.positions([item]))[0])
 
     def __repr__(self) -> str:
-        return f"<Snapshot {self.label}: {len(self.items)} items, {len(self.sizes)} communities>"
+        sizes = f"{len(self.community)} items, {len(self.sizes)} communities"
+        return f"<Snapshot {self.label}: {sizes}>"

@@ -10,27 +10,47 @@ import pandas as pd
 from engine import progress
 from engine._lazy import lazy_property
 from engine.data.dataset import Dataset
-from engine.network import naming, tracking
-from engine.network.corating import Interactions
+from engine.errors import InputError
+from engine.network import audiences, naming, resampling, tracking
 from engine.network.detectors import DETECTORS
-from engine.network.layout import Layout, layout
+from engine.network.evidence import Linked
 from engine.network.links import OUTSIDE
 from engine.network.options import Options
+from engine.network.resampling import Event, Reliability
 from engine.network.snapshot import Snapshot
 from engine.network.windows import Window
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Timeline(Sequence[Snapshot]):
-    """The snapshots in order of time. Names, events and positions are worked out on first use."""
+    """The snapshots of the item network in order of time, from `engine.timeline`.
+
+    `reliability`, `events` and `table` resample the users on first use, which takes about five
+    times as long as making the timeline did.
+
+    Attributes
+    ----------
+    data : Dataset
+        What it was made from.
+    options : Options
+        Its settings, as given or as derived from the data.
+    notes : list of str
+        Sentences to show: why it is static or empty, and any shortlist or sample.
+
+    Examples
+    --------
+    >>> import engine
+    >>> found = engine.timeline(engine.load("music"), window=365.25, step=365.25)
+    >>> found
+    <Timeline of music: 5 snapshots>
+    >>> found.reliability.verdict
+    'clear'
+    """
 
     data: Dataset
     snapshots: tuple[Snapshot, ...]
     options: Options
-    ranges: dict[str, tuple[float, float]]
-    """Sensible bounds for `minimum` and `links`, and for `window` and `step` unless static."""
     notes: list[str]
-    """Plain sentences to show: why it is static or empty, and any shortlist or sample."""
 
     def __getitem__(self, step: Any) -> Any:
         return self.snapshots[step]
@@ -45,7 +65,7 @@ class Timeline(Sequence[Snapshot]):
 
     @lazy_property
     def names(self) -> dict[int, str]:
-        """What to call each community."""
+        """A distinct name for each community, true of it in every snapshot that has it."""
         return naming.names(self.data, self.snapshots)
 
     @lazy_property
@@ -54,58 +74,118 @@ class Timeline(Sequence[Snapshot]):
         return tracking.flows(self.snapshots)
 
     @lazy_property
-    def events(self) -> list[tracking.Event]:
-        """Births, growth, shrinking, merges, splits and deaths, in order of time."""
-        return tracking.events(self.snapshots, self.flows, self.names, self.data.noun)
-
-    @lazy_property
-    def _layout(self) -> Layout:
-        return layout(self.snapshots)
+    def reliability(self) -> Reliability:
+        """What halves of the users and shuffled ratings say of these communities."""
+        return resampling.assess(self.snapshots, self.names, resampling.resample(self.snapshots))
 
     @property
-    def positions(self) -> list[np.ndarray]:
-        """For each snapshot, nodes × 2 places on a canvas of 1600 × 900."""
-        return self._layout.positions
-
-    @property
-    def discs(self) -> list[dict[int, tuple[float, float, float]]]:
-        """For each snapshot, the x, y and radius of each community."""
-        return self._layout.discs
+    def events(self) -> list[Event]:
+        """The changes that recur when the users are resampled, in order of time."""
+        return self.reliability.events
 
     def redetected(self, detector: str, **parameters: Any) -> "Timeline":
-        """The same links, with another detector's communities."""
+        """Find the communities of the same links with another detector.
+
+        Parameters
+        ----------
+        detector : str
+            A key of `engine.DETECTORS`.
+        **parameters
+            The detector's own.
+
+        Returns
+        -------
+        Timeline
+
+        Raises
+        ------
+        InputError
+            If the detector or a parameter is unknown.
+        """
         DETECTORS[detector].check(parameters)
         options = replace(self.options, detector=detector, parameters=parameters)
-        counted = [
-            (Window(s.start, s.end, s.label), Interactions(s.links, s.popularity, s.rated))
-            for s in self
-        ]
-        return replace(self, snapshots=follow(self.data, counted, options), options=options)
+        windows, found = [s.window for s in self], [s.linked for s in self]
+        return replace(self, snapshots=follow(self.data, windows, found, options), options=options)
 
-    def history(self, item: int) -> list[int | None]:
-        """An item position's community in each snapshot; None where it has no link."""
-        nodes = [(snapshot, snapshot.node(item)) for snapshot in self]
-        return [None if node is None else int(s.community[node]) for s, node in nodes]
+    def history(self, item: str | int) -> list[int | None]:
+        """Follow an item through the snapshots.
+
+        Parameters
+        ----------
+        item : str
+            An item's id.
+
+        Returns
+        -------
+        list
+            Its community in each snapshot, or None where it has no link.
+
+        Raises
+        ------
+        InputError
+            If the data has no such item.
+        """
+        position = self.data.positions([item])
+        homes = [int(snapshot.community_at_positions(position)[0]) for snapshot in self]
+        return [None if home == OUTSIDE else home for home in homes]
+
+    def trends(self, before: int = 0, after: int = -1) -> pd.DataFrame:
+        """Find the communities that rose or fell in popularity between two snapshots.
+
+        Parameters
+        ----------
+        before, after : int, default the first and the last
+            The snapshots' places in the timeline.
+
+        Returns
+        -------
+        pandas.DataFrame
+            By community, from the greatest rise to the greatest fall: the share of each window's
+            ratings, `before` and `after`, that went to the items which it has in either. Only
+            changes by a fifth or more in 99% of resamples of the users are listed.
+
+        Raises
+        ------
+        InputError
+            If there is no such snapshot.
+        """
+        for step in before, after:
+            if not -len(self) <= step < len(self):
+                raise InputError(
+                    f"There is no snapshot {step}: they run from 0 to {len(self) - 1}."
+                )
+        return audiences.trends(self[before], self[after])
 
     def table(self) -> pd.DataFrame:
-        """One row of measures for each snapshot; NaN where a measure has no value."""
+        """Measure each snapshot.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each: its `label`, `start` and `end`; its numbers of `people`, `items`,
+            `links` and `communities`; `largest`, `modularity`, `coverage` and `stability` as on
+            `Snapshot`; and `baseline` and `agreement` as on `Reliability`. NaN is no value.
+        """
+        checked = self.reliability
         rows = [
             {
                 "label": snapshot.label,
                 "start": snapshot.start,
                 "end": snapshot.end,
-                "items": len(snapshot.items),
+                "people": snapshot.people,
+                "items": len(snapshot.community),
                 "links": len(snapshot.edges),
                 "communities": len(snapshot.sizes),
                 "largest": snapshot.largest,
                 "modularity": snapshot.modularity,
-                "baseline": snapshot.baseline,
+                "baseline": checked.baseline[step],
+                "agreement": checked.agreement[step],
                 "coverage": snapshot.coverage,
                 "stability": snapshot.stability,
             }
-            for snapshot in self
+            for step, snapshot in enumerate(self)
         ]
-        optional = dict.fromkeys(["modularity", "baseline", "stability"], float)
+        optional = dict.fromkeys(["modularity", "baseline", "agreement", "stability"], float)
         return pd.DataFrame(rows).astype(optional)
 
     def __repr__(self) -> str:
@@ -113,32 +193,27 @@ class Timeline(Sequence[Snapshot]):
 
 
 def follow(
-    data: Dataset, counted: list[tuple[Window, Interactions]], options: Options, done: float = 0
+    data: Dataset, windows: list[Window], found: list[Linked], options: Options, done: float = 0
 ) -> tuple[Snapshot, ...]:
     """Find each window's communities in turn, under ids that last. Progress starts at `done`."""
     snapshots: list[Snapshot] = []
-    partition, unused = None, 0
-    for window, (links, popularity, rated, *_) in counted:
-        progress.report(done + (1 - done) * len(snapshots) / len(counted), "Finding communities")
-        partition = options.detect(links, partition)
-        before, sizes = np.full(len(links.items), OUTSIDE), np.empty(0, dtype=int)
+    partition, unused, founders = None, 0, np.empty(0, dtype=int)
+    for window, linked in zip(windows, found, strict=True):
+        progress.report(done + (1 - done) * len(snapshots) / len(windows), "Finding communities")
+        items = linked.links.items
+        partition = options.detect(linked.links, partition)
+        before, sizes = np.full(len(items), OUTSIDE), np.empty(0, dtype=int)
         if snapshots:
-            before = snapshots[-1].community_of(links.items)
+            before = snapshots[-1].community_at_positions(items)
             sizes = np.bincount(snapshots[-1].community)
-        community = tracking.carry_ids(before, partition.labels, sizes, unused)[partition.labels]
+        is_founder = np.isin(items, founders)
+        ids = tracking.carry_ids(before, partition.labels, is_founder, sizes, unused)
+        community = ids[partition.labels]
+        founders = items[(is_founder & (before == community)) | (community >= unused)]
         unused = max(unused, community.max(initial=-1) + 1)
         stayed = (before == community)[before != OUTSIDE]
+        stability = float(stayed.mean()) if len(stayed) else None
         snapshots.append(
-            Snapshot(
-                *window,
-                links=links,
-                community=community,
-                distributions=partition.distributions,
-                popularity=popularity,
-                rated=rated,
-                stability=float(stayed.mean()) if len(stayed) else None,
-                ids=data.items,
-                options=options,
-            )
+            Snapshot(data, window, linked, community, partition.distributions, stability, options)
         )
     return tuple(snapshots)

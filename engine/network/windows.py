@@ -1,5 +1,6 @@
 """Cutting a data set's history into windows of time."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,11 +8,15 @@ import pandas as pd
 
 from engine.data.dataset import Dataset
 from engine.errors import InputError
+from engine.text.timeline import date_format
 
 MOST_SNAPSHOTS = 240
+"""Twenty years by the month. More take too long to find, and to play."""
+_DAWN = pd.Timestamp(np.datetime64("0001-01-01", "ms"))
 _DAY = 86_400_000
 _UNITS = {"Y": 365.25, "M": 365.25 / 12, "ms": 1 / _DAY}
 _STEPS_IN_HISTORY, _STEPS_IN_WINDOW = 20, 4
+"""Chosen by eye: the default plays in under a minute, and a step changes a quarter of a window."""
 ROUND_DAYS = np.concatenate(
     [
         np.array([1, 5, 15, 30, 60, 180, 360, 720]) / 1440,
@@ -30,13 +35,28 @@ class Window(NamedTuple):
     end: pd.Timestamp | None = None
     label: str = "All of the data"
 
+    def holds(self, times: np.ndarray | None) -> np.ndarray:
+        """Whether each of these times, in milliseconds, is in a window that has ends."""
+        assert self.start is not None and self.end is not None and times is not None
+        start, end = (moment.as_unit("ms").asm8.view(np.int64) for moment in (self.start, self.end))
+        ticks = times.view(np.int64)  # several times faster to compare; NaT is the lowest of all
+        return (ticks >= start) & (ticks < end)
+
+    def with_past(self) -> "Window":
+        """All of time up to this window's end."""
+        return self._replace(start=_DAWN)
+
     def cells(self, data: Dataset) -> np.ndarray:
         """The places in `data.observed` of the window's ratings."""
-        if self.start is None or self.end is None or data.times is None:
+        if self.end is None:
             return np.arange(data.observed.nnz)
-        start, end = (moment.as_unit("ms").asm8.view(np.int64) for moment in (self.start, self.end))
-        times = data.times.view(np.int64)
-        return np.flatnonzero((times >= start) & (times < end))
+        return np.flatnonzero(self.holds(data.times))
+
+
+def period_edges(windows: Sequence[Window]) -> np.ndarray:
+    """The times that cut the history into periods: every window's start and end."""
+    ends = [end for window in windows for end in (window.start, window.end) if end is not None]
+    return np.unique(np.array(ends, dtype="M8[ms]"))
 
 
 class History(NamedTuple):
@@ -83,14 +103,17 @@ class History(NamedTuple):
                 f"A step of {step:g} days makes {count:,} snapshots, and the most is "
                 f"{MOST_SNAPSHOTS}. Take a longer step."
             )
-        form = "%b %Y" if min(window, step) > 30 else "%d %b %Y" if step >= 1 else "%d %b %H:%M"
+        form = "%Y" if unit == "Y" else date_format(min(window, step))
+        starts = list(range(origin, origin + count * stride, stride))
+        if starts[-1] > last:  # a step longer than the window has leapt over the end of the data
+            starts[-1] = last - length + 1
         found = []
-        for start in range(origin, origin + count * stride, stride):
-            moments = [start, start + length, min(start + length - 1, max(last, start))]
+        for start in starts:
+            moments = [start, start + length, min(start + length - 1, last)]
             begins, end, latest = pd.DatetimeIndex(
                 np.array(moments, f"M8[{unit}]").astype("M8[ms]")
             )
-            ends = [m.strftime("%Y" if unit == "Y" else form).lstrip("0") for m in (begins, latest)]
+            ends = [moment.strftime(form).lstrip("0") for moment in (begins, latest)]
             found.append(Window(begins, end, " – ".join(dict.fromkeys(ends))))
         return found
 

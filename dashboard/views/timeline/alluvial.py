@@ -1,55 +1,65 @@
-"""The alluvial chart: a stack of communities for each snapshot, and the items that pass between."""
+"""The alluvial chart's shapes: a stack of communities for each snapshot, and ribbons between.
 
-from collections import defaultdict
+`web/alluvial.js` draws them. All heights are shares of a snapshot's items, from the top down.
+"""
+
+from collections import Counter
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from dashboard.components.charts import Trace
-from dashboard.components.text import counted
-from dashboard.markup import chart_safe
-from dashboard.views.timeline.colours import SMALL, community_colours
-from engine.network import OUTSIDE, Timeline
+from dashboard.views.timeline.drawing import Drawing
+from engine.network.links import OUTSIDE
 
 REST = -2
-"""Stands for all the small communities together."""
-
-_HALF_BAR, _GAP = 0.12, 0.008
+"""Stands for all the communities that have no band of their own."""
+MOST_BANDS = 12
+"""As many as can all be labelled, on a chart as tall as a laptop has room for."""
+_LEAST_BAND = 0.03
+"""A band must somewhere be this thick to hold a line of text."""
 _LEAST_RIBBON = 0.2
 """A ribbon between two communities is drawn if it is this much of either."""
-_LABEL_HEIGHT, _LABEL_WIDTH = 0.034, 0.2
-_LABEL_STYLE = {
-    "showarrow": False,
-    "font": {"size": 12, "color": "#1c2530"},
-    "bgcolor": "rgba(255,255,255,0.82)",
-    "borderpad": 0,
-}
-_ALONG = np.linspace(0, 1, 9)
-_EASED = _ALONG**2 * (3 - 2 * _ALONG)
+_GAP = 0.008
+
+Moves = dict[tuple[int, int, int], int]
+"""How many items went, at a step, from one band to another."""
 
 
 class Bar(NamedTuple):
-    """Where a community starts in its stack, and its share of the snapshot's items."""
+    """Where a band starts in its stack, and its share of the snapshot's items."""
 
     top: float
     share: float
 
 
-Stack = dict[int, Bar]
-Moves = dict[tuple[int, int, int], int]
+def streams(drawing: Drawing) -> dict[str, Any]:
+    """`bars` and `ribbons` by snapshot, and the `bands` from the largest down.
 
-
-def alluvial(timeline: Timeline, chosen: int | None) -> tuple[list[Trace], list[dict[str, Any]]]:
-    """The traces and the annotations. A bar's `customdata` is its step and its community."""
-    colours = community_colours(timeline)
+    A bar is its band, top and height. A ribbon is its two bands, then its top and height as it
+    leaves the snapshot before, and as it arrives.
+    """
+    timeline, bands = drawing.timeline, _bands(drawing)
     flows = timeline.flows
     flows = flows[(flows["source"] != OUTSIDE) & (flows["target"] != OUTSIDE)]
-    ends = {e: flows[e].where(flows[e].isin(colours), REST) for e in ("source", "target")}
+    ends = {end: flows[end].where(flows[end].isin(bands), REST) for end in ("source", "target")}
     moves = flows.assign(**ends).groupby(["step", "source", "target"])["items"].sum().to_dict()
-    stacks = _stacks(timeline, _order(list(colours), moves))
-    ribbons = _ribbons(timeline, stacks, moves, colours, chosen)
-    named = list(colours) if chosen is None else [chosen]
-    return [*ribbons, _bars(timeline, stacks, colours, chosen)], _labels(timeline, stacks, named)
+    order = _order(bands, moves)
+    stacks = [_stack(snapshot.sizes, order) for snapshot in timeline]
+    totals = [len(snapshot.community) for snapshot in timeline]
+    return {
+        "bands": bands,
+        "rest": REST,
+        "bars": [[[band, *_rounded(*bar)] for band, bar in stack.items()] for stack in stacks],
+        "ribbons": _ribbons(stacks, moves, totals),
+    }
+
+
+def _bands(drawing: Drawing) -> list[int]:
+    areas, thick = Counter[int](), set()
+    for snapshot in drawing.timeline:
+        # By the square, so that a large but brief community outranks a thin and lasting one.
+        areas.update({community: size**2 for community, size in snapshot.sizes.items()})
+        least = _LEAST_BAND * len(snapshot.community)
+        thick |= {community for community, size in snapshot.sizes.items() if size >= least}
+    return [c for c, _ in areas.most_common() if c in thick and c in drawing.colours][:MOST_BANDS]
 
 
 def _order(communities: list[int], moves: Moves) -> list[int]:
@@ -64,101 +74,35 @@ def _order(communities: list[int], moves: Moves) -> list[int]:
     return list(dict.fromkeys(community for chain in chains.values() for community in chain))
 
 
-def _stacks(timeline: Timeline, order: list[int]) -> list[Stack]:
-    stacks = []
-    for snapshot in timeline:
-        sizes = {c: snapshot.sizes[c] for c in order if c in snapshot.sizes}
-        if rest := len(snapshot.items) - sum(sizes.values()):
-            sizes[REST] = rest
-        stack, top = {}, -_GAP * len(sizes) / 2
-        for community, size in sizes.items():
-            stack[community] = Bar(top, size / len(snapshot.items))
-            top += stack[community].share + _GAP
-        stacks.append(stack)
-    return stacks
+def _stack(sizes: dict[int, int], order: list[int]) -> dict[int, Bar]:
+    total = sum(sizes.values())
+    banded = {community: sizes[community] for community in order if community in sizes}
+    if rest := total - sum(banded.values()):
+        banded[REST] = rest
+    stack, top = {}, _GAP * (len(order) + 1 - len(banded)) / 2
+    for band, size in banded.items():
+        stack[band] = Bar(top, size / total)
+        top += size / total + _GAP
+    return stack
 
 
-def _bars(
-    timeline: Timeline, stacks: list[Stack], colours: dict[int, str], chosen: int | None
-) -> Trace:
-    cells = [(step, c, *bar) for step, stack in enumerate(stacks) for c, bar in stack.items()]
-    steps, communities, tops, shares = map(list, zip(*cells, strict=True))
-    hover = [
-        f"<b>{chart_safe(timeline.names.get(c, 'Smaller communities'))}</b><br>"
-        f"{counted(round(share * len(timeline[step].items)), timeline.data.noun)}, "
-        f"{timeline[step].label}"
-        for step, c, _, share in cells
-    ]
-    return {
-        "type": "bar",
-        **{"x": steps, "base": tops, "y": shares, "width": 2 * _HALF_BAR},
-        "marker": {
-            "color": [
-                colours.get(c, SMALL) + ("" if chosen in (None, c) else "33") for c in communities
-            ]
-        },
-        "customdata": list(zip(steps, communities, strict=True)),
-        "hovertext": hover,
-        "hoverinfo": "text",
+def _ribbons(stacks: list[dict[int, Bar]], moves: Moves, totals: list[int]) -> list[list[Any]]:
+    left = {
+        (step, band): bar.top for step, stack in enumerate(stacks) for band, bar in stack.items()
     }
-
-
-def _ribbons(
-    timeline: Timeline,
-    stacks: list[Stack],
-    moves: Moves,
-    colours: dict[int, str],
-    chosen: int | None,
-) -> list[Trace]:
-    """One filled trace for each colour and strength, since Plotly's cost is by the trace."""
-    left = {(step, c): bar.top for step, stack in enumerate(stacks) for c, bar in stack.items()}
     arrived = dict(left)
-    outlines = defaultdict[tuple[float, str], list[np.ndarray]](list)
-    for step, source, target in sorted(
-        moves, key=lambda m: left[m[0] - 1, m[1]] + left[m[0], m[2]]
-    ):
-        was, becomes = (
-            moves[step, source, target] / len(timeline[s].items) for s in (step - 1, step)
-        )
+    ribbons: list[list[Any]] = [[] for _ in stacks]
+    for move in sorted(moves, key=lambda m: left[m[0] - 1, m[1]] + left[m[0], m[2]]):
+        step, source, target = map(int, move)
+        was, becomes = moves[move] / totals[step - 1], moves[move] / totals[step]
         part = max(was / stacks[step - 1][source].share, becomes / stacks[step][target].share)
-        if source != target and part < _LEAST_RIBBON and chosen not in (source, target):
-            continue
-        start, end = left[step - 1, source], arrived[step, target]
-        left[step - 1, source] += was
-        arrived[step, target] += becomes
-        x = step - 1 + _HALF_BAR + _ALONG * (1 - 2 * _HALF_BAR)
-        upper = start + (end - start) * _EASED
-        lower = upper + was + (becomes - was) * _EASED
-        strength = 0.65 if source == target else 0.35
-        if chosen not in (None, source, target):
-            strength = 0.08
-        outline = np.array([[*x, *x[::-1], np.nan], [*upper, *lower[::-1], np.nan]], np.float32)
-        outlines[strength, colours.get(source, SMALL)].append(outline)
-    return [
-        {
-            "type": "scatter",
-            **dict(zip("xy", np.hstack(outlines[strength, colour]), strict=True)),
-            **{"mode": "none", "fill": "toself", "fillcolor": colour, "opacity": strength},
-            "hoverinfo": "skip",
-        }
-        for strength, colour in sorted(outlines)
-    ]
+        if source == target or part >= _LEAST_RIBBON:
+            shape = _rounded(left[step - 1, source], was, arrived[step, target], becomes)
+            ribbons[step].append([source, target, *shape])
+            left[step - 1, source] += was
+            arrived[step, target] += becomes
+    return ribbons
 
 
-def _labels(timeline: Timeline, stacks: list[Stack], named: list[int]) -> list[dict[str, Any]]:
-    """Each name where its stream runs thickest and straightest, if it fits there."""
-    width = _LABEL_WIDTH * len(stacks)
-    span = min(max(round(width), 1), len(stacks))
-    placed: list[dict[str, Any]] = []
-    for community in named:
-        places = []
-        for first in range(len(stacks) - span + 1):
-            bars = [stack.get(community, Bar(0, 0)) for stack in stacks[first : first + span]]
-            top, bottom = max(bar.top for bar in bars), min(map(sum, bars))
-            x, y = first + (span - 1) / 2, (top + bottom) / 2
-            if all(abs(p["x"] - x) > width or abs(p["y"] - y) > _LABEL_HEIGHT for p in placed):
-                places.append((round(bottom - top, 2), -abs(x - len(stacks) / 2), x, y))
-        if places and max(places)[0] >= _LABEL_HEIGHT / 2:
-            text, (*_, x, y) = chart_safe(timeline.names[community], 36), max(places)
-            placed.append({"x": x, "y": y, "text": text, **_LABEL_STYLE})
-    return placed
+def _rounded(*shares: float) -> list[float]:
+    return [round(share, 4) for share in shares]

@@ -2,13 +2,16 @@
 
 from collections import Counter, defaultdict
 from functools import partial
-from math import dist
+from math import dist, inf
 
 from dashboard.components.charts import PALETTE
+from dashboard.views.timeline.layout import Layout
 from engine.network import Timeline
 
 SMALL = "#9aa3ad"
 _LEAST_SHARE, _CHOICES = 0.02, 3
+_PAUSE = 2
+"""The snapshots that must pass without a colour before another community takes it."""
 
 
 def _rgb(colour: str) -> bytes:
@@ -18,32 +21,32 @@ def _rgb(colour: str) -> bytes:
 _HUES = [hue for hue in PALETTE if max(_rgb(hue)) - min(_rgb(hue)) > 32]  # grey is taken
 
 
-def community_colours(timeline: Timeline) -> dict[int, str]:
+def community_colours(timeline: Timeline, layout: Layout) -> dict[int, str]:
     """The colours of the communities that ever hold 2% of a snapshot, or are among its top five.
 
-    The largest choose first, from the first few hues that nobody holds in their lifetime or just
-    either side of it, where they would seem to continue another. Each takes the hue least like
-    those drawn near it.
+    The largest choose first. A hue is used again only once all are taken, and then only after a
+    pause, so that a new community never seems to continue one that has ended. Among the first few
+    such hues, each takes the one least like those drawn near it.
     """
-    lives, peaks = defaultdict(list), Counter[int]()
+    lives, areas, notable = defaultdict(list), Counter[int](), set()
     for step, snapshot in enumerate(timeline):
         for rank, (community, size) in enumerate(snapshot.sizes.items()):
             lives[community].append(step)
-            if rank < 5 or size >= _LEAST_SHARE * len(snapshot.items):
-                peaks[community] = max(peaks[community], 1000 * size // len(snapshot.items))
-    places = {c: disc[:2] for discs in timeline.discs for c, disc in discs.items()}
-    holders, colours = defaultdict[int, set[int]](set), dict[int, str]()
-    for community, _ in peaks.most_common():
+            areas[community] += size
+            if rank < 5 or size >= _LEAST_SHARE * len(snapshot.community):
+                notable.add(community)
+    places = {c: disc[:2] for discs in layout.discs for c, disc in discs.items()}
+    colours: dict[int, str] = {}
+    for community in (c for c, _ in areas.most_common() if c in notable):
         life = lives[community]
-        rivals = set[int]().union(*(holders[step] for step in life))
-        taken = {colours[other] for other in rivals}
-        recent = {colours[other] for other in holders[life[0] - 1] | holders[life[-1] + 1]}
-        free = [hue for hue in _HUES if hue not in taken]
-        if choices := ([hue for hue in free if hue not in recent] or free)[:_CHOICES]:
-            near = [(colours[c], dist(places[c], places[community])) for c in sorted(rivals)]
+        gaps = {c: max(lives[c][0] - life[-1], life[0] - lives[c][-1]) for c in colours}
+        rests = dict.fromkeys(_HUES, inf)
+        for other, gap in gaps.items():
+            rests[colours[other]] = min(rests[colours[other]], gap)
+        if (longest := max(rests.values())) > _PAUSE:
+            choices = [hue for hue in _HUES if rests[hue] == longest][:_CHOICES]
+            near = [(colours[c], dist(places[c], places[community])) for c in gaps if gaps[c] <= 0]
             colours[community] = min(choices, key=partial(_confusion, near))
-            for step in life:
-                holders[step].add(community)
     return colours
 
 

@@ -1,103 +1,165 @@
 """What a click in the player opens: one item, or one community."""
 
-from html import escape
+from collections import Counter
 from itertools import groupby
 
+import htpy as h
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from dashboard.cache import cached
 from dashboard.components import charts
 from dashboard.components.glossary import tip
-from dashboard.components.text import counted, percent
-from dashboard.markup import chart_safe, markdown_safe
-from dashboard.views.timeline.parts import end_of, table, tag
-from dashboard.views.timeline.view import View
-from engine.network import Timeline, community_correlations, neighbours
+from dashboard.components.text import counted, percent, shortened, term
+from dashboard.markup import chart_safe, markdown_safe, show
+from dashboard.session import store
+from dashboard.session.state import control
+from dashboard.views.timeline.drawing import Drawing
+from dashboard.views.timeline.parts import end_of, heading, table, tag, title
+from dashboard.views.timeline.view import Shown, scanned
+from engine import InputError
+from engine.network.neighbours import community_correlations, neighbours
+from engine.text.timeline import excess
 
 _MOST_LISTED, _MOST_COMPARED = 300, 14
+_LONGEST_NAME = 80
 
 
-def details(timeline: Timeline, view: View) -> None:
+def details(shown: Shown) -> None:
     """Nothing until something is selected."""
+    view = shown.view
     if not view.item and view.community is None:
         return
     with st.container(border=True, key="timeline_details"):
         if view.community is None:
-            _item(timeline, view.step, int(timeline.data.positions([view.item])[0]))
+            _item(shown, view.item)
         else:
-            _community(timeline, view.step, view.community)
+            _community(shown, view.community)
 
 
-def _item(timeline: Timeline, step: int, item: int) -> None:
-    data, snapshot = timeline.data, timeline[step]
-    st.subheader(markdown_safe(data.labels[item]), anchor=False)
-    left, right = st.columns([3, 4], gap="medium")
+def _item(shown: Shown, item: str) -> None:
+    data, snapshot = shown.timeline.data, shown.snapshot
+    st.subheader(markdown_safe(shortened(data.labels_of([item])[item])), anchor=False)
+    left, right = st.columns([2, 3], gap="medium")
     with left:
         if shares := snapshot.memberships(item):
-            st.markdown("**Memberships**", help=tip("membership"))
-            rows = [(tag(timeline, c), percent(share)) for c, share in shares.items()]
-            st.html(table("Memberships", ["Community", "Share"], rows))
-        if not timeline.static:
-            st.markdown("**Its community over time**")
-            st.html(table("History", ["Snapshots", "Community"], _stays(timeline, item)))
+            rows = [(tag(shown, community), percent(share)) for community, share in shares.items()]
+            memberships = table("Memberships", ["Community", "Share"], rows)
+            show(heading(term("Memberships", tip("membership"))), memberships)
+        if not shown.timeline.static:
+            stays = table("History", ["Snapshots", "Community"], _stays(shown, item))
+            show(heading("Its community over time"), stays)
     with right:
-        near = cached(neighbours, data, snapshot, item)
+        near = scanned(_neighbours, shown.drawing, shown.view.step, item)
         if near.empty:
             st.caption(f"It has no link in this snapshot ({snapshot.label}).")
             return
-        st.markdown(f"**Its neighbours** · {snapshot.label}", help=tip("neighbours"))
-        columns = near[["label", "distance", "correlation", "community"]]
         cells = [
-            (escape(label), str(distance), f"{correlation:.2f}", tag(timeline, community))
-            for label, distance, correlation, community in columns.itertuples(index=False)
+            (
+                title(shown, other),
+                excess(people, expected) if distance == 1 else f"{distance} links away",
+                f"{correlation:.2f}",
+                tag(shown, community),
+            )
+            for other, distance, correlation, community, people, expected in near.itertuples()
         ]
-        headings = [data.noun.capitalize(), "Links away", "Correlation", "Community"]
-        st.html(table("Neighbours", headings, cells))
+        both = "likes both" if shown.timeline.options.rule == "taste" else "chose both together"
+        headings = [
+            data.noun.capitalize(),
+            term(f"Who {both}", tip("evidence")),
+            term("Correlation", tip("correlation")),
+            "Community",
+        ]
+        above = heading(term("Its neighbours", tip("neighbours")), snapshot.label)
+        show(above, table("Neighbours", headings, cells))
 
 
-def _stays(timeline: Timeline, item: int) -> list[tuple[str, str]]:
+def _neighbours(drawing: Drawing, step: int, item: str) -> pd.DataFrame:
+    return neighbours(drawing.timeline[step], item)
+
+
+def _stays(shown: Shown, item: str) -> list[tuple[str, h.Node]]:
     """A row for each unbroken stay in one community."""
-    rows = []
+    timeline, rows = shown.timeline, list[tuple[str, h.Node]]()
     for community, stay in groupby(enumerate(timeline.history(item)), key=lambda pair: pair[1]):
         ends = [end_of(timeline[step]) for step, _ in stay]
-        rows.append((" to ".join(dict.fromkeys([ends[0], ends[-1]])), tag(timeline, community)))
+        rows.append((" to ".join(dict.fromkeys([ends[0], ends[-1]])), tag(shown, community)))
     return rows
 
 
-def _community(timeline: Timeline, step: int, community: int) -> None:
-    data, snapshot = timeline.data, timeline[step]
-    st.subheader(markdown_safe(timeline.names[community]), anchor=False)
+def _community(shown: Shown, community: int) -> None:
+    data, snapshot = shown.timeline.data, shown.snapshot
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader(markdown_safe(shown.names[community]), anchor=False)
+        _rename(shown, community)
     if community not in snapshot.sizes:
-        life = [other.label for other in timeline if community in other.sizes]
-        st.caption(
-            f"It is not in this snapshot. It first shows in {life[0]}, and last in {life[-1]}."
-        )
+        _whereabouts(shown, community)
         return
     members = snapshot.members(community)
     listed = members[:_MOST_LISTED]
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        part = f", the top {len(listed)} listed" if len(listed) < len(members) else ""
-        size = markdown_safe(counted(len(members), data.noun))
-        st.markdown(f"**{size}**{part} · {snapshot.label}")
-        labels, people = (
-            data.labels[listed],
-            snapshot.popularity[snapshot.items.searchsorted(listed)],
-        )
-        rows = [
-            (escape(label), f"{number:,}") for label, number in zip(labels, people, strict=True)
-        ]
-        st.html(table("Its items", [data.noun.capitalize(), "People"], rows))
+        facts: list[h.Node] = [snapshot.label]
+        if len(listed) < len(members):
+            facts.append(f", the top {len(listed)} listed")
+        if shown.reliability:
+            firmness = shown.reliability.firmness[shown.view.step][community]
+            facts += [" · ", term(f"{percent(firmness)} firm", tip("firmness"))]
+        people = snapshot.popularity[snapshot.items.get_indexer(listed)]
+        rows = [(title(shown, item), f"{n:,}") for item, n in zip(listed, people, strict=True)]
+        items = table("Its items", [data.noun.capitalize(), "People"], rows)
+        show(heading(counted(len(members), data.noun), facts), items)
     with right:
-        st.markdown("**How its most popular go together**", help=tip("correlation"))
-        _heat_map(cached(community_correlations, data, snapshot, community, _MOST_COMPARED))
+        show(heading(term("How its most popular go together", tip("correlation"))))
+        pairs = scanned(_correlations, shown.drawing, shown.view.step, community)
+        _heat_map(pairs, list(data.labels_of(pairs.index).values()))
 
 
-def _heat_map(pairs: pd.DataFrame) -> None:
+def _correlations(drawing: Drawing, step: int, community: int) -> pd.DataFrame:
+    return community_correlations(drawing.timeline[step], community, _MOST_COMPARED)
+
+
+def _rename(shown: Shown, community: int) -> None:
+    given = shown.timeline.names[community]
+
+    def keep(typed: str) -> None:
+        name = " ".join(typed.split())
+        try:
+            if any(name == other for c, other in shown.names.items() if c != community):
+                raise InputError(f"Another community is already called “{name}”.")
+            store.own_workspace().name_community(store.data_key(), given, name)
+        except InputError as refusal:
+            st.toast(markdown_safe(str(refusal)), icon=":material/info:")
+
+    with st.popover("Rename", icon=":material/edit:"):
+        st.text_input(
+            "Your name for it",
+            max_chars=_LONGEST_NAME,
+            placeholder=given,
+            help="It is kept in your workspace. Leave it empty to go back to the given name.",
+            **control(f"name_of_{community}", shown.renamed.get(community, ""), keep),
+        )
+
+
+def _whereabouts(shown: Shown, community: int) -> None:
+    """For a community that has ended or is yet to begin: where its items are in this snapshot."""
+    timeline, snapshot = shown.timeline, shown.snapshot
+    life = [step for step, other in enumerate(timeline) if community in other.sizes]
+    ended = life[-1] < shown.view.step
+    nearest = timeline[life[-1] if ended else life[0]]
+    members = nearest.member_positions(community)
+    homes = Counter(snapshot.community_at_positions(members).tolist())
+    rows = [(tag(shown, home), f"{count:,}") for home, count in homes.most_common()]
+    its = f"its {counted(len(members), timeline.data.noun)}"
+    words = f"Where {its} went" if ended else f"Where {its} come from"
+    when = f"it {'last' if ended else 'first'} shows in {nearest.label}"
+    headings = [f"In {snapshot.label}", f"{timeline.data.noun.capitalize()}s"]
+    show(heading(words, when), table(words, headings, rows))
+
+
+def _heat_map(pairs: pd.DataFrame, labels: list[str]) -> None:
     """Without the diagonal, whose ones would wash out the rest."""
-    places, names = list(range(len(pairs))), [chart_safe(label) for label in pairs.index]
+    places, names = list(range(len(pairs))), [chart_safe(label) for label in labels]
     diagonal, values = np.eye(len(pairs), dtype=bool), pairs.to_numpy().round(2)
     reach = np.ceil(10 * np.abs(values[~diagonal]).max(initial=0.1)) / 10
     heat = {
@@ -109,7 +171,7 @@ def _heat_map(pairs: pd.DataFrame) -> None:
         **{"hoverongaps": False, "xgap": 2, "ygap": 2},
         "colorbar": {"thickness": 10, "tickvals": [-reach, 0, reach], "outlinewidth": 0},
     }
-    titles = [f"{chart_safe(label, 20)}  {n}" for n, label in enumerate(pairs.index, 1)]
+    titles = [f"{chart_safe(label, 20)}  {n}" for n, label in enumerate(labels, 1)]
     plain = {"tickvals": places, "showgrid": False, "zeroline": False, "tickfont": {"size": 12}}
     figure = charts.figure(
         [heat],

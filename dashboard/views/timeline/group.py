@@ -1,20 +1,20 @@
 """The current group in each snapshot: its list, and how satisfied its members would have been."""
 
 from functools import partial
-from html import escape
 
+import htpy as h
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from dashboard.components import charts, text
 from dashboard.components.glossary import tip
-from dashboard.markup import chart_safe, markdown_safe
+from dashboard.markup import chart_safe, markdown_safe, show
 from dashboard.session import current
 from dashboard.session.state import control, settings, update
 from dashboard.views.timeline import parts
-from dashboard.views.timeline.view import View, moments
-from engine.evaluation.over_time import MOST_RATINGS, SHORTLIST, Moment, turnover
+from dashboard.views.timeline.view import Shown, group_lists, predictor_over_time
+from engine.evaluation.over_time import MOST_RATINGS, SHORTLIST, GroupAtSnapshot, turnover
 from engine.groups import STRATEGIES
 from engine.network import Timeline
 from engine.predictors import PREDICTORS
@@ -28,10 +28,11 @@ _NO_FUTURE = (
 )
 
 
-def group(timeline: Timeline, view: View) -> None:
+def group(shown: Shown) -> None:
     """The finding, this snapshot's list, and satisfaction and ranks over time."""
-    now, found = settings(), moments(timeline)
-    satisfaction = pd.DataFrame([moment.satisfaction for moment in found]).reset_index(drop=True)
+    timeline, view = shown.timeline, shown.view
+    now, found = settings(), group_lists(shown.drawing)
+    satisfaction = pd.DataFrame([then.satisfaction for then in found]).reset_index(drop=True)
     means = satisfaction.mean(axis=1).dropna()
     if means.empty:
         st.info(markdown_safe(found[-1].note), icon=":material/info:")
@@ -47,15 +48,19 @@ def group(timeline: Timeline, view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.toggle("Mark on the network", **control("marks", view.marks == "group", _mark))
         st.page_link("app_pages/group.py", label="Change the group", icon=":material/groups:")
-    method = f"{PREDICTORS[now.predictor].label}, by {STRATEGIES[now.strategy].label.lower()}."
-    if any(moment.sampled for moment in found):
+    method = (
+        f"{PREDICTORS[predictor_over_time()].label}, by {STRATEGIES[now.strategy].label.lower()}."
+    )
+    if predictor_over_time() != current.predictor():
+        method += " Your file of scores has no past, so it is not used here."
+    if any(then.sampled for then in found):
         method += (
             f" A large window is cut to its {SHORTLIST:,} most popular {timeline.data.noun}s, and "
             f"to a sample of its users with about {MOST_RATINGS:,} "
             f"{words(timeline.data).records} at most."
         )
     if len(timeline) == 1:
-        _list(timeline, view.step, found)
+        _list(shown, found)
         text.notes([method])
         return
     left, right = st.columns(2, gap="medium")
@@ -64,7 +69,7 @@ def group(timeline: Timeline, view: View) -> None:
         _satisfaction(timeline, view.step, satisfaction)
     with right:
         st.markdown(f"**The list** · {found[view.step].label}")
-        _list(timeline, view.step, found)
+        _list(shown, found)
     st.markdown("**How the list changes** · each number is a place on it")
     _ranks(timeline, view.step, found)
     text.notes([method, _NO_FUTURE])
@@ -94,40 +99,44 @@ def _satisfaction(timeline: Timeline, step: int, satisfaction: pd.DataFrame) -> 
         height=330 + 7 * len(people),  # the legend takes a row for every few members
         xaxis=parts.time_axis(timeline),
         yaxis=charts.axis("Satisfaction", tickformat=".0%", range=[0, 1.03]),
-        shapes=[parts.playhead(step), charts.rule("y", settings().threshold)],
+        shapes=[parts.playhead(step), charts.rule("y", current.threshold())],
     )
     charts.show(figure, "satisfaction_over_time", "Each member's satisfaction in each snapshot.")
 
 
-def _list(timeline: Timeline, step: int, found: list[Moment]) -> None:
-    moment, data = found[step], timeline.data
-    if moment.note:
+def _list(shown: Shown, found: list[GroupAtSnapshot]) -> None:
+    step = shown.view.step
+    then = found[step]
+    if then.note:
         first = next(number for number, other in enumerate(found) if not other.note)
-        st.caption(markdown_safe(moment.note))
+        st.caption(markdown_safe(then.note))
         st.button("Go to the first list", on_click=partial(update, snapshot=first))
         return
-    before = found[step - 1].recommended if step else moment.recommended
-    homes = timeline[step].community_of(moment.recommended).tolist()
+    before = (found[step - 1].recommended if step else []) or then.recommended
+    homes, new = shown.snapshot.communities, [" ", h.b(".new")["new"]]
     rows = [
         (
             str(rank),
-            escape(data.labels[item])
-            + ("" if item in before or not len(before) else ' <b class="new">new</b>'),
-            parts.tag(timeline, home),
+            [parts.title(shown, item), None if item in before else new],
+            parts.tag(shown, homes.get(item)),
         )
-        for rank, (item, home) in enumerate(zip(moment.recommended, homes, strict=True), 1)
+        for rank, item in enumerate(then.recommended, 1)
     ]
-    st.html(parts.table("The list", ["#", data.noun.capitalize(), "Community"], rows))
+    show(parts.table("The list", ["#", shown.timeline.data.noun.capitalize(), "Community"], rows))
+    parts.listen(shown)
 
 
-def _ranks(timeline: Timeline, step: int, found: list[Moment]) -> None:
+def _ranks(timeline: Timeline, step: int, found: list[GroupAtSnapshot]) -> None:
     """A row for each of the items listed most often, in the order in which they first appear."""
     ranks = pd.DataFrame(
-        [pd.Series(np.arange(len(m.recommended)) + 1, index=m.recommended) for m in found]
+        [
+            pd.Series(np.arange(len(m.recommended)) + 1, index=pd.Index(m.recommended, dtype=str))
+            for m in found
+        ]
     )
     often = ranks.count().nlargest(_MOST_ROWS).index
     shown = ranks.loc[:, ranks.columns.isin(often)].T
-    labels = timeline.data.labels[shown.index.to_numpy(int)]
+    labels = list(timeline.data.labels_of(shown.index).values())
     heat = {
         "type": "heatmap",
         "z": shown.astype(object).where(shown.notna(), None).to_numpy().tolist(),

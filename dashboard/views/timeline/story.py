@@ -1,76 +1,111 @@
-"""The Story tab: the alluvial chart and the events."""
+"""The Story tab: the alluvial chart, the selection, the changes that recur, trends and bridges."""
 
-from html import escape
-
+import htpy as h
+import pandas as pd
 import streamlit as st
 
 from dashboard.cache import cached
-from dashboard.components import charts
-from dashboard.markup import markdown_safe
+from dashboard.components import tables, text
+from dashboard.components.controls.clicks import clickable
+from dashboard.components.glossary import tip
+from dashboard.markup import show
 from dashboard.views.timeline import parts
-from dashboard.views.timeline.alluvial import alluvial
-from dashboard.views.timeline.view import View
-from dashboard.views.timeline.words import ranked
-from engine.network import Event, Timeline
+from dashboard.views.timeline.details import details
+from dashboard.views.timeline.drawing import Drawing
+from dashboard.views.timeline.player import alluvial_chart
+from dashboard.views.timeline.view import Shown, scanned
+from engine.network import Event
+from engine.text.nouns import words
+from engine.text.timeline import date_range
 
-_MOST_EVENTS = 8
-_KINDS = {
-    "merge": "Merge",
-    "split": "Split",
-    "birth": "Birth",
-    "death": "Death",
-    "growth": "Growth",
-    "shrinking": "Decline",
-}
+_MOST_BRIDGES, _MOST_TRENDS = 6, 3
 
 
-def story(timeline: Timeline, view: View) -> None:
-    """The alluvial chart, then the events of this step beside those of the whole history."""
-    nouns = f"{timeline.data.noun}s"
-    st.caption(
-        f"A bar is a community, and a ribbon is {nouns} that pass from one snapshot to the next. "
-        "The thinnest ribbons are left out. Click a bar to follow its community."
-    )
-    traces, labels = cached(alluvial, timeline, view.community)
-    bare = dict.fromkeys(["showticklabels", "showgrid", "zeroline"], False)
-    figure = charts.figure(
-        traces,
-        height=480,
-        xaxis=parts.time_axis(timeline, 7),
-        yaxis=charts.axis(f"Share of the linked {nouns}", autorange="reversed", **bare),
-        annotations=labels,
-        shapes=[parts.playhead(view.step)],
-        showlegend=False,
-        margin={"l": 8, "r": 8, "t": 0, "b": 8},
-        hovermode="closest",
-    )
-    alt = "An alluvial chart of the communities. The events below it say the same in words."
-    with st.container(key="wide_alluvial"):
-        charts.show(figure, "alluvial", alt)  # web/messenger.js listens for its clicks
-
-    left, right = st.columns(2, gap="medium")
-    with left:
-        step = max(view.step, 1)
-        st.markdown(f"**{'This' if view.step else 'The next'} step** · {timeline[step].label}")
-        _events(timeline, ranked(event for event in timeline.events if event.step == step))
-    with right:
-        if view.community is None:
-            st.markdown("**The largest changes of all**")
-            events = sorted(ranked(timeline.events)[:_MOST_EVENTS])
-        else:
-            st.markdown(f"**What became of** {markdown_safe(timeline.names[view.community])}")
-            events = [e for e in timeline.events if view.community in (e.community, *e.others)]
-        _events(timeline, events, dated=True)
+def story(shown: Shown) -> None:
+    """The selection opens under the chart, so that a click on the chart never moves it."""
+    timeline = shown.timeline
+    if len(timeline) > 1 and timeline.names:
+        alluvial_chart()
+    with st.container():
+        details(shown)
+    if timeline.names:
+        dynamic = [_changes(shown), _trends(shown)] if len(timeline) > 1 else []
+        show(h.div(".story")[[h.section[section] for section in (*dynamic, _bridges(shown))]])
+        text.notes(timeline.notes)
+    parts.listen(shown)
 
 
-def _events(timeline: Timeline, events: list[Event], dated: bool = False) -> None:
-    if not events:
-        st.caption("Nothing changed much.")
-        return
-    lines = "".join(
-        f"<li>{parts.dot(timeline, event.community)}<b>{_KINDS[event.kind]}</b> "
-        + (f'<span class="quiet">{parts.end_of(timeline[event.step])}</span> ' if dated else "")
-        + f"{escape(event.sentence)}</li>"
-        for event in events
-    )
-    st.html(f'<ul class="events" tabindex="0" aria-label="Events">{lines}</ul>')
+def _changes(shown: Shown) -> h.Node:
+    heading = parts.heading("Changes that held up")
+    if shown.reliability is None:
+        return heading, h.p(".quiet")["They are listed once the people have been resampled."]
+    if not shown.events:
+        return heading, h.p(".quiet")["No change came back in most random halves of the people."]
+    lines = [_event(shown, number, event) for number, event in enumerate(shown.events)]
+    return heading, h.ul(".events")[lines]
+
+
+def _event(shown: Shown, number: int, event: Event) -> h.Element:
+    when = date_range(event.start, event.end)
+    button = h.button(".pick", clickable("timeline", f"event:{number}"))
+    return h.li[
+        button[tables.swatch(shown.drawing.colour(event.community)), h.bdi[event.sentence]],
+        h.small[f"{when[0].upper()}{when[1:]}. Seen in {event.recurrence:.0%} of the halves."],
+    ]
+
+
+def _trends(shown: Shown) -> h.Node:
+    timeline, view = shown.timeline, shown.view
+    other = view.beside
+    if other is None or other == view.step:
+        other = parts.earlier_step(timeline, view.step)
+    before, after = sorted([other, view.step])
+    table = scanned(_trend_table, shown.drawing, before, after)
+    span = f"from {timeline[before].label} to {timeline[after].label}"
+    heading = parts.heading(text.term("What rose and fell", tip("trend")), span)
+    rose, records = table["after"] > table["before"], words(timeline.data).records
+    if table.empty:
+        return heading, h.p(".quiet")[f"No community's share of the {records} clearly changed."]
+    listed = pd.concat([table[rose].head(_MOST_TRENDS), table[~rose].tail(_MOST_TRENDS)[::-1]])
+    lines = [
+        h.li[
+            parts.tag(shown, community),
+            h.small[
+                "▲ Rose" if now > then else "▼ Fell",
+                f" from {then:.1%} to {now:.1%} of all {records}.",
+            ],
+        ]
+        for community, then, now in listed.itertuples()
+    ]
+    return heading, h.ul(".events")[lines]
+
+
+def _trend_table(drawing: Drawing, before: int, after: int) -> pd.DataFrame:
+    return drawing.timeline.trends(before, after)
+
+
+def _bridges(shown: Shown) -> h.Node:
+    nouns = f"{shown.timeline.data.noun}s"
+    table = cached(_bridge_table, shown.drawing, shown.view.step)
+    title = text.term(f"{nouns.capitalize()} that bridge two communities", tip("bridge"))
+    heading = parts.heading(title, shown.snapshot.label)
+    if table.empty:
+        return heading, h.p(".quiet")["None has a large part of its links to another community."]
+    lines = [
+        h.li[
+            parts.title(shown, item),
+            h.small[
+                ["In ", parts.tag(shown, own), f", with {across} of its {links} links to "],
+                parts.tag(shown, other),
+            ],
+        ]
+        for item, own, other, links, across in table.itertuples()
+    ]
+    return heading, h.ul(".events")[lines]
+
+
+def _bridge_table(drawing: Drawing, step: int) -> pd.DataFrame:
+    """The best-known bridge between each two communities."""
+    table = drawing.timeline[step].bridges()
+    pairs = [frozenset(pair) for pair in zip(table["community"], table["other"], strict=True)]
+    return table[~pd.Index(pairs).duplicated()].head(_MOST_BRIDGES)

@@ -5,7 +5,7 @@ const MAX_STRETCH = 1.9;
 const MARGIN_PIXELS = 16;
 const DRAG_PIXELS = 5;
 
-class Camera {
+export class Camera {
   bounds = [0, 0, 1, 1];
   width = 0;
   height = 0;

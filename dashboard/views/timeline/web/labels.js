@@ -1,10 +1,12 @@
 // Community names and item titles on the canvas, most important first and never overlapping.
 
+import { overlap, shortened } from "./shared.js";
+
 const PIXELS_PER_TITLE = 14000;
 const LEAST_NAMED = 0.012;
 const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0], [0.7, -0.7], [-0.7, -0.7], [0.7, 0.7], [-0.7, 0.7], [0, 0]];
 
-class Labels {
+export class Labels {
   constructor(painter) {
     this.painter = painter;
     this.context = painter.context;
@@ -12,7 +14,7 @@ class Labels {
   }
 
   paint() {
-    const { scene, frame, camera, chosen, isolated, picks, textSize } = this.painter;
+    const { scene, frame, camera, chosen, spotlit, picks, textSize } = this.painter;
     Object.assign(this.context, { textBaseline: "middle", textAlign: "center" });
     const shown = (item) => frame.has(item) && this.painter.lit(frame, item);
     if (chosen !== null && shown(chosen)) this.title(chosen, 700);
@@ -26,7 +28,7 @@ class Labels {
     const project = camera.projection;
     this.circles = frame.communities.map(({ id, disc }) => [...project(disc), disc[2] * camera.scale, id]);
     const notable = (id) => scene.colour(id) && frame.entry(id).size >= LEAST_NAMED * frame.itemTotal;
-    const named = (id) => (isolated === null ? notable(id) || camera.zoom > 2 : id === isolated);
+    const named = (id) => (spotlit ? spotlit.has(id) : notable(id) || camera.zoom > 2);
     for (const circle of chosen === null ? this.circles : []) {
       if (!named(circle[3])) continue;
       const lines = scene.lines(circle[3]).filter(Boolean);
@@ -34,8 +36,8 @@ class Labels {
     }
 
     // A disc gets as many titles as it has room for, so that none is buried in text.
-    const per = PIXELS_PER_TITLE * (textSize / 12) ** 2 * (isolated === null ? (picks ? 3 : 1) : 0.25);
-    const least = few ? Infinity : isolated === null ? 0 : 6;
+    const per = PIXELS_PER_TITLE * (textSize / 12) ** 2 * (spotlit ? 0.4 : picks ? 3 : 1);
+    const least = few ? Infinity : spotlit ? 2 : 0;
     const room = new Map(this.circles.map(([, , radius, id]) => [id, least + (Math.PI * radius ** 2) / per]));
     let tries = 300;
     for (const item of chosen === null ? frame.items : this.painter.near) {
@@ -51,7 +53,7 @@ class Labels {
   name([x, y, radius, id], words, tolerable) {
     const { context, painter } = this;
     const { theme, textSize, camera } = painter;
-    const size = textSize * (id === painter.isolated ? 1.3 : 1);
+    const size = textSize * (painter.spotlit?.has(id) ? 1.15 : 1);
     const fonts = [`700 ${size}px ${theme.font}`, `400 ${size * 0.95}px ${theme.font}`];
     const lines = words.map((line) => shortened(line, camera.width < 500 ? 22 : 28));
     const widths = lines.map((line, row) => Object.assign(context, { font: fonts[row] }).measureText(line).width);
@@ -129,17 +131,8 @@ class Labels {
   }
 }
 
-function overlap([x, y, width, height], [otherX, otherY, otherWidth, otherHeight]) {
-  return x < otherX + otherWidth && otherX < x + width && y < otherY + otherHeight && otherY < y + height;
-}
-
 /** How many pixels a box reaches into a circle. */
 function intrusion([left, top, width, height], [x, y, radius]) {
   const gap = Math.hypot(Math.max(left - x, x - left - width, 0), Math.max(top - y, y - top - height, 0));
   return Math.max(radius - gap, 0);
-}
-
-function shortened(text, length) {
-  const letters = [...text];
-  return letters.length > length ? `${letters.slice(0, length - 1).join("").trimEnd()}…` : text;
 }

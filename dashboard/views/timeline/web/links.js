@@ -5,7 +5,7 @@ const BOW = 0.1;
 const BUNDLING = 0.8;
 const FADE = 0.15;
 
-class Links {
+export class Links {
   constructor(painter) {
     const { frame, from, before, blend } = painter;
     this.painter = painter;

@@ -1,67 +1,28 @@
-// Ties the player to the page around it. A step alone goes straight into the link, and the
-// server hears of it only when the visitor turns to the rest of the page.
+// Tells the server what the player shows, so that the link, the exports and the rest of the page
+// keep up. The picture itself never waits for an answer.
 
-const STILL_MS = 1000;
-const IN_SIGHT_PIXELS = 150;
+/** A run of steps, as in dragging the slider, is reported once. */
+export const STILL_MS = 200;
 
-class Messenger {
-  owed = false;
-
+export class Messenger {
   constructor(player, signal) {
     this.player = player;
-    const settle = () => this.owed && !player.timer && this.report();
-    player.root.addEventListener("mouseleave", settle, { signal });
-    player.root.addEventListener("focusout", (event) => player.root.contains(event.relatedTarget) || settle(), { signal });
-    document.addEventListener("scroll", () => this.followed && settle(), { signal, capture: true, passive: true });
-    document.addEventListener("pointerover", (event) => this.watchChart(event.target), { signal });
+    // Whoever turns to the rest of the page must not find it a step behind.
+    player.root.addEventListener("mouseleave", () => this.waiting && this.report(), { signal });
   }
 
-  /** Go to a bar of the alluvial chart when it is clicked. Streamlit's `on_select` drops some clicks. */
-  watchChart(target) {
-    const chart = target.closest?.(".st-key-alluvial .js-plotly-plot");
-    chart?.removeListener?.("plotly_click", this.jump);
-    chart?.on?.("plotly_click", this.jump);
-  }
-
-  jump = ({ points: [{ customdata: [step, community] }] }) => {
-    const { player } = this;
-    const again = step === player.step && community === player.community;
-    player.go(step);
-    player.select(null, again || !(community in player.scene.names) ? null : community);
-    player.refresh();
-    this.report();
-  };
-
-  /** Whether enough of the page beneath the player is in sight for its charts to matter. */
-  get followed() {
-    return !document.fullscreenElement && this.player.root.getBoundingClientRect().bottom < innerHeight - IN_SIGHT_PIXELS;
-  }
-
-  /** Note a change of step. */
-  step() {
-    this.owed = true;
-    clearTimeout(this.waiting);
-    this.waiting = setTimeout(() => {
-      if (this.followed || this.urgent) return this.report();
-      const link = new URL(location.href);
-      link.searchParams.set("snapshot", this.player.step);
-      history.replaceState(history.state, "", link);
-    }, STILL_MS);
-  }
-
-  /** Send the whole view once things have been still for `delay`. */
-  report(delay = 0) {
+  /** Send the whole view once things have been still for `delay`. `details` asks to see those. */
+  report(delay = 0, details = false) {
     this.forget();
-    this.urgent = true;
     this.waiting = setTimeout(() => {
-      const { scene, step, item, community, marks } = this.player;
-      this.urgent = false;
-      this.send({ step, item: scene.ids[item] ?? "", community, marks });
+      const { scene, step, beside, item, community, marks } = this.player;
+      this.waiting = null;
+      this.send({ step, beside, item: scene.ids[item] ?? "", community, marks, details });
     }, delay);
   }
 
   forget() {
     clearTimeout(this.waiting);
-    this.owed = this.urgent = false;
+    this.waiting = null;
   }
 }

@@ -1,10 +1,14 @@
 // Draws a snapshot, or a moment between two, on a canvas. Whatever shares a style is one path.
 
-const TURN = 2 * Math.PI;
+import { Labels } from "./labels.js";
+import { Links } from "./links.js";
+
+export const TURN = 2 * Math.PI;
 const DIMMED = 0.13;
 const UNCHANGED = 0.5;
+const SPOTLIT_SHARE = 0.1;
 
-class Painter {
+export class Painter {
   constructor(canvas, camera) {
     Object.assign(this, { canvas, camera });
     this.context = canvas.getContext("2d");
@@ -12,7 +16,8 @@ class Painter {
 
   /**
    * `view` has: scene, frame; from and blend (0–1) during a transition; before (the frame that
-   * changes are marked against) or picks (the group's marks); item, community and theme.
+   * changes are marked against) or picks (the group's marks); item; community, and followed
+   * (the set of its items, which may now be elsewhere); and theme.
    */
   paint(view, density = devicePixelRatio) {
     const { canvas, context, camera } = this;
@@ -59,13 +64,18 @@ class Painter {
 
     this.chosen = this.item !== null && frame.has(this.item) ? this.item : null;
     this.near = new Set(this.chosen === null ? [] : [this.chosen, ...frame.neighbours(this.chosen)]);
-    this.isolated = frame.entry(this.community) ? this.community : null;
+    this.spotlit = null;
+    if (this.followed) {
+      const homes = Map.groupBy([...this.followed].filter((item) => frame.has(item)), (item) => frame.communityOf(item));
+      const main = [...homes].filter(([, items]) => items.length >= SPOTLIT_SHARE * this.followed.size);
+      this.spotlit = new Set([this.community, ...main.map(([id]) => id)]);
+    }
   }
 
   /** Whether an item of `frame` is at full strength. */
   lit(frame, item) {
     if (this.chosen !== null) return this.near.has(item);
-    return this.isolated === null || frame.communityOf(item) === this.isolated;
+    return !this.followed || this.followed.has(item) || frame.communityOf(item) === this.community;
   }
 
   colourOf(community) {
@@ -79,19 +89,24 @@ class Painter {
     return (was + (is - was) * blend) * this.camera.scale;
   }
 
-  /** A disc behind each community, which swells, shrinks and fades with it. */
+  /** A disc behind each community, which swells, shrinks and fades with it. A firm one has a solid rim. */
   paintTerritories() {
     const { camera, context, frame, from, blend } = this;
     const project = camera.projection;
     const leaving = blend < 1 ? from.communities.filter(({ id }) => !frame.entry(id)) : [];
     for (const { id, disc } of [...leaving, ...frame.communities]) {
-      const dimmed = this.chosen !== null || (this.isolated !== null && id !== this.isolated);
+      const dimmed = this.chosen !== null || (this.spotlit && !this.spotlit.has(id));
       context.beginPath();
       context.arc(...project(disc), this.reach(id), 0, TURN);
       for (const [colour, alpha] of [[this.theme.background, 0.8], [this.colourOf(id), dimmed ? 0.04 : 0.13]]) {
         Object.assign(context, { fillStyle: colour, globalAlpha: alpha });
         context.fill();
       }
+      const firmness = frame.checks?.firmness[id];
+      if (firmness === undefined) continue;
+      const rim = new Path2D();
+      rim.arc(...project(disc), this.reach(id), 0, TURN);
+      this.stroke(rim, this.colourOf(id), dimmed ? 0.15 : 0.75, 1.3, firmness < this.scene.firm ? [3, 5] : []);
     }
   }
 

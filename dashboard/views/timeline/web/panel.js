@@ -1,12 +1,9 @@
-// All that surrounds the canvas. Text reaches the page only as text nodes, never as markup.
+// All that surrounds the canvas.
 
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
-}
+import { card } from "./card.js";
+import { count, element, percent, plural } from "./shared.js";
 
-class Panel {
+export class Panel {
   unfolded = false;
 
   constructor(player) {
@@ -19,27 +16,40 @@ class Panel {
     const { parts } = this;
     parts.query.placeholder = parts.query.ariaLabel = `Search ${scene.noun}s`;
     parts.slider.max = scene.last;
-    parts.transport.hidden = parts.track.hidden = parts.changes.hidden = !scene.last;
+    parts.transport.hidden = parts.track.hidden = parts.changes.hidden = parts.compare.hidden = !scene.last;
+    parts.other.replaceChildren(...scene.frames.map(({ label }, value) => element("option", { value }, label)));
     [parts.first.textContent, parts.last.textContent] = scene.ends;
     for (const score of this.player.root.querySelectorAll("[data-term]")) {
       score.title = scene.terms[score.dataset.term];
     }
-    const values = scene.frames.flatMap((frame) => (frame.modularity === null ? [] : [frame.modularity, frame.baseline]));
+  }
+
+  /** Behind the slider: modularity over its baseline, and a mark for each change that held up. */
+  drawTrack(scene) {
+    const { parts } = this;
+    const curves = {
+      modularity: scene.frames.map((frame) => frame.modularity),
+      baseline: scene.frames.map((frame) => frame.checks?.baseline ?? null),
+    };
+    const values = Object.values(curves).flat().filter((value) => value !== null);
     const low = Math.floor(10 * Math.min(...values, 0.9)) / 10;
     const high = Math.ceil(10 * Math.max(...values, low + 0.05)) / 10;
     [parts.low.textContent, parts.high.textContent] = [low, high].map((end) => (values.length ? end.toFixed(1) : ""));
-    const point = (step, measure) =>
-      `${(100 * step) / (scene.last || 1)},${(100 * (high - scene.frames[step][measure])) / (high - low)}`;
-    const known = (step) => (scene.frames[step]?.modularity ?? null) !== null;
-    const steps = [...scene.frames.keys()].filter(known);
-    for (const measure of ["modularity", "baseline"]) {
-      const moves = steps.map((step) => `${known(step - 1) ? "L" : "M"}${point(step, measure)}h0`);
-      parts[`${measure}Curve`].setAttribute("d", moves.join(""));
+    const along = (step) => (100 * step) / (scene.last || 1);
+    const point = (step, measure) => `${along(step)},${(100 * (high - curves[measure][step])) / (high - low)}`;
+    const known = (step, measure) => (curves[measure][step] ?? null) !== null;
+    const steps = [...scene.frames.keys()];
+    for (const measure of Object.keys(curves)) {
+      const move = (step) => `${known(step - 1, measure) ? "L" : "M"}${point(step, measure)}h0`;
+      parts[`${measure}Curve`].setAttribute("d", steps.filter((step) => known(step, measure)).map(move).join(""));
     }
+    const both = (step) => known(step, "modularity") && known(step, "baseline");
     const strip = (step) =>
       `M${point(step - 1, "modularity")} ${point(step, "modularity")} ` +
       `${point(step, "baseline")} ${point(step - 1, "baseline")}Z`;
-    parts.gap.setAttribute("d", steps.filter((step) => known(step - 1)).map(strip).join(""));
+    parts.gap.setAttribute("d", steps.filter((step) => both(step) && both(step - 1)).map(strip).join(""));
+    const eventful = steps.filter((step) => scene.frames[step].checks?.events.length);
+    parts.events.setAttribute("d", eventful.map((step) => `M${along(step)},100h0`).join(""));
   }
 
   refresh() {
@@ -48,23 +58,36 @@ class Panel {
     const part = (drawn, all, noun) => (drawn < all ? `${count(drawn)} of ` : "") + plural(all, noun);
     const cut = frame.items.length < frame.itemTotal || frame.links.length / 2 < frame.linkTotal;
     parts.period.textContent = parts.slider.ariaValueText = frame.label;
-    parts.counts.textContent =
-      `${cut ? "Drawing " : ""}${part(frame.items.length, frame.itemTotal, scene.noun)} · ` +
-      part(frame.links.length / 2, frame.linkTotal, "link");
+    const earlier = frame.earlierPeople ? `, and ${count(frame.earlierPeople)} from before` : "";
+    parts.counts.textContent = [
+      `${cut ? "Drawing " : ""}${part(frame.items.length, frame.itemTotal, scene.noun)}`,
+      part(frame.links.length / 2, frame.linkTotal, "link"),
+      plural(frame.people, "person", "people") + earlier,
+    ].join(" · ");
+    parts.compare.ariaPressed = player.beside !== null;
+    parts.otherPane.hidden = parts.paneLabel.hidden = player.beside === null;
+    parts.otherPane.classList.toggle("later", player.beside > step);
+    parts.other.value = player.beside;
+    parts.paneLabel.textContent = frame.label;
     parts.slider.value = step;
     parts.previous.ariaDisabled = step === 0;
     parts.next.ariaDisabled = step === scene.last;
     parts.modularity.textContent = frame.modularity?.toFixed(2) ?? "–";
-    parts.baseline.textContent = frame.baseline?.toFixed(2) ?? "–";
-    parts.coverage.textContent = `${Math.round(100 * frame.coverage)}%`;
+    for (const check of ["baseline", "halves"]) {
+      parts[check].textContent = frame.checks ? (frame.checks[check]?.toFixed(2) ?? "–") : "…";
+    }
+    parts.coverage.textContent = percent(frame.coverage);
     parts.empty.hidden = frame.items.length > 0;
-    parts.empty.textContent = `No two ${scene.noun}s are linked here. Try a lower minimum, or a wider window.`;
+    parts.empty.textContent = `No two ${scene.noun}s are linked here. Try a wider window.`;
     for (const marks of ["changes", "group"]) parts[marks].ariaPressed = player.marks === marks;
     parts.key.textContent = this.key();
-    parts.caption.textContent = parts.caption.title = frame.event || scene.hint;
+    const events = frame.checks?.events ?? [];
+    parts.caption.textContent = parts.caption.title = events.join(" ") || scene.hint;
+    parts.caption.classList.toggle("event", events.length > 0);
     const focused = player.root.getRootNode().activeElement?.dataset.focus;
     this.fillLegend();
-    this.fillCard();
+    parts.card.hidden = player.item === null && player.community === null;
+    parts.card.replaceChildren(...(parts.card.hidden ? [] : card(player)));
     if (focused) (player.root.querySelector(`[data-focus="${focused}"]`) ?? parts.canvas).focus();
     if (!player.timer) {
       const chosen = player.item === null ? "" : `${scene.labels[player.item]}, ${this.home(player.item)}.`;
@@ -102,7 +125,7 @@ class Panel {
   /** An item's community in words. */
   home(item) {
     const { scene, frame } = this.player;
-    return frame.has(item) ? scene.names[frame.communityOf(item)] : "Not drawn in this snapshot";
+    return frame.has(item) ? scene.name(frame.communityOf(item)) : "Not drawn in this snapshot";
   }
 
   /** A button for each community. The small ones are folded into one row until that is pressed. */
@@ -111,13 +134,16 @@ class Panel {
     const { scene, frame } = player;
     const row = (id, [name, title], size, properties) => {
       const lines = element("span", { className: "name" }, element("span", {}, name), " ", element("small", {}, title));
-      const button = element("button", properties, this.swatch(id), lines, element("span", { className: "size" }, count(size)));
+      const firmness = frame.checks?.firmness[id];
+      const firm = element("small", {}, firmness === undefined ? "" : percent(firmness));
+      const figures = element("span", { className: "size" }, count(size), " ", firm);
+      const button = element("button", properties, this.swatch(id), lines, figures);
       button.dataset.focus = id;
       return element("li", {}, button);
     };
     const entry = ({ id, size }) =>
       row(id, scene.lines(id), size, {
-        title: scene.names[id],
+        title: scene.name(id),
         ariaPressed: id === player.community,
         onclick: () => player.choose({ community: id }),
       });
@@ -135,51 +161,25 @@ class Panel {
     this.parts.legend.replaceChildren(...rows, ...(this.unfolded ? small.map(entry) : []));
   }
 
-  /** The chosen item or community, with a strip that has a cell for each snapshot. */
-  fillCard() {
-    const { player, parts } = this;
-    const { scene, frame, item, community } = player;
-    parts.card.hidden = item === null && community === null;
-    if (parts.card.hidden) return;
-    const cells = scene.frames.map((other) => {
-      const id = item === null ? other.entry(community)?.id : other.communityOf(item);
-      const cell = element("i", { className: other === frame ? "now" : "" });
-      cell.title = `${other.label}: ${scene.names[id] ?? "not drawn"}`;
-      if (id !== undefined) cell.style.background = scene.colour(id) ?? scene.small;
-      return cell;
-    });
-    const size = frame.entry(community)?.size;
-    const facts = item !== null ? this.home(item) : size ? plural(size, scene.noun) : "Not in this snapshot";
-    const button = (className, text, properties) => {
-      const node = element("button", { className, ...properties }, text);
-      node.dataset.focus = className;
-      return node;
-    };
-    parts.card.replaceChildren(
-      element("strong", {}, item === null ? scene.names[community] : scene.labels[item]),
-      element("small", {}, facts),
-      element("div", { className: "history", hidden: !scene.last }, ...cells),
-      button("more", "Details ↓", { onclick: () => player.showDetails() }),
-      button("close", "✕", { ariaLabel: "Clear the selection", onclick: () => player.choose({}) }),
-    );
-  }
-
   /** A tooltip for the item under the pointer, on the side with more room. */
-  hover(x, y) {
-    const { scene, frame, painter, camera } = this.player;
-    const { tooltip, canvas } = this.parts;
+  hover(painter, x, y) {
+    const { scene, camera, evidence } = this.player;
+    const { tooltip } = this.parts;
+    const { canvas, frame } = painter;
     const { item, community } = painter.hit(x, y);
     canvas.classList.toggle("pointing", (item ?? community) !== undefined);
     tooltip.hidden = item === undefined;
     if (tooltip.hidden) return;
     const ratings = plural(frame.ratings[frame.slot[item]], scene.voter);
+    const link = frame === this.player.frame && evidence.get(item);
     tooltip.replaceChildren(
       element("strong", {}, scene.labels[item]),
-      element("small", {}, this.swatch(frame.communityOf(item)), ` ${this.home(item)} · ${ratings}`),
+      element("small", {}, this.swatch(frame.communityOf(item)), ` ${scene.name(frame.communityOf(item))} · ${ratings}`),
+      element("small", {}, link ? `This link: ${link}` : ""),
     );
     const [leftward, upward] = [x > camera.width / 2, y > camera.height / 2];
-    tooltip.style.left = `${x + (leftward ? -12 : 12)}px`;
-    tooltip.style.top = `${y + (upward ? -8 : 8)}px`;
+    tooltip.style.left = `${canvas.parentElement.offsetLeft + x + (leftward ? -12 : 12)}px`;
+    tooltip.style.top = `${canvas.parentElement.offsetTop + y + (upward ? -8 : 8)}px`;
     tooltip.style.translate = `${leftward ? -100 : 0}% ${upward ? -100 : 0}%`;
   }
 }

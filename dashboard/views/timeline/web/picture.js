@@ -1,28 +1,37 @@
 // The stage as a PNG that stands alone: a caption above it and the legend beside it.
 
+import { Camera } from "./camera.js";
+import { Painter, TURN } from "./painter.js";
+import { count, element, shortened } from "./shared.js";
+
 const PICTURE = { width: 1280, height: 720, legend: 320, caption: 76, density: 2 };
 
-function savePicture(player) {
+export function savePicture(player) {
   const { scene, frame, theme, parts } = player;
   const { width, height, legend, caption, density } = PICTURE;
   const camera = Object.assign(new Camera(), player.camera);
   const turned = camera.upright;
-  camera.resize(width, height);
-  if (turned) camera.zoomBy(0);
-  const stage = element("canvas", {});
-  new Painter(stage, camera).paint(player.picture(1), density);
+  const steps = player.beside === null ? [player.step] : [player.step, player.beside].sort((a, b) => a - b);
+  const pane = width / steps.length;
+  camera.resize(pane, height);
+  if (turned !== camera.upright) camera.zoomBy(0);
 
   const sheet = element("canvas", { width: (width + legend) * density, height: (height + caption) * density });
   const context = sheet.getContext("2d");
   context.scale(density, density);
   context.fillStyle = theme.background;
   context.fillRect(0, 0, width + legend, height + caption);
-  context.drawImage(stage, 0, caption, width, height);
   const write = (text, x, y, size, weight = 400) => {
     Object.assign(context, { font: `${weight} ${size}px ${theme.font}`, fillStyle: theme.text });
     context.fillText(text, x, y, width + legend - x - 12);
   };
-  const scores = [...player.root.querySelectorAll("[data-term]")].map((score) =>
+  steps.forEach((step, place) => {
+    const stage = element("canvas", {});
+    new Painter(stage, camera).paint(player.picture(1, step), density);
+    context.drawImage(stage, place * pane, caption, pane, height);
+    if (steps.length > 1) write(scene.frames[step].label, place * pane + 24, caption + 24, 18, 700);
+  });
+  const scores = [...player.root.querySelectorAll(".scores [data-term]")].map((score) =>
     [...score.children].map((part) => part.textContent).join(" "),
   );
   write(`${scene.title} · ${frame.label}`, 24, 38, 26, 700);

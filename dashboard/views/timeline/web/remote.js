@@ -1,7 +1,9 @@
 // Hands the page's view to the player. It is a component of its own so that the player's large
 // message stays the same from run to run, and Streamlit then sends it only once.
 
+import { board, PAGE_SPOKE } from "./shared.js";
+
 export default function ({ data }) {
-  globalThis.tastematesTimelineView = data;
-  dispatchEvent(new Event("tastemates-timeline-view"));
+  board.view = data;
+  dispatchEvent(new Event(PAGE_SPOKE));
 }

@@ -1,13 +1,11 @@
 // The snapshots as the player holds them, and what changes from one to another.
-// `payload.py` describes the data. The scripts of this folder are joined into one module.
+// `payload.py` describes the data.
 
 const FEW_ITEMS = 40;
 
-const count = (number) => number.toLocaleString("en-GB");
-const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
-const searchable = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+export class Scene {
+  renamed = {};
 
-class Scene {
   constructor(payload) {
     Object.assign(this, payload);
     this.itemById = new Map(this.ids.map((id, item) => [id, item]));
@@ -20,27 +18,34 @@ class Scene {
     return this.colours[community] ?? null;
   }
 
-  /** A community's name as two lines: what sets it apart, and its leading title. */
-  lines(community) {
-    const [trait, ...title] = this.names[community].split(" · ");
-    return [trait, title.join(" · ")];
+  /** Take what the page has learnt since: the visitor's own names, and each snapshot's checks. */
+  learn({ renamed, checks }) {
+    this.renamed = renamed;
+    this.frames.forEach((frame, step) => (frame.checks = checks?.[step]));
   }
 
-  /** The items whose label holds every word of the query, those in `frame` first. */
-  search(query, frame, limit) {
-    this.searchLabels ??= this.labels.map(searchable);
-    const words = searchable(query).split(/\s+/).filter(Boolean);
-    if (!words.length) return [];
-    const found = [...this.ids.keys()].filter((item) =>
-      words.every((word) => this.searchLabels[item].includes(word)),
-    );
-    const rank = (item) => (frame.has(item) ? frame.slot[item] : Infinity);
-    return found.sort((a, b) => rank(a) - rank(b) || a - b).slice(0, limit);
+  name(community) {
+    return this.renamed[community] ?? this.names[community];
+  }
+
+  /** A community's name as two lines: what sets it apart, and its leading title. */
+  lines(community) {
+    const [trait, ...title] = this.name(community).split(" · ");
+    return [trait, title.join(" · ")];
   }
 
   /** The step nearest to `step` at which an item is drawn. */
   nearestStep(item, step) {
-    const steps = [...this.frames.keys()].filter((other) => this.frames[other].has(item));
+    return this.nearest(step, (frame) => frame.has(item));
+  }
+
+  /** The step nearest to `step` at which a community is alive. */
+  nearestLife(community, step) {
+    return this.nearest(step, (frame) => frame.entry(community));
+  }
+
+  nearest(step, suits) {
+    const steps = [...this.frames.keys()].filter((other) => suits(this.frames[other]));
     return steps.sort((a, b) => Math.abs(a - step) - Math.abs(b - step))[0] ?? step;
   }
 }
@@ -68,6 +73,10 @@ class Frame {
 
   communityOf(item) {
     return this.community[this.slot[item]];
+  }
+
+  members(community) {
+    return this.items.filter((_, slot) => this.community[slot] === community);
   }
 
   /** A community's id, size and disc in this frame, if it is alive. */

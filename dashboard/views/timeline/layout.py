@@ -1,4 +1,7 @@
-"""Where to draw: each community is a disc that never moves, and each item has a seat in one."""
+"""Where to draw: each community is a disc that never moves, and each item has a seat in one.
+
+The margins and pulls in here were set by eye, on `films` and `music`.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from engine.network import Snapshot
 from engine.network.links import OUTSIDE
-from engine.network.snapshot import Snapshot
 
 CANVAS = np.array([1600.0, 900.0])
 _GRID = np.stack(np.meshgrid(np.linspace(-1, 1, 112), np.linspace(-1, 1, 63))).reshape(2, -1).T
@@ -41,11 +44,13 @@ def layout(snapshots: Sequence[Snapshot]) -> Layout:
     spiral = np.sqrt(numbers + 0.5) * np.exp(1j * _GOLDEN_ANGLE * numbers)
     found, seats = Layout([], []), np.empty(0, dtype=int)
     for step, snapshot in enumerate(snapshots):
-        kept = np.full(len(snapshot.items), -1)
+        kept = np.full(len(snapshot.item_positions), -1)
         if step:
             before = snapshots[step - 1]
-            stayed = before.community_of(snapshot.items) == snapshot.community
-            kept[stayed] = seats[np.searchsorted(before.items, snapshot.items[stayed])]
+            stayed = before.community_at_positions(snapshot.item_positions) == snapshot.community
+            kept[stayed] = seats[
+                np.searchsorted(before.item_positions, snapshot.item_positions[stayed])
+            ]
         homes = centres[snapshot.community] @ np.array([1, 1j])
         seats = _seat(snapshot, kept, homes, spiral)
         places = (homes + spiral[seats]) * zoom
@@ -66,7 +71,10 @@ def _kin(snapshots: Sequence[Snapshot], count: int) -> tuple[sparse.csr_array, s
         one_way = sparse.csr_array((np.ones(len(pairs)), pairs.T), shape=(count, count))
         return one_way + one_way.T
 
-    moves = [np.c_[old.community_of(new.items), new.community] for old, new in pairwise(snapshots)]
+    moves = [
+        np.c_[old.community_at_positions(new.item_positions), new.community]
+        for old, new in pairwise(snapshots)
+    ]
     return tally([snapshot.community[snapshot.edges] for snapshot in snapshots]), tally(moves)
 
 
@@ -78,7 +86,8 @@ def _centres(
     One that splits from or merges into another goes right after it, while there is room beside it.
     """
     family = moved.max(axis=1).toarray() > sizes.max(axis=0) / 2
-    rank = np.maximum(radii, radii[moved.argmax(axis=1)] * (family & (radii > radii.max() / 2)))
+    follows = family & (radii > radii.max() / 2)
+    rank = np.where(follows, np.maximum(radii, radii[moved.argmax(axis=1)]), radii)
     kin = linked + _MOVE * moved
     room = 1.12 * radii + 0.5
     area = np.pi * ((sizes > 0) @ room**2).max()
@@ -114,7 +123,7 @@ def _seat(
     community, waiting = snapshot.community, seats < 0
     adjacency, sizes = snapshot.links.adjacency, np.bincount(community)
     degrees = np.diff(adjacency.indptr)
-    offsets = np.where(waiting, np.exp(1j * _GOLDEN_ANGLE * snapshot.items), spiral[seats])
+    offsets = np.where(waiting, np.exp(1j * _GOLDEN_ANGLE * snapshot.item_positions), spiral[seats])
     pull = adjacency @ homes / degrees - homes
     pull = 0.05 * np.sqrt(sizes[community]) * pull / (np.abs(pull) + 1)
     inside = snapshot.links.matrix(np.equal(*community[snapshot.edges].T))
