@@ -74,7 +74,7 @@ def _look_closer(shown: Listing, result: Recommendation) -> None:
 
     is_open = bool(settings().tab or asked_about(shown))
     label = "Look closer: why not another, who the members are, what changes it, what if…"
-    closer = st.expander(label, **control("closer", is_open, fold))
+    closer = st.expander(label, **control("closer", is_open, fold, persist=False))
     if is_open:
         with closer:
             lazy_tabs(

@@ -7,16 +7,12 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard.session.state import settings
+from engine.figures.charts import ACCENT as ACCENT
+from engine.figures.charts import MUTED, PALETTE
+from engine.figures.charts import WARNING as WARNING
 from engine.groups import STRATEGIES
 from engine.predictors import PREDICTORS
 
-# Okabe and Ito's colour-blind-safe hues, then Paul Tol's, kept to those that show on both themes.
-PALETTE = (
-    *("#2b83c6", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8e6bd1", "#999933"),
-    *("#44aa99", "#aa4499", "#ee8866", "#77aadd", "#bbcc33", "#cc6677", "#a6761d", "#6a7fdb"),
-    *("#5aae61", "#ddaa77", "#c2a5cf", "#7f8c8d", "#e7298a", "#1fb5c9", "#b8860b", "#b5651d"),
-)
-ACCENT, WARNING, MUTED = PALETTE[0], PALETTE[4], "#8a94a0"
 # Translucent, so that one scale suits both themes and the theme's text stays legible on it.
 DIVERGING = [
     [0, "rgba(213,94,0,0.8)"],
@@ -27,6 +23,7 @@ DIVERGING = [
 SYMBOLS = "circle", "square", "diamond", "triangle-up", "x"
 _FONT, _SMALL = {"size": 14}, {"size": 13}
 _PRESENTED = 1.3
+"""Presentation mode enlarges a page's text by about this on a laptop or a projector."""
 
 Trace = dict[str, Any]
 
@@ -71,11 +68,7 @@ def rule(axis: str, at: float, label: str = "") -> dict[str, Any]:
 
 
 def figure(traces: Iterable[Trace], height: int = 320, **layout: Any) -> go.Figure:
-    """A figure from plain nested dicts.
-
-    Plotly's validation would cost more than the rest of a page, so it is off. That rules out its
-    shorthands too: write `{"marker": {"color": …}}`, and give every trace its "type".
-    """
+    """A figure from plain nested dicts, with the dashboard's fonts, margins and legend."""
     usual = {
         "height": height,
         "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
@@ -86,15 +79,13 @@ def figure(traces: Iterable[Trace], height: int = 320, **layout: Any) -> go.Figu
         "template": {},
     }
     # Plotly takes "type" out of each trace for a moment, and visitors may share a cached one.
-    return go.Figure(
-        {"data": [dict(trace) for trace in traces], "layout": usual | layout}, _validate=False
-    )
+    return go.Figure([dict(trace) for trace in traces], usual | layout)
 
 
 def show(chart: go.Figure, key: str, alt: str, **options: Any) -> Any:
     """Draw a chart. A stable `key` lets the browser update it in place; `alt` describes it."""
     if settings().present:  # a style sheet cannot enlarge a chart's text
-        chart = go.Figure(_enlarged(chart.to_dict()), _validate=False)
+        chart = go.Figure(_enlarged(chart.to_dict()))
     config = {"displayModeBar": False}
     return st.plotly_chart(chart, key=key, alt=alt, config=config, **options)
 

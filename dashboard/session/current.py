@@ -149,7 +149,7 @@ def people(*, what_ifs: bool = True) -> tuple[Person, ...]:
 
 def answered() -> members.Answered | None:
     """What the members said when a list was put to them. It takes the place of the predictions."""
-    return members.answers(dataset(), seated())
+    return members.answers(dataset(), seated()) if store.workspace() else None
 
 
 def vetoed_by_answers() -> tuple[str, ...]:

@@ -1,15 +1,14 @@
-"""What the pages say about the data and the list, wherever the sidebar is out of sight."""
+"""What every page says about the data, and how the shared components treat users' text."""
 
 from dataclasses import replace
 
 import pandas as pd
 import pytest
 
-import engine
-from dashboard.components.text import file_name, hinted
+from dashboard.components.bars import Bar, bars
+from dashboard.components.tables import cell, member_label, row, table
+from dashboard.components.text import file_name, term
 from engine.data import Dataset
-from engine.evaluation.studies.bestsellers import GAIN
-from engine.groups.metrics import percentages
 from engine.text.nouns import words
 
 
@@ -20,7 +19,7 @@ def html(app):
 @pytest.mark.parametrize("page", ["group", "compare", "data"])
 def test_generated_data_is_flagged_on_the_page_itself(visit, page):
     assert "Generated data" in html(visit(page, data="music", present=1))
-    assert "Generated data" not in html(visit(page, present=1))
+    assert "Generated data" not in html(visit(page, data="classroom", present=1))
 
 
 def test_downloads_of_generated_data_say_so(films):
@@ -28,21 +27,29 @@ def test_downloads_of_generated_data_say_so(films):
     assert file_name("list.csv", replace(films, generated=True)) == "generated-list.csv"
 
 
-def test_the_group_page_names_the_strategy_and_who_gains_by_it(visit, films, films_match):
-    group = engine.form_group(films, 5, "random", seed=0)
-    plain, fair = (engine.recommend(films_match, group, key) for key in ("average", "fairest"))
-    before, after = (percentages(result.satisfied, result.threshold) for result in (plain, fair))
-    most = (after - before).argmax()
-    rise = f"{films.handle(group[most])} rises from {before[most]}% to {after[most]}%"
-    assert f"Strategy: Fairest. Next to Average, {rise}" in html(visit(strategy="fairest"))
-    assert "Strategy: Average.</p>" in html(visit())
+def test_a_link_cannot_name_a_file(visit, tmp_path):
+    file = tmp_path / "private.csv"
+    file.write_text("user,item,rating\na,Secret,5\nb,Secret too,4\n")
+    app = visit(data=file)
+    assert app.selectbox(key="set_data").value == "films"
+    assert "Secret" not in html(app)
 
 
-def test_a_list_that_suits_nobody_offers_a_shorter_one(visit):
-    app = visit(data="music")
-    next(button for button in app.button if button.label == "Try a shorter list").click().run()
-    assert app.slider(key="set_k").value == 3
-    assert "Nobody is happy" not in html(app)
+def test_a_link_whose_ampersands_were_escaped_still_works(visit):
+    assert "User 73" in html(visit(members=["15"], **{"amp;members": "73"}))
+
+
+def test_text_stays_text_in_every_component():
+    odd = '"><script>'
+    heading = member_label(0, odd, odd)
+    parts = table(odd, [odd], [row(heading, [cell(odd)])]), bars([Bar(odd, 1, odd)]), term(odd, odd)
+    assert not any("<script" in str(part) for part in parts)
+
+
+def test_a_bar_runs_from_zero_and_stays_on_its_scale():
+    drawn = str(bars([Bar("", -0.5, ""), Bar("", 9, ""), Bar("", float("nan"), "")], low=-1))
+    for span in "left:25.0%;width:25.0%", "left:50.0%;width:50.0%", "left:50.0%;width:0.0%":
+        assert span in drawn
 
 
 @pytest.mark.parametrize(
@@ -58,11 +65,3 @@ def test_a_list_that_suits_nobody_offers_a_shorter_one(visit):
 def test_only_what_can_be_played_is_played(kind, noun, done):
     table = pd.DataFrame({"user": ["a"], "item": ["x"], "rating": [1]})
     assert words(Dataset.build(table, kind=kind, noun=noun)).done == done
-
-
-def test_a_gain_that_rounds_to_nothing_has_no_minus_sign():
-    assert [GAIN.written(gain) for gain in (-1e-5, -0.012)] == ["+0.0 points", "−1.2 points"]
-
-
-def test_a_hinted_term_takes_focus_and_stays_text():
-    assert 'tabindex="0" title="&quot;x">&lt;b&gt;<' in hinted("<b>", '"x')

@@ -24,7 +24,7 @@ def on_click(name: str, handle: Callable[[str], None]) -> None:
     It is called before the page runs again, like a widget's callback. The value comes from the
     browser, so check it as you would a link's. Nothing is drawn, and no room is taken.
     """
-    key = f"clicks_{name}"
+    key = f"unseen_clicks_{name}"
 
     def clicked() -> None:
         if isinstance(value := st.session_state[key]["click"], str):

@@ -51,7 +51,7 @@ def group_controls(*, strategy: bool = True) -> None:
 
 def close_sidebar_on_phones() -> None:
     """On a narrow screen the sidebar covers the page, so it makes way once a page is chosen."""
-    st.components.v2.component("sidebar", js=str(asset(_SCRIPT)))(key="clicks_sidebar")
+    st.components.v2.component("sidebar", js=str(asset(_SCRIPT)))(key="unseen_sidebar")
 
 
 def _cohesiveness() -> None:
