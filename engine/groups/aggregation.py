@@ -84,7 +84,7 @@ class Rule:
     weights: np.ndarray
     measure: Measure
     threshold: float
-    parameters: Mapping[str, Any]
+    parameters: dict[str, Any]
     past: Past
 
     @classmethod
@@ -96,7 +96,7 @@ class Rule:
         weights: Weights,
         measure: str | Measure,
         threshold: float | None,
-        parameters: Mapping[str, Any],
+        parameters: dict[str, Any],
     ) -> "Rule":
         """The rule for a first round, from a caller's arguments."""
         method = cast(Strategy, STRATEGIES.resolve(cast(Any, strategy)))
@@ -122,31 +122,31 @@ class Rule:
 
     def choose(self, scores: np.ndarray) -> np.ndarray:
         """The columns of the list, from scores that are finite and not negative."""
-        weights, past = self.weights, self.past
-        if Trait.ANONYMOUS in self.strategy.traits:
-            # One order for the members, so that not even rounding can depend on the order given.
-            rows = zip(scores, weights, past.awarded.T, strict=True)
-            keys = [(row.tobytes(), weight, got.tobytes()) for row, weight, got in rows]
-            order = sorted(range(len(scores)), key=keys.__getitem__)
-            scores, weights = scores[order], weights[order]
-            past = Past(past.awarded[:, order], past.satisfaction[:, order])
-        shared = {
-            "weights": weights,
-            "measure": self.measure,
-            "threshold": self.threshold,
-            "past": past,
-        }
+        order = self._member_order(scores)
+        scores = scores.take(order, axis=0)
+        scores.flags.writeable = False
+        shared: dict[str, Any] = {"measure": self.measure, "threshold": self.threshold}
+        shared["weights"] = self.weights.take(order)
+        if self.remembers:
+            shared["past"] = Past(self.past.awarded[:, order], self.past.satisfaction[:, order])
         options = {name: shared[name] for name in shared if name in self.strategy.arguments}
         k = min(self.k, scores.shape[1])
-        scores = scores.view()
-        scores.flags.writeable = False  # a user's strategy must not spoil them for the next
-        chosen = np.asarray(self.strategy.implementation(scores, k, **options, **self.parameters))
+        chosen = np.asarray(self.strategy.implementation(scores, k, **options | self.parameters))
         if chosen.ndim == 1 and chosen.dtype.kind in "iu" and len(chosen):
-            chosen = chosen[:k]
-            in_range = 0 <= chosen.min() <= chosen.max() < scores.shape[1]
-            if in_range and len(set(chosen.tolist())) == len(chosen):
-                return chosen
+            columns = chosen[:k].tolist()
+            in_range = 0 <= min(columns) <= max(columns) < scores.shape[1]
+            if in_range and len(set(columns)) == len(columns):
+                return chosen[:k]
         raise InputError(f"{self.strategy.key} must return column positions, each at most once.")
+
+    def _member_order(self, scores: np.ndarray) -> list[int]:
+        """One order whatever the order given, so that not even rounding can depend on that."""
+        members = list(range(len(scores)))
+        if Trait.ANONYMOUS in self.strategy.traits:
+            rows = map(np.ndarray.tobytes, scores)
+            keys = list(zip(rows, self.weights.tolist(), self.past.awarded.T.tolist(), strict=True))
+            members.sort(key=keys.__getitem__)
+        return members
 
     def choose_in_order(self, scores: np.ndarray, order: np.ndarray) -> np.ndarray:
         """The list among the columns in `order`, where ties go to whichever comes first there."""

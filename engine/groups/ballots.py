@@ -125,8 +125,6 @@ class Ballot:
             values -= self.zero
         return np.fmax(values, 0, out=values)
 
-    scores_of = scores_at_positions
-
     def ratings_at_positions(self, positions: np.ndarray) -> np.ndarray:
         """Members × any items: each member's own answer or rating, and NaN where they gave none."""
         ratings = np.full((len(self.people), len(positions)), np.nan)

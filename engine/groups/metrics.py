@@ -123,9 +123,6 @@ def satisfaction(
     return np.minimum(share(reference[:, columns].sum(axis=1), possible), 1)
 
 
-top_k_share = satisfaction
-
-
 def unhappy(satisfied: np.ndarray, threshold: float = THRESHOLD) -> np.ndarray:
     """Who is under the threshold. Rounding error never puts anyone there."""
     return satisfied < threshold - TOLERANCE

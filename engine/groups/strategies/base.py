@@ -10,6 +10,7 @@ of these keyword-only arguments it declares:
     past        what each member got in earlier rounds
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -100,7 +101,7 @@ def top(values: np.ndarray, k: int, then: np.ndarray | None = None) -> np.ndarra
     [1, 3, 2]
     """
     k = min(k, len(values))
-    near = np.flatnonzero(values >= np.partition(values, -k)[-k])
+    (near,) = (values >= np.partition(values, -k)[-k]).nonzero()
     keys = (-values[near],) if then is None else (-then[near], -values[near])
     return near[np.lexsort(keys)[:k]]
 
@@ -112,10 +113,8 @@ def favourites(scores: np.ndarray, k: int) -> np.ndarray:
 
 def weighted_total(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Σ w·r by item. The last bits are dropped, so that rounding error does not break a tie."""
-    total = np.zeros(scores.shape[1])
-    for weight, row in zip(weights, scores, strict=True):
-        total += weight * row
-    grain = np.spacing(np.abs(total).max()) * 2**16
+    total = np.einsum("u,ui->i", weights, scores)
+    grain = math.ulp(np.abs(total).max()) * 2**16
     return np.rint(total / grain) * grain
 
 
