@@ -1,5 +1,6 @@
 """One person's rating history, which is all that a model needs to know of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -30,6 +31,8 @@ class Person:
     choice_positions : tuple of int or None
         What the group that they are now choosing with has chosen before. It is empty for a
         standing group with no past, and None for someone who is in no such group.
+    member_rows : tuple of int
+        The `row` of each user in that group, by which other groups with the same members are found.
 
     Examples
     --------
@@ -41,18 +44,14 @@ class Person:
 
     id: str
     name: str
-    items: np.ndarray
+    item_positions: np.ndarray
     ratings: np.ndarray
     times: np.ndarray | None = None
     plays: np.ndarray | None = None
     row: int | None = None
     numbering: int | None = None
     choice_positions: tuple[int, ...] | None = None
-
-    @property
-    def item_positions(self) -> np.ndarray:
-        """The items that they rated, as ascending positions in `Dataset.items`."""
-        return self.items
+    member_rows: tuple[int, ...] = ()
 
     def with_choice_positions(self, positions: np.ndarray) -> "Person":
         """The same person in a group that has also chosen the items at these positions."""
@@ -63,7 +62,7 @@ class Person:
         """The same person with only the ratings where `keep` is true."""
         return replace(
             self,
-            items=self.items[keep],
+            item_positions=self.item_positions[keep],
             ratings=self.ratings[keep],
             times=None if self.times is None else self.times[keep],
             plays=None if self.plays is None else self.plays[keep],
@@ -71,8 +70,8 @@ class Person:
 
     @lazy_property
     def _content(self) -> tuple[object, ...]:
-        history = self.items.tobytes(), self.ratings.tobytes(), self.choice_positions
-        return self.id, self.name, self.row, *history
+        history = self.item_positions.tobytes(), self.ratings.tobytes()
+        return self.id, self.name, self.row, *history, self.choice_positions, self.member_rows
 
     def __hash__(self) -> int:
         return hash(self._content)
@@ -83,3 +82,9 @@ class Person:
     def __repr__(self) -> str:
         count = len(self.ratings)
         return f"<Person {self.name}: {count:,} {'rating' if count == 1 else 'ratings'}>"
+
+
+def as_standing_group(people: Sequence[Person], choice_positions: np.ndarray) -> list[Person]:
+    """These people as one group, which has also chosen the items at these positions."""
+    rows = tuple(sorted(person.row for person in people if person.row is not None))
+    return [replace(p.with_choice_positions(choice_positions), member_rows=rows) for p in people]

@@ -57,4 +57,4 @@ def edited(data: Dataset, person: Person, changes: Mapping[str, float | None]) -
         merged(person.item_positions, new.item_positions),
         merged(person.ratings, new.ratings),
     )
-    return replace(person, items=items, ratings=ratings, times=times, plays=plays)
+    return replace(person, item_positions=items, ratings=ratings, times=times, plays=plays)

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from engine._sparse import CELLS_AT_ONCE, batches, dense_product, repeat_rows, with_data
 from engine.data.dataset import Dataset
-from engine.data.person import Person
+from engine.data.person import Person, as_standing_group
 from engine.progress import report
 
 FEWEST_GROUPS = 30
@@ -40,7 +40,7 @@ class Weights(NamedTuple):
     two_steps_on: float = 0.0
     """What groups chose along with those in turn."""
     other_groups: float = 0.25
-    """What the member's other groups chose."""
+    """What groups that share its members chose."""
     other_groups_step_on: float = 0.0
     """What groups chose along with that."""
     popular: float = 0.0
@@ -57,14 +57,14 @@ class ChoiceGraph:
         totals = repeat_rows(together, together.sum(axis=1) + 1)
         self.steps = with_data(together, together.data / totals)
         self.popularity = choices.sum(axis=0) / np.float32(max(choices.nnz, 1))
-        self._by_user = (membership.T @ choices).tocsr()
+        self._by_user = _as_shares((membership.T @ choices).tocsr())
 
     def elsewhere(self, people: Sequence[Person], chosen: sparse.csr_array) -> sparse.csr_array:
-        """People × items: each one's choices in all of their groups but this, as shares of 1."""
-        users = [(place, p.row) for place, p in enumerate(people) if p.row is not None]
-        cells = np.ones(len(users), np.float32), np.array(users, int).reshape(-1, 2).T
-        shape = len(people), self._by_user.shape[0]
-        theirs = sparse.csr_array(cells, shape=shape) @ self._by_user
+        """People × items: what their group's members chose in other groups, as shares of 1.
+
+        Each member has an equal say. A user's groups include this one, so its choices are left out.
+        """
+        theirs = _as_rows([p.member_rows for p in people], self._by_user.shape[0]) @ self._by_user
         return _as_shares(theirs - theirs.multiply(chosen))
 
     def sources(self, people: Sequence[Person], chosen: sparse.csr_array) -> list[np.ndarray]:
@@ -95,7 +95,8 @@ class GroupChoices:
         self._data, self._own_scores, self._similar_scores = data, own_scores, similar_scores
         groups = [key for key, items in data.choices.items() if items and data.groups.get(key)]
         chosen = [data.positions(data.choices[key]) for key in groups]
-        members = [[data.users.get_loc(user) for user in data.groups[key]] for key in groups]
+        find_row = data.users.get_loc
+        members = [[find_row(user) for user in data.groups[key]] for key in groups]
         self._choices = _as_rows(chosen, len(data.items))
         self._membership = _as_rows(members, len(data.users))
         self._graph = ChoiceGraph(self._choices, self._membership)
@@ -132,7 +133,7 @@ class GroupChoices:
         """What the choice graph adds to the weighted sum for one item, by the choice it is owed to.
 
         The first is for each of the group's own choices. The second is one row over all items, for
-        the choices of the person's other groups.
+        the choices of groups that share its members.
         """
         weights, steps, chosen = self.weights(person), self._graph.steps, self._chosen([person])
         one_step = steps[:, [position]].toarray()[:, 0]
@@ -202,7 +203,9 @@ class GroupChoices:
         at the `hidden` choice, and its sum over all items.
         """
         membership = self._membership[groups]
-        people = [self._data.person(user) for user in self._data.users[membership.indices]]
+        people = []
+        for rows in np.split(membership.indices, membership.indptr[1:-1]):
+            people += as_standing_group(self._data.people(self._data.users[rows]), rows[:0])
         group_of = repeat_rows(membership, np.arange(len(groups)))
         own, by_member = self._own_scores(people), []
         for chosen in self._chosen(people), earlier[group_of]:

@@ -13,12 +13,13 @@ from scipy import sparse
 from engine._lazy import lazy_property
 from engine._sparse import batches, from_arrays
 from engine.data.dataset import Dataset, Group, as_list
-from engine.data.person import Person
+from engine.data.person import Person, as_standing_group
 from engine.errors import InputError, expect
 from engine.methods import Registry
 
-FEW_RATINGS = 5
-"""Under this many ratings, little is known of a person."""
+FEW_RATINGS = 10
+"""Under this many ratings, little is known of a person. It takes from four to ten for the default
+model's list to find as many hidden likes as one made with none (`benchmarks ranking`)."""
 
 
 class Scores(NamedTuple):
@@ -48,7 +49,7 @@ class Contributions:
     choices : dict of str to float
         By item id, what each of their group's past choices adds.
     other_groups : dict of str to float
-        By item id, what each choice of the other groups that they belong to adds.
+        By item id, what each choice of other groups with the same members adds.
     """
 
     score: float
@@ -169,7 +170,7 @@ class Model(ABC):
         return ratings if self.predicts_ratings else unit_ratings(self.data, ratings)
 
     def little_known(self, group: Group) -> np.ndarray:
-        """Say for whom the scores are mostly a general estimate, and not their own taste.
+        """Say who has too few ratings for their scores to be trusted.
 
         Parameters
         ----------
@@ -178,7 +179,7 @@ class Model(ABC):
         Returns
         -------
         numpy.ndarray of bool
-            For each member: whether they have rated fewer than five items, and also fewer than
+            For each member: whether they have rated fewer than ten items, and also fewer than
             half as many as the data's median user. The second test spares small sheets, where
             four ratings may be nearly all that there is to know.
 
@@ -362,7 +363,7 @@ def with_choices(data: Dataset, group: Group, items: Iterable[str | int]) -> lis
     people, positions = data.people(group), data.positions(as_list(items))
     if not len(positions) and not data.choices:
         return people
-    return [person.with_choice_positions(positions) for person in people]
+    return as_standing_group(people, positions)
 
 
 def stack(people: Sequence[Person], n_items: int) -> sparse.csr_array:
