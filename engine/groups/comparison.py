@@ -17,6 +17,8 @@ _NOTICEABLE = 0.01
 """Satisfaction is shown in whole percentages, so a smaller difference is called a draw."""
 _WORTH_A_STEP = 3
 """The percentage points that the worst-off must gain for a step to be offered. A judgement."""
+_SUGGESTED = "everyone"
+"""The one fairer strategy whose gain shows in hidden ratings."""
 _KINDS = ("random", "dissimilar", "outlier")
 
 
@@ -39,9 +41,11 @@ class Step(NamedTuple):
 def advise(usual: Recommendation, others: Sequence[Recommendation]) -> Advice:
     """Say whether one group should leave its strategy for another, who gains and who pays.
 
-    A list that leaves its worst-off member noticeably worse off than the usual one is never
-    advised. Of the rest, the fewest dissatisfied members wins, and then the highest sum of the
-    mean and the worst-off member's satisfaction. The usual list keeps anything near a draw.
+    The strategy that `next_step` suggests is advised wherever it would be suggested. Otherwise
+    the fewest dissatisfied members wins, and then the highest sum of the mean and the worst-off
+    member's satisfaction. The usual list keeps anything near a draw. Two kinds of list are never
+    advised: one that leaves its worst-off member noticeably worse off, and one made from
+    predictions by a strategy whose gains are proven only on votes.
 
     Parameters
     ----------
@@ -67,8 +71,13 @@ def advise(usual: Recommendation, others: Sequence[Recommendation]) -> Advice:
         head_start = _NOTICEABLE if result is usual else 0
         return -result.dissatisfaction, result.group_satisfaction + result.worst_off + head_start
 
-    safe = [other for other in others if other.worst_off >= usual.worst_off - _NOTICEABLE]
-    best = max([usual, *safe], key=merit)
+    suggested = [other for other in others if _is_the_step(other) and _step(usual, other)]
+    safe = [
+        other
+        for other in others
+        if other.worst_off >= usual.worst_off - _NOTICEABLE and not other.unproven
+    ]
+    best = max(suggested or [usual, *safe], key=merit)
     if best is not usual:
         return Advice(best, text.switch(usual.names, _standing(usual), _standing(best)))
     # Staying is best explained by the price of the most tempting alternative.
@@ -76,7 +85,7 @@ def advise(usual: Recommendation, others: Sequence[Recommendation]) -> Advice:
     if tempting.worst_off < usual.worst_off + _NOTICEABLE:
         tempting = min([usual, *others], key=lambda other: other.dissatisfaction)
     rival = None if tempting is usual else _standing(tempting)
-    return Advice(usual, text.stay(usual.names, _standing(usual), rival))
+    return Advice(usual, text.stay(usual.names, _standing(usual), rival, tempting.unproven))
 
 
 def next_step(result: Recommendation) -> Step | None:
@@ -102,7 +111,14 @@ def next_step(result: Recommendation) -> Step | None:
     >>> next_step(engine.recommend(engine.fit(data), data.users[:1], k=2)) is None
     True
     """
-    after = result.under("everyone")
+    return _step(result, result.under(_SUGGESTED))
+
+
+def _is_the_step(result: Recommendation) -> bool:
+    return result.strategy == _SUGGESTED and result.combine == "predictions"
+
+
+def _step(result: Recommendation, after: Recommendation) -> Step | None:
     harms = (
         after.unhappy.sum() > result.unhappy.sum()
         or (result.served & ~after.served).any()

@@ -100,6 +100,11 @@ class Recommendation(Outcome):
         best = (self.satisfied >= self.satisfied.max() - TOLERANCE) & ~self.ballot.little_known
         return [self.members[row] for row in np.flatnonzero(best)] if self.gives_up_most else []
 
+    @property
+    def unproven(self) -> bool:
+        """Whether the list comes from predictions, by a strategy that is proven only on votes."""
+        return bool(self.rule.strategy.caveat) and self.merged is None and not self.as_given
+
     @lazy_property
     def disliked(self) -> dict[str, list[float]]:
         """The listed items that everyone who rated them rated low, with those ratings.
@@ -140,7 +145,7 @@ class Recommendation(Outcome):
             return [*notes, text.merged_profile(strategy.merge)]
         if self.rule.weighted and "weights" not in strategy.arguments:
             notes.append(text.ignores_weights(strategy.label))
-        if strategy.caveat and not ballot.as_given:
+        if self.unproven:
             notes.append(f"{strategy.label} {strategy.caveat}")
         return notes
 

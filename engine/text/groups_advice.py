@@ -18,20 +18,25 @@ class Standing(NamedTuple):
 
 def switch(names: Sequence[str], usual: Standing, better: Standing) -> str:
     """The advice to change strategy."""
-    effects = _moves(names, usual, better)
+    advice = f"For this group, {better.label} does better than {usual.label}"
     if better.unhappy < usual.unhappy:
-        effects.insert(0, f"it leaves {_unhappy(usual, better)}")
-    why = listed(effects) or "it gives the members a little more"
-    return f"For this group, {better.label} does better than {usual.label}: {why}."
+        advice += f": it leaves {_unhappy(usual, better)}"
+    moves = _moves(names, usual, better)
+    return f"{advice}. {', and '.join(moves)}." if moves else f"{advice}."
 
 
-def stay(names: Sequence[str], usual: Standing, rival: Standing | None) -> str:
-    """The advice to keep a strategy, with the price of the most tempting rival."""
+def stay(names: Sequence[str], usual: Standing, rival: Standing | None, unproven: bool) -> str:
+    """The advice to keep a strategy, with the price of the most tempting rival.
+
+    The rival is `unproven` if its gains are known only from votes, and these are predictions.
+    """
     advice = f"For this group, stay with {usual.label}"
-    if rival is not None and (effects := _moves(names, usual, rival)):
+    if rival is not None and (moves := _moves(names, usual, rival)):
+        advice += f". Under {rival.label}, {' and '.join(moves)}"
         if rival.unhappy != usual.unhappy:
-            effects.append(f"it leaves {_unhappy(usual, rival)}")
-        return f"{advice}. Under {rival.label}, {listed(effects)}."
+            advice += f", which leaves {_unhappy(usual, rival)}"
+        caveat = " But its gains are proven on votes, not on predictions." if unproven else ""
+        return f"{advice}.{caveat}"
     least = min(usual.points)
     if least == max(usual.points):
         return f"{advice}: it gives every member {least}%, and nothing else shown does better."

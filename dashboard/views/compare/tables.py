@@ -89,7 +89,8 @@ def satisfaction_table(
         ),
         *more,
     ]
-    shades = (satisfied - threshold) / max(satisfied.max() - threshold, _LEAST_RANGE)
+    distances = np.abs(satisfied - threshold)
+    shades = distances / max(distances.max(), _LEAST_RANGE)
     members = []
     for place, person in enumerate(people):
         taste = current.taste(person) if len(people) <= _ROOMY else None
@@ -101,5 +102,7 @@ def satisfaction_table(
 
 def _member_cell(points: int, unhappy: bool, shade: float) -> h.Element:
     if unhappy:  # outlined as well as coloured, for those who cannot tell the colours apart
-        return cell(f"{points}%", class_="under", aria_label=f"{points}%, dissatisfied")
+        return cell(
+            f"{points}%", float(shade), class_="under", aria_label=f"{points}%, dissatisfied"
+        )
     return cell(f"{points}%", 0.1 + 0.7 * float(shade))

@@ -148,6 +148,8 @@ def _chart(
     threshold = points[0].threshold
     if up[0] < threshold < up[1]:  # room for its label
         up = up[0], max(up[1], threshold + 0.1 * (up[1] - up[0]))
+    dashed = charts.rule("y", threshold, "Threshold")
+    dashed["label"] |= {"textposition": "start", "xanchor": "left"}  # the lists lie to the right
     return charts.figure(
         [_within_reach(line, across[0], up[0]), line, ring, strategies],
         height,
@@ -155,7 +157,7 @@ def _chart(
         yaxis=charts.axis(
             "Worst-off member", tickformat=".1~%", range=up, showgrid=False, zeroline=False
         ),
-        shapes=[charts.rule("y", threshold, "Threshold")] if up[0] < threshold < up[1] else [],
+        shapes=[dashed] if up[0] < threshold < up[1] else [],
         annotations=naming.names(labels, where, starts, colours, up, height),
         hovermode="closest",
         dragmode=False,

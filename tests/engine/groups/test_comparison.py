@@ -11,6 +11,7 @@ from engine.groups import (
     decide,
     find_disagreement,
     form_groups,
+    next_step,
     play_rounds,
 )
 
@@ -20,15 +21,22 @@ from engine.groups import (
     [
         (
             [[10, 8, 0], [10, 7, 0], [3, 7, 10]],
+            "least-misery",
+            "For this group, Least misery does better than Average: it leaves nobody dissatisfied "
+            "instead of 1. Cy rises from 30% to 70%, and Bo falls from 100% to 70%.",
+        ),
+        (
+            [[10, 8, 0], [10, 7, 0], [3, 7, 10]],
             "fairest",
-            "For this group, Fairest does better than Average: it leaves nobody dissatisfied "
-            "instead of 1, Cy rises from 30% to 70% and Bo falls from 100% to 70%.",
+            "For this group, stay with Average. Under Fairest, Cy rises from 30% to 70% and Bo "
+            "falls from 100% to 70%, which leaves nobody dissatisfied instead of 1. "
+            "But its gains are proven on votes, not on predictions.",
         ),
         (
             [[10, 4, 0], [10, 3, 0], [2, 4, 10]],
-            "fairest",
-            "For this group, stay with Average. Under Fairest, Cy rises from 20% to 40%, "
-            "Bo falls from 100% to 30% and it leaves 3 members dissatisfied instead of 1.",
+            "least-misery",
+            "For this group, stay with Average. Under Least misery, Cy rises from 20% to 40% and "
+            "Bo falls from 100% to 30%, which leaves 3 members dissatisfied instead of 1.",
         ),
         (
             [[10, 8, 0], [10, 7, 0], [3, 7, 10]],
@@ -53,11 +61,31 @@ def test_the_advice_says_who_gains_and_who_pays(ballot_of, scores, other, senten
 
 def test_abandoning_one_member_is_never_advised(ballot_of):
     choice = ballot_of([[49, 50, 100, 0, 0], [49, 50, 0, 100, 0], [49, 0, 0, 0, 100]])
-    usual, few = (decide(choice, key, 1) for key in ("average", "fewest-unhappy"))
+    usual, few = (decide(choice, key, 1) for key in ("average", "approval"))
     assert (usual.unhappy.sum(), few.unhappy.sum(), few.worst_off) == (3, 1, 0)
     advice = advise(usual, [few])
     assert advice.choice is usual
     assert "Cy falls from 49% to 0%" in advice.sentence
+
+
+def test_the_advice_is_the_suggested_step_wherever_there_is_one(films, films_match):
+    steps = 0
+    for group in form_groups(films, 15, 4):
+        usual = engine.recommend(films_match, group)
+        others = [usual.under(key) for key in ("take-turns", "everyone", "fairest")]
+        advised = advise(usual, others).choice
+        assert advised.strategy != "fairest"
+        if step := next_step(usual):
+            steps += 1
+            assert advised.items == step.result.items
+    assert steps
+
+
+def test_an_optimiser_is_advised_on_the_members_own_answers(model):
+    answers = {"u1": {"Rambo": 5, "Titanic": 4}, "u5": {"Rambo": 5, "Titanic": 3}}
+    answers["u9"] = {"Rambo": 1, "Titanic": 3}
+    usual = engine.recommend(model, list(answers), answers=answers)
+    assert advise(usual, [usual.under("fairest")]).choice.strategy == "fairest"
 
 
 def test_a_disagreement_in_words(ballot_of):
