@@ -89,6 +89,7 @@ def ballot(poll: Poll, poll_round: PollRound, voter: Voter, device: str, token: 
     )
     marks = poll.marks(poll_round, voter.id)
     data = {
+        "key": key,
         "options": poll_round.labels,
         "marks": [marks.get(position) for position in range(len(poll_round.options))],
         **st.session_state.get(reply_key, {"answers": "", "refusal": ""}),
