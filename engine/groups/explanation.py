@@ -51,7 +51,7 @@ class Voice:
         Their own rating or answer, if they gave one.
     source : Source
         What adds most to the score: their own "ratings", this group's past "choices", or those of
-        their "other_groups".
+        "other_groups" with some of the same members.
     because : list of Reason or None
         The items of that source that add most; None if the model cannot trace its scores.
     sentence : str
@@ -170,7 +170,7 @@ def _for_a_candidate(
         deciders.append(text.weights_decide(weights, rank_if_equal))
     if rivals := _rivals_in_a_tie(result, column):
         titles = ballot.data.labels[ballot.candidate_positions[rivals]].tolist()
-        deciders.append(text.tie(titles, listed_itself=bool(rank)))
+        deciders.append(text.tie(titles))
     if not rank and not deciders and _place_by_mean(result, scores) <= len(result.columns):
         deciders.append(text.strategy_decides(result.label))
     causes = [support, *deciders] if rank else [*deciders, support]

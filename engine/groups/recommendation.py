@@ -452,6 +452,7 @@ def merge_profiles(people: Sequence[Person], weights: np.ndarray, keep: Merge) -
         times=merged(times, Merge.HIGHEST) if len(times) == len(people) else None,
         plays=merged(plays, keep) if len(plays) == len(people) else None,
         choice_positions=people[0].choice_positions,
+        member_rows=people[0].member_rows,
     )
 
 

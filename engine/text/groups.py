@@ -106,7 +106,7 @@ def as_given(answers: bool) -> str:
 
 def little_known(names: Sequence[str]) -> str:
     """Whose scores not to trust."""
-    return f"Little is known about {listed(names)}, so their scores are mostly a guess."
+    return f"Little is known about {listed(names)}, so their scores say little of their own taste."
 
 
 def counted_from(zero: float) -> str:

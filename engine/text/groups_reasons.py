@@ -94,10 +94,9 @@ def choices_decide(chosen: Sequence[str]) -> str:
     return f"it goes with what this group chose before, above all {listed(chosen)}"
 
 
-def tie(rivals: Sequence[str], listed_itself: bool) -> str:
+def tie(rivals: Sequence[str]) -> str:
     """That the order of the catalogue settled an item's place."""
-    outcome = "settled their order" if listed_itself else "broke the tie against it"
-    return f"it ties with {listed(rivals)}, and only their order in the data {outcome}"
+    return f"it ties with {listed(rivals)}, and a tie goes to whichever comes first in the data"
 
 
 def strategy_decides(strategy: str) -> str:
@@ -171,7 +170,7 @@ def view(
     lead = {
         Source.RATINGS: "What adds most",
         Source.CHOICES: "What adds most is what this group chose before",
-        Source.OTHER_GROUPS: "What adds most is what their other groups chose",
+        Source.OTHER_GROUPS: "What adds most is what groups with some of the same members chose",
     }[source]
     cited = [
         f"{title}, rated {own:g}" if in_stars and own is not None else title

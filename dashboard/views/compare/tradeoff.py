@@ -31,8 +31,15 @@ def draw(results: Mapping[str, Recommendation]) -> None:
     """The chart beside the list of the chosen point."""
     now, known = settings(), tuple(results.values())
     usual = known[0]
-    shared = {"measure": usual.measure, "threshold": usual.threshold, "earlier": usual.earlier}
-    points = cached(groups.frontier, current.ballot(), usual.rule.k, known=known, **shared)
+    points = cached(
+        groups.frontier,
+        current.ballot(),
+        usual.rule.k,
+        measure=usual.measure,
+        threshold=usual.threshold,
+        earlier=usual.earlier,
+        known=known,
+    )
     floors = [round(point.worst_off, _DIGITS) for point in points]
     chosen = len(points) // 2 if now.floor is None else int(np.searchsorted(floors[:-1], now.floor))
 
