@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 import engine
+from engine.workspace.database import set_default_quota
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("quick")
@@ -67,3 +68,5 @@ def process_state(monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     monkeypatch.setattr("dashboard.launch._configured", None)
     monkeypatch.setenv("TASTEMATES_DATA", "")
+    yield
+    set_default_quota(None)

@@ -11,6 +11,7 @@ from dashboard.launch import launch
 from dashboard.markup import asset, markdown_safe
 from dashboard.session import current, store
 from dashboard.session.browser import browser
+from dashboard.session.settings import Settings
 from dashboard.session.state import settings, update
 from engine import InputError
 from engine.groups.ballots import AllRatedError
@@ -20,7 +21,7 @@ def show_refusal(refusal: InputError) -> None:
     """The cause, and only those ways out that would change something."""
     st.info(markdown_safe(str(refusal)), icon=":material/info:")
     now = settings()
-    fresh = now.subject().changed(present=now.present)
+    fresh = now.subject().changed(present=now.present, strategy=Settings.strategy)
     with st.container(horizontal=True):
         if isinstance(refusal, jobs.StoppedError):
             st.button(

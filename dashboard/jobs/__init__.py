@@ -4,8 +4,7 @@
 memory cache. The function runs on another thread, so it must not call Streamlit or read settings.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from threading import current_thread
 from typing import Any, ParamSpec, TypeVar
 
@@ -27,6 +26,8 @@ _QUIET_SECONDS = 0.5
 """A shorter wait passes without a progress bar, which would only flicker."""
 _BEAT_SECONDS = 0.25
 _POLL_SECONDS = 0.5
+_POLLS_A_SECOND = 10
+"""For all waiting pages together, since each poll takes time from the work that they wait for."""
 
 scheduler = Scheduler(memory, Limits())
 
@@ -82,12 +83,13 @@ def show_progress(*jobs: Job[Any], label: str = "", quiet: bool = False) -> None
     of itself. With `quiet`, nothing is drawn but the page is still rerun.
     """
     if running := [job for job in jobs if not job.done and not job.stopped]:
+        follow = st.fragment(_follow, run_every=_poll_seconds())
         if quiet:
-            _follow(running, len(jobs), None)
+            follow(running, len(jobs), None)
             return
         with _progress_box():
             with st.container():
-                _follow(running, len(jobs), label)
+                follow(running, len(jobs), label)
             _button("Stop", "stop", [job.stop for job in running])
     elif (stopped := [job for job in jobs if job.stopped]) and not quiet:
         with _progress_box():
@@ -129,13 +131,16 @@ def _wait_in_sight(job: Job[Any]) -> None:
             bar.progress(*status)
             shown = status
         _end_if_outdated()
-        job.wait(_BEAT_SECONDS if job.place <= 1 else _POLL_SECONDS)
+        job.wait(_POLL_SECONDS if job.place else _BEAT_SECONDS)
     space.empty()
 
 
-@st.fragment(run_every=_POLL_SECONDS)
+def _poll_seconds() -> float:
+    return max(_POLL_SECONDS, len(scheduler.waiting_visitors()) / _POLLS_A_SECOND)
+
+
 def _follow(running: list[Job[Any]], total: int, label: str | None) -> None:
-    if any(job.wait(0) or job.stopped for job in running):
+    if any(job.done or job.stopped for job in running):
         st.rerun()
     if label is not None:
         st.progress(*_status(running, total, label))
@@ -162,9 +167,3 @@ def _button(label: str, icon: str, actions: list[Callable[[], None]]) -> None:
 
     key = f"job_{icon}_{visitor().next_number()}"
     st.button(label, icon=f":material/{icon}:", key=key, on_click=act)
-
-
-@contextmanager
-def progress_bar() -> Iterator[None]:
-    """Does nothing, and goes once its last callers use `queued`."""
-    yield

@@ -6,9 +6,10 @@ once one has proved to be long. A job is stopped from inside, at its next `engin
 """
 
 from collections.abc import Hashable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from dataclasses import dataclass, field
-from threading import RLock, Thread
+from math import inf
+from threading import RLock, Thread, Timer
 from time import monotonic, thread_time
 from typing import Any, Generic, TypeVar
 
@@ -33,6 +34,8 @@ class Limits:
     jobs_each: int = 16
     head_start: float = 3.0
     """Seconds for which a job keeps those behind it from starting. Most views take less."""
+    handicap: float = 30.0
+    """Seconds by which work behind a page queues later than work that a blank page needs."""
     long_after: float = 10.0
     """Processor seconds after which a job must leave the last place to jobs not yet tried."""
     grace: float = 30.0
@@ -84,6 +87,7 @@ class Task(Generic[Result]):
         self.progress = 0.0, "Working"
         self.watchers: set[Hashable] = set()
         self.blocks_a_page = False
+        self.has_head_start = False
         self.is_long = False
         self.started: float | None = None
         self.unwanted_until = 0.0
@@ -116,7 +120,7 @@ class Scheduler:
         with self._lock:
             if (task := self._tasks.get(call.key)) is None:
                 self._admit(watcher, payer)
-                task = self._tasks[call.key] = Task(call, monotonic(), payer)
+                task = self._tasks[call.key] = Task(call, self._back_of_the_queue(), payer)
             task.watchers.add(watcher)
             if ticket is not None:
                 task.ticket, task.blocks_a_page = min(task.ticket, ticket), True
@@ -135,18 +139,21 @@ class Scheduler:
                 task.future.set_exception(StoppedError())
             self._dispatch()
 
-    def wait(self, task: Task[Any], seconds: float) -> bool:
-        """Wait a while, and tell whether the task is over."""
-        if not wait([task.future], seconds).done:
-            with self._lock:
-                self._dispatch()  # a head start may have run out
-        return task.future.done()
-
     def place(self, task: Task[Any]) -> int:
-        """1 for the next to start, and 0 for a task that is not waiting."""
+        """Its place among the waiting visitors: 1 for the next, and 0 if it is not waiting."""
+        if task.started is not None or task.future.done():
+            return 0
+        return 1 + len(self.waiting_visitors(before=task.ticket) - task.watchers)
+
+    def waiting_visitors(self, before: float = inf) -> set[Hashable]:
+        """One watcher for each task that has not started."""
         with self._lock:
-            waiting = self._waiting()
-            return waiting.index(task) + 1 if task in waiting else 0
+            tasks = self._tasks.values()
+            ahead = (task for task in tasks if task.started is None and task.ticket < before)
+            return {next(iter(task.watchers)) for task in ahead}
+
+    def _back_of_the_queue(self) -> float:
+        return monotonic() + self.limits.handicap
 
     def _admit(self, watcher: Hashable, payer: Allowance | None) -> None:
         if len(self._tasks) >= self.limits.waiting:
@@ -164,12 +171,17 @@ class Scheduler:
         return [task for task in self._tasks.values() if task.started is not None]
 
     def _dispatch(self) -> None:
-        running = self._running()
-        for task in self._waiting():
-            if self._may_start(task, running):
-                task.started = monotonic()
-                running.append(task)
-                Thread(target=self._run, args=(task,), name=JOB_THREAD, daemon=True).start()
+        with self._lock:
+            running = self._running()
+            for task in self._waiting():
+                if self._may_start(task, running):
+                    task.started, task.has_head_start = monotonic(), self.limits.head_start > 0
+                    running.append(task)
+                    Thread(target=self._run, args=(task,), name=JOB_THREAD, daemon=True).start()
+
+    def _end_head_start(self, task: Task[Any]) -> None:
+        task.has_head_start = False
+        self._dispatch()
 
     def _may_start(self, task: Task[Any], running: list[Task[Any]]) -> bool:
         limits = self.limits
@@ -180,8 +192,7 @@ class Scheduler:
             others = [other for other in others if not other.watchers <= task.watchers]
         elif sum(other.watchers == task.watchers for other in others) >= limits.running_each:
             return False
-        lately = monotonic() - limits.head_start
-        return not any(o.ticket <= task.ticket and (o.started or 0) > lately for o in others)
+        return not any(other.has_head_start and other.ticket <= task.ticket for other in others)
 
     def _run(self, task: Task[Any]) -> None:
         spent = 0.0  # a thread's own clock starts at zero
@@ -198,6 +209,8 @@ class Scheduler:
 
         result = MISSING
         failure: BaseException | None = None
+        head_start = Timer(self.limits.head_start, self._end_head_start, [task])
+        head_start.start()  # a daemon, like the thread that makes it
         try:
             with progress.listening(heard):
                 result = self.memory.compute(task.call, quick=False)
@@ -207,6 +220,7 @@ class Scheduler:
             failure = InputError("This needs more memory than the server has.")
         except BaseException as error:  # whoever waits for the result raises it
             failure = error
+        head_start.cancel()
         if task.payer:
             task.payer.charge(thread_time() - spent)
         self._finish(task, result, failure)
@@ -234,4 +248,7 @@ class Scheduler:
                     task.future.set_exception(failure or StoppedError())
                 else:
                     task.future.set_result(result)
+                for other in self._waiting():  # visitors take turns, however many jobs each has
+                    if other.watchers <= task.watchers and not other.blocks_a_page:
+                        other.ticket = self._back_of_the_queue()
             self._dispatch()

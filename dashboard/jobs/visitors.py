@@ -5,6 +5,7 @@ carry on. They want none once their connection has closed.
 """
 
 from collections.abc import Hashable
+from concurrent import futures
 from itertools import count
 from threading import Lock
 from time import monotonic
@@ -54,7 +55,9 @@ class Job(Generic[Result]):
 
     def wait(self, seconds: float) -> bool:
         """Wait at most this long, and tell whether it is `done`."""
-        return self._scheduler.wait(self._task, seconds) if self._task else self.done
+        if task := self._task:
+            futures.wait([task.future], seconds)
+        return self.done
 
     def result(self) -> Result:
         """The result, or the error that the work raised. Ask only once it is `done`."""

@@ -78,7 +78,12 @@ def control(
     key = _BOUND + name
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: store(st.session_state[key])}
+    bound: dict[str, Any] = {"key": key, "on_change": lambda: store(st.session_state[key])}
+    if persist:
+        # Streamlit then repeats the value until the browser has reported one. Otherwise a widget
+        # whose script was still loading at a rerun would show its minimum, and report that.
+        bound["persist_state"] = "session"
+    return bound
 
 
 def _query() -> dict[str, list[str]]:

@@ -35,7 +35,7 @@ class Settings(
         return dataclasses.replace(self, **changes)
 
     def subject(self) -> "Settings":
-        """The data and the people, with every other setting at its default."""
+        """The data, the people and their strategy, with every other setting at its default."""
         return Settings(**{name: value for name, value in vars(self).items() if name in _SUBJECT})
 
     def to_query(self) -> dict[str, list[str]]:
@@ -57,4 +57,4 @@ class Settings(
 
 
 _FIELDS = dataclasses.fields(Settings)
-_SUBJECT = "data", "members", "group", "party"
+_SUBJECT = "data", "members", "group", "party", "strategy"

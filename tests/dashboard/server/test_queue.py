@@ -69,6 +69,27 @@ def test_a_page_that_needs_a_second_result_keeps_its_turn(works):
     assert [job.place for job in (ask(first, works[3], blocking=True), *others)] == [0, 0, 1]
 
 
+def test_visitors_take_turns_however_many_jobs_each_has(works):
+    busy, modest = visitors(2)
+    first, second, _ = (ask(busy, work) for work in works[:3])
+    only = ask(modest, works[3])
+    works[0].finish.set()
+    wait_until(lambda: works[3].running)
+    assert (first.done, second.place, only.place) == (True, 1, 0)
+
+
+def test_a_blank_page_goes_before_work_behind_a_finished_one(works):
+    first, second, blank = visitors(3, running=1)
+    jobs = ask(first, works[0]), ask(second, works[1]), ask(blank, works[2], blocking=True)
+    assert [job.place for job in jobs] == [0, 2, 1]
+
+
+def test_the_next_job_starts_once_a_head_start_has_run_out(works):
+    for visitor, work in zip(visitors(2, head_start=0.05), works, strict=False):
+        ask(visitor, work)
+    wait_until(lambda: works[0].running and works[1].running)
+
+
 def test_no_more_than_the_limit_run_at_once(works):
     crowd = visitors(5, head_start=0, running=3)
     jobs = [ask(visitor, work) for visitor, work in zip(crowd, works, strict=True)]
@@ -77,7 +98,7 @@ def test_no_more_than_the_limit_run_at_once(works):
 
 def test_one_visitor_cannot_take_every_place(works):
     greedy, other = visitors(2, head_start=0, running=3, running_each=2)
-    assert [ask(greedy, work).place for work in works[:4]] == [0, 0, 1, 2]
+    assert [ask(greedy, work).place for work in works[:4]] == [0, 0, 1, 1]
     assert ask(other, works[4]).place == 0
 
 
