@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from typing import NamedTuple
 
 _ALIASES = {
@@ -98,3 +99,14 @@ def meaning(name: str) -> Meaning:
 def is_id(name: str) -> bool:
     """Whether a column's name says that it holds identifiers."""
     return bool(parts := words(name)) and parts[-1] in _ID_WORDS
+
+
+def form_items(names: list[str]) -> dict[str, str]:
+    """The item that each of a form's columns asks about. Google Forms writes "Question [Item]".
+
+    >>> form_items(["Price [EUR]", "Rate [Up]", "Rate [Heat]"])
+    {'Rate [Up]': 'Up', 'Rate [Heat]': 'Heat'}
+    """
+    parts = {name: found for name in names if (found := re.fullmatch(r"(.*?) ?\[(.+)\]", name))}
+    asked = Counter(found[1] for found in parts.values())
+    return {name: found[2] for name, found in parts.items() if asked[found[1]] > 1}

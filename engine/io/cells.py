@@ -74,7 +74,7 @@ def distinct(column: pa.ChunkedArray) -> tuple[np.ndarray, pd.Series]:
 def tidy(cells: pd.Series) -> pd.Series:
     """Without the differences that nobody can see, or the apostrophe that guards a formula."""
     cleaned = (
-        cells.str.replace("[\\x00\ufeff\u200b]", "", regex=True)
+        cells.str.replace("\x1b\\[[0-9;]*m|[\\x00\ufeff\u200b]", "", regex=True)
         .str.replace("[\\s\u00a0\u202f]{2,}|[\\t\\n\\r\u00a0\u202f]", " ", regex=True)
         .str.strip()
         .str.replace(r"^'([-=+@])", r"\1", regex=True)

@@ -190,7 +190,8 @@ class Entries:
         for role, ids in ("person", self.users), ("item", self.items):
             if exact or ids.names.str.isdigit().all() or any(map(is_id, self.plan.columns(role))):
                 continue
-            keys = ids.names.str.lower().str.replace("’", "'")
+            keys = ids.names.str.normalize("NFKC").str.lower().str.replace("’", "'")
+            keys = keys.str.replace(r"(.)\.$", r"\1", regex=True)
             is_coded = ids.names.str.contains(r"[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]")  # aX3
             if keys.is_unique or np.mean(is_coded) > 0.3:
                 continue
@@ -203,17 +204,20 @@ class Entries:
             pairs = [
                 pd.DataFrame({"a": own.codes, "b": other.codes})[self.keep] for own in (ids, joined)
             ]
-            is_safe = role == "person" and len({each.duplicated().sum() for each in pairs}) == 1
+            is_safe = pairs[0].duplicated().sum() == pairs[1].duplicated().sum()
+            is_safe &= self.plan.layout == "long" or role == "person"  # a sheet lists items once
             self.plan.options = replace(
                 self.plan.options, exact_names=exact is None and not is_safe
             )
             if exact is None and not is_safe:
                 self.plan.notes.append(
-                    f"Names that differ only in capitals, {pair}, were kept apart. "
+                    f"Names that differ only in capitals or punctuation, {pair}, were kept apart. "
                     "To join them, set exact_names to false."
                 )
                 continue
-            self.plan.notes.append(f"Names that differ only in capitals, {pair}, were read as one.")
+            self.plan.notes.append(
+                f"Names that differ only in capitals or punctuation, {pair}, were read as one."
+            )
             if role in self.row_ids:
                 self.row_ids[role] = self.row_ids[role].renamed(usual)
             self.users, self.items = (joined, other) if role == "person" else (other, joined)
@@ -269,7 +273,7 @@ class Entries:
                 counts, where, lambda value: self._place(self.keep & np.isclose(numbers, value))
             )
             low, high = counts.index[0], counts.index[-1]
-            if (low, high) != scale or high not in (5, 10):
+            if (low, high) != scale or high not in (5, 10, 100):
                 self.plan.notes.append(
                     f"The ratings run from {low:g} to {high:g}, so the scale was taken as {scale}."
                 )
@@ -358,7 +362,7 @@ class Entries:
         unread = filled & np.isnan(self.numbers.values)
         if 2 * unread.sum() > filled.sum():
             raise InputError(
-                f"The ratings of {self.table.name} should be numbers, but {self._place(unread)} "
+                f"The values in {self.table.name} should be numbers, but {self._place(unread)} "
                 f"has {self._cell(unread.argmax())[:40]!r}."
             )
         self._drop(unread, "Not a number")
@@ -366,7 +370,8 @@ class Entries:
     def _place(self, where: np.ndarray) -> str:
         """Where the first of these entries is in the file."""
         entry = int(where.argmax())
-        return f"line {self.table.lines[self.rows[entry]]:,}, under {self._column(entry)!r},"
+        line = f"line {self.table.lines[self.rows[entry]]:,}"
+        return f"{line}, under {self._column(entry)!r}," if self.unit == "cell" else line
 
     def _column(self, entry: int) -> str:
         return self.plan.columns("rating", "count")[

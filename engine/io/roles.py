@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from engine.errors import InputError
-from engine.io.aliases import ID, PHRASE, is_id, plain
+from engine.io.aliases import ID, PHRASE, form_items, is_id, plain
 from engine.io.options import NO_COLUMN, Options, Question
 from engine.io.table import OVERFLOWS, Table, is_unnamed, listed
 
@@ -86,12 +86,15 @@ def _layout(plan: Plan) -> str:
     labels += [name for name in table.names if is_id(name)]
     has_person = table.named(*PEOPLE, among=labels)
     has_item = table.named("item", "title", among=labels)
-    scores = [name for name in plan.free() if not is_aside(table, name) and name not in labels[:1]]
-    scores = [name for name in scores if table.contents[name] not in ("text", "dates")]
+    if form_items(table.names) and not has_item:
+        return "wide"
+    scores = [n for n in plan.free() if table.contents[n] not in ("text", "dates")]
+    scores = [n for n in scores if not is_aside(table, n) and n not in has_person + has_item]
+    scores = [n for n in scores if n != table.names[0] or has_person or has_item]
     unusual = [name for name in scores if not table.means(name)]
-    if not has_person or not has_item:  # "Ann's score", or a film called "Time"
-        unusual = [n for n in scores if table.means(n) not in PEOPLE + ITEMS or n not in labels]
-        unusual = unusual if has_item or any(not table.means(n) for n in unusual) else []
+    if not (has_person and has_item):  # then "Ann's score" counts too, and a film called "Time"
+        phrases = [n for n in scores if table.meanings[n].form == PHRASE]
+        unusual = scores if unusual or len(table.named(*VALUES, among=phrases)) > 1 else []
     if len(unusual) < 2 or not any(name in numeric for name in unusual):
         return "long"
     if has_person and has_item:

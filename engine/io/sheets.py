@@ -1,7 +1,6 @@
 """A sheet of people by items, or of items by people: its ratings, and what stands beside them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
@@ -10,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from engine.errors import InputError
-from engine.io.aliases import PHRASE, is_id, meaning, plain, words
+from engine.io.aliases import PHRASE, form_items, is_id, meaning, plain, words
 from engine.io.cells import Numbers, read_numbers, read_texts
 from engine.io.options import NO_COLUMN, Question
 from engine.io.roles import DETAILS, PEOPLE, Plan, is_aside
@@ -42,7 +41,7 @@ def propose_sheet(plan: Plan) -> None:
         plan.roles |= dict.fromkeys(table.named("time", among=times)[:1], "time")
     if not plan.columns(side) and NO_COLUMN not in (options.user, options.item):
         plan.roles |= dict.fromkeys(_label_columns(plan, side), side)
-    asked = _form_items(table.names)
+    asked = form_items(table.names)
     free = [n for n in plan.free() if n in asked or not table.header or not is_aside(table, n)]
     # Yes and no are the answers only where nothing is rated with numbers.
     held = "numbers" if any(table.contents[name] == "numbers" for name in free) else "ticks"
@@ -249,7 +248,7 @@ def side_names(plan: Plan) -> list[str]:
     names = plan.columns("rating", "count")
     if not plan.table.header and all(map(is_unnamed, names)):
         return [str(number) for number in range(1, len(names) + 1)]
-    asked = _form_items(names)
+    asked = form_items(names)
     short = [asked.get(name, name) for name in names]
     start = re.sub(r"\S*$", "", _shared_start(short))
     end = re.sub(r"^\w*", "", _shared_start([name[::-1] for name in short])[::-1])
@@ -262,14 +261,3 @@ def side_names(plan: Plan) -> list[str]:
 def _shared_start(names: list[str]) -> str:
     same = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
     return "".join(letters[0] for letters in same)
-
-
-def _form_items(names: list[str]) -> dict[str, str]:
-    """The item that each of a form's columns asks about. Google Forms writes "Question [Item]".
-
-    >>> _form_items(["Price [EUR]", "Rate [Up]", "Rate [Heat]"])
-    {'Rate [Up]': 'Up', 'Rate [Heat]': 'Heat'}
-    """
-    parts = {name: found for name in names if (found := re.fullmatch(r"(.*?) ?\[(.+)\]", name))}
-    asked = Counter(found[1] for found in parts.values())
-    return {name: found[2] for name, found in parts.items() if asked[found[1]] > 1}

@@ -210,9 +210,9 @@ def _choose(tables: list[Table], rivals: list[Table], name: str | None) -> list[
             )
         return named[:1]
 
-    def merit(table: Table) -> tuple[bool, bool]:
+    def merit(table: Table) -> tuple[bool, ...]:
         is_long = bool(table.named(*PEOPLE) and table.named(*VALUES))
-        return is_long, _part_by_name(table.name) == "ratings"
+        return is_long, _part_by_name(table.name) == "ratings", bool(table.header)
 
     best = [table for table in rivals if merit(table) == max(map(merit, rivals))]
     if len(best) == 1 or _are_parts(best):

@@ -19,6 +19,7 @@ from engine.io.options import CHOICES, NOUNS
 from engine.io.table import Table
 
 _FIRST_ROWS, _LAST_ROWS, _COLUMNS_AT_ONCE = 5, 2, 20
+_COLUMNS_IN_SIGHT = 7  # on a laptop
 _LAYOUTS = {"long": "A rating", "wide": "A person", "wide-items": "An item"}
 _ROLES = (
     "Person and Item say who and what. Rating or Count holds the numbers. Time says when. "
@@ -33,8 +34,9 @@ _EXACT = "With this off, names such as Ann and ann are read as one."
 def show_table(attempt: Attempt, shown: Preview, table: Table) -> None:
     """The first and last rows, under a menu for each column's role."""
     st.subheader(markdown_safe(shortened(table.name, 80)), help=_ROLES)
+    more = ", which scroll sideways" if len(table.names) > _COLUMNS_IN_SIGHT else ""
     st.caption(
-        f"{counted(shown.row_count, 'row')} and {counted(len(table.names), 'column')}. "
+        f"{counted(shown.row_count, 'row')} and {counted(len(table.names), 'column')}{more}. "
         "If a column was misread, change the role under its name."
     )
     cells = table.text().set_axis(table.lines)
@@ -59,7 +61,7 @@ def show_table(attempt: Attempt, shown: Preview, table: Table) -> None:
         first = _first_column(len(table.names))
     lines = cells.index.to_numpy()
     ends = np.union1d(lines[:_FIRST_ROWS], lines[-_LAST_ROWS:])
-    lines = np.union1d(ends, np.intersect1d(lines, shown.left_out)[:_FIRST_ROWS])
+    lines = np.union1d(ends, lines[np.isin(lines, shown.left_out)][:_FIRST_ROWS])
     with st.container(
         horizontal=True, wrap=False, gap=None, vertical_alignment="bottom", key="own_table"
     ):

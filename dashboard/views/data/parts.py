@@ -37,7 +37,7 @@ def column_chart(labels: Sequence[str], values: Sequence[int], x: str, y: str) -
     step = -(-len(labels) // max(room, 1))
     ticks = [h.li[h.span[label] if n % step == 0 else None] for n, label in enumerate(labels)]
     summary = f"{y} by {x.lower()}. The highest column is {labels[values.index(most)]}: {most:,}."
-    return h.figure(".columns", role="img", aria_label=summary)[
+    return h.figure(".columns", role="img", aria_label=summary, style=f"--count:{len(values)}")[
         h.p(".top")[f"{most:,} {y.lower()}"],
         h.ol(".plot")[columns],
         h.ol(".ticks")[ticks],

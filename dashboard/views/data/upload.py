@@ -116,7 +116,7 @@ def _verdict(shown: Preview, data: Dataset) -> None:
     outcomes = [f"{counted(n, unit)} {outcome.lower()}" for (outcome, unit), n in changes.items()]
     context = [data_summary.without_entries(data)]
     if outcomes:
-        context.append(f"{listed(outcomes, most=6).capitalize()}; the reasons are below.")
+        context.append(f"Changed in reading: {listed(outcomes, most=6)}. The reasons are below.")
     with st.container(horizontal=True, vertical_alignment="center"):
         finding(f"Found {size}.", size, context=" ".join(context).strip())
         keep = st.button("Use this data", type="primary", icon=":material/arrow_forward:")

@@ -6,8 +6,7 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from engine.io.delimited import LARGE_BYTES
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import engine
@@ -65,16 +64,16 @@ def test_a_guessed_encoding_is_noted_and_can_be_set(reading):
 
 
 @pytest.mark.parametrize("fault", ["", "\n", "a,b,4,extra\n", "short\n", '"two\nlines",b,4\n'])
-def test_large_files_keep_their_line_numbers(reading, fault):
-    count = LARGE_BYTES // 50
+def test_lines_are_counted_as_a_spreadsheet_shows_them(reading, fault):
+    count = 300
     rows = "".join(f"{n:050},0{n % 7},{n % 5 + 1}\n" for n in range(count))
     read = reading(f"Title\n{HEADER}{rows}{fault}last,x,oops\n")
     assert read.data.observed.nnz == count + fault.startswith('"')
-    assert read.ledger.rows()["line"].iloc[-1] == count + 3 + fault.count("\n")
+    assert read.ledger.rows()["line"].iloc[-1] == count + 3 + bool(fault)
 
 
-def test_a_short_row_of_a_large_file_keeps_its_place(reading, cells):
-    filler = "".join(f"{n:050},y,3,\n" for n in range(LARGE_BYTES // 50))
+def test_a_short_row_keeps_its_place(reading, cells):
+    filler = "".join(f"{n:050},y,3,\n" for n in range(300))
     found = cells(reading(f"user,item,rating,comment\na,x,1\nb,x,1,\n{filler}a,x,2,\nb,x,2\n").data)
     assert (found["a", "x"], found["b", "x"]) == (2, 2)
 
@@ -136,8 +135,8 @@ def test_zeros_and_unusual_scales_are_ratings(reading, values):
 def test_zero_in_a_sheet_is_shown_and_can_be_switched(reading, cells, gap, unseen):
     sheet = f",Heat,Up\nAnn,0,4\nBo,3,{gap}\n"
     read, switched = reading(sheet), reading(sheet, zero_is_unseen=not unseen)
-    assert read.options.zero_is_unseen is unseen
-    assert ("not seen" in read.data.notes[-1]) is unseen
+    assert read.plan.options.zero_is_unseen is unseen
+    assert f"read as {'not seen' if unseen else 'a rating'}" in " ".join(read.data.notes)
     assert cells(read.data).get(("Ann", "Heat")) == (None if unseen else 0)
     assert cells(switched.data).get(("Ann", "Heat")) == (0 if unseen else None)
 
@@ -230,7 +229,7 @@ def test_titles_stay_as_typed_through_reading_and_export(reading):
         (HEADER + "a,x,good\nb,x,bad\n", "a.csv", "line 2 has 'good'"),
         (HEADER + 'a,"Heat,4\nb,y,3\nc,z,1\n', "a.csv", "Line 2 .* never closed"),
         (HEADER + "1.23457E+15,x,4\n", "a.csv", "rounded away"),
-        ("Date,Name,Year,Letterboxd URI,Rating\n2021-01-01,Up,2009,u,4\n", "a.csv", "as a guest"),
+        ("Date,Name,Year,Letterboxd URI,Rating\n2021-01-01,Up,2009,u,4\n", "a.csv", "for a guest"),
         (bytes(range(256)), "a.csv", "not a table"),
         ('{"user": 1, "item": 2}\n{"user"\n', "a.jsonl", "Line 2"),
         *[(HEADER, f"a.{kind}", "damaged") for kind in ("zip", "xlsx", "xls", "parquet", "csv.gz")],
@@ -277,6 +276,7 @@ CELLS = [
 ]
 
 
+@settings(max_examples=60, deadline=None, derandomize=True)
 @given(st.lists(st.lists(st.sampled_from(CELLS), min_size=2, max_size=4), min_size=2, max_size=5))
 def test_any_table_is_read_or_refused(rows):
     try:

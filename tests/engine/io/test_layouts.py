@@ -166,7 +166,7 @@ def test_a_form_with_no_names_and_unsettled_dates_still_gives_its_ratings(readin
     data = reading("Timestamp,Q [Heat],Q [Up]\n3/4/2024 9:15:02,5,\n3/4/2024 9:16:02,3,4\n").data
     assert cells(data) == {("1", "Heat"): 5, ("2", "Heat"): 3, ("2", "Up"): 4}
     assert data.times is None
-    assert "'Timestamp'" in data.notes[0]
+    assert "'Timestamp'" in " ".join(data.notes)
 
 
 def test_a_sheet_of_films_that_are_named_like_columns(reading):
@@ -198,7 +198,7 @@ def test_details_names_and_groups_are_found_or_named(write, tmp_path):
         assert data.labels.tolist() == ["Heat (1995)", "Up (2009)"]
         assert data.details["genres"].tolist() == [(), ("Family", "Comedy")]
         assert data.user_names == {"1": "Ann", "2": "Bo (2)", "3": "Bo (3)"}
-        assert data.groups == {"North": ("1", "3"), "South": ("2",)}
+        assert data.groups == {"North": ("1", "3"), "South": ("2", "99")}
     with pytest.raises(engine.InputError, match="holds ids of the items"):
         engine.load(ratings, details=pd.DataFrame({"id": [50], "title": ["Jaws"]}))
 

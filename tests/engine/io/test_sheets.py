@@ -10,7 +10,7 @@ CLEAN = {("Ann", "Up"): 5, ("Ann", "Dr. No"): 3, ("Bo", "Up"): 1, ("Bo", "Dr. No
 @pytest.mark.parametrize(
     ("text", "extra"),
     [
-        ("Name,Age,Up,Dr. No\nAnn,9,5,3\nBo,7,1,2\n", "Age"),
+        ("Name,Films seen,Up,Dr. No\nAnn,2,5,3\nBo,2,1,2\n", "Films seen"),
         ("Name,Shoe,Up,Dr. No\nAnn,38,5,3\nBo,44,1,2\n", "Shoe"),
         ("ID,Name,Up,Dr. No,Heat\n1,Ann,5,3,\n2,Bo,1,2,\n", "ID"),
         ("Name,Up,Dr. No,Avg. rating\nAnn,5,3,4\nBo,1,2,1.5\nMean score,3,2.5,\n", "Avg. rating"),
@@ -83,8 +83,8 @@ def test_half_stars(reading):
 @pytest.mark.parametrize(
     ("text", "name", "cause"),
     [
-        ("user,item,rating\na,x,-1\na,y,10\nb,x,7\n", "a.csv", "1 to 10, but there is also -1"),
-        ("user,item,rating\na,x,-7\na,y,99\nb,x,7\n", "a.csv", "10, but there is also 99"),
+        ("user,item,rating\na,x,-1\na,y,10\nb,x,7\n", "a.csv", "1 to 10, but line 2 has -1"),
+        ("user,item,rating\na,x,-7\na,y,99\nb,x,7\n", "a.csv", "but line 3 has 99"),
         ("user,item,rating\na,x,4,5\nb,x,3,0\n", "a.csv", "more cells than there are columns"),
         ('{"Ann": {"Up": 5}, "Bo": {"Up": 2}}', "a.json", "not a JSON record"),
     ],
