@@ -16,7 +16,7 @@ from scipy import sparse
 from engine._lazy import lazy_property
 from engine.data.counts import ratings_from_counts
 from engine.data.immutable import FrozenDict, Immutable, protected
-from engine.data.person import Person
+from engine.data.person import Person, as_standing_group
 from engine.errors import InputError
 
 Kind = Literal["ratings", "plays", "picks"]
@@ -373,7 +373,7 @@ class Dataset(Immutable):
         if group_id not in self.groups:
             raise InputError(f"There is no group {group_id!r} in {self.name}.")
         chosen = self.positions(self.choices.get(group_id, ()))
-        return [p.with_choice_positions(chosen) for p in self.people(self.groups[group_id])]
+        return as_standing_group(self.people(self.groups[group_id]), chosen)
 
     def group_label(self, group_id: str) -> str:
         """What to call one of the data's groups: its id, and never a bare number."""

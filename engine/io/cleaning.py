@@ -207,7 +207,7 @@ class Entries:
             is_safe = pairs[0].duplicated().sum() == pairs[1].duplicated().sum()
             is_safe &= self.plan.layout == "long" or role == "person"  # a sheet lists items once
             self.plan.options = replace(
-                self.plan.options, exact_names=exact is None and not is_safe
+                self.plan.options, exact_names=bool(exact is None and not is_safe)
             )
             if exact is None and not is_safe:
                 self.plan.notes.append(

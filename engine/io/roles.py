@@ -82,8 +82,9 @@ def _layout(plan: Plan) -> str:
     numeric = [n for n in plan.free() if table.contents[n] in ("numbers", "ticks")]
     if table.header is not True:
         return "wide" if len(numeric) > 4 else "long"
-    labels = [n for n in table.names if table.contents[n] == "text" or n in table.names[:2]]
-    labels += [name for name in table.names if is_id(name)]
+    # Numbers can be ids only under a name that says so, or at the start of a row.
+    leading = table.names[: 1 if table.means(table.names[0]) in ("name", "title") else 2]
+    labels = [n for n in table.names if table.contents[n] == "text" or n in leading or is_id(n)]
     has_person = table.named(*PEOPLE, among=labels)
     has_item = table.named("item", "title", among=labels)
     if form_items(table.names) and not has_item:

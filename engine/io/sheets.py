@@ -152,7 +152,7 @@ def _check_columns(plan: Plan, proposed: list[str]) -> None:
                 "roles",
                 {label: {**roles, name: role} for label, role in answers.items()},
             )
-        del plan.roles[name]
+        plan.roles.pop(name, None)
 
 
 def rows_to_leave_out(plan: Plan, values: np.ndarray, is_open: np.ndarray) -> np.ndarray:
@@ -196,26 +196,31 @@ def _strays(values: np.ndarray) -> Iterator[tuple[int, str, bool]]:
     filled = np.flatnonzero(counts)
     # Such columns stand at a sheet's edges. Elsewhere, chance would find some in a large one.
     edges = list(dict.fromkeys([*filled[::-1][:4], *filled[:3]]))
-    found: set[int] = set()
-    for ceiling in 100, 10, 5:
-        above = (values > ceiling).sum(axis=0)
-        if 3 * (above > 0).sum() <= len(filled):
-            for n in edges:
-                if n not in found and counts[n] > 1 and 2 * above[n] > counts[n]:
-                    found.add(n)
-                    is_sure = ceiling > 5 and above[n] == counts[n] and np.nanmin(values[:, n]) > 20
-                    yield n, f"has numbers over {ceiling}, unlike most others", bool(is_sure)
+    found: list[int] = []
+    sizes = np.abs(values)
+
+    def outliers(is_odd: np.ndarray, least: int) -> list[int]:
+        """The edges that are mostly odd, if two columns in three have nothing odd at all."""
+        odd = is_odd.sum(axis=0)
+        odd[found] = 0
+        if 3 * np.count_nonzero(odd) > len(filled) - len(found):
+            return []
+        return [n for n in edges if odd[n] >= least and 2 * odd[n] > counts[n]]
+
+    for n in outliers(sizes > 100, 2) or outliers(sizes > 10, 2):
+        if np.nanmin(sizes[:, n]) > 20:  # above every usual scale that the others could be on
+            found.append(n)
+            yield n, "has far larger numbers than the others", True
     for n in edges:
         others = np.delete(values, [*found, n], axis=1)
         if n not in found and (summed := _summary_of(values[:, n], others)):
-            found.add(n)
+            found.append(n)
             yield n, f"equals the {summed[0]} of the others", summed[1] >= _SURE_LINES
-    finer = (np.abs(values * 2 - np.round(values * 2)) > 0.01).sum(axis=0)
-    finer[list(found)] = 0
-    if 3 * (finer > 0).sum() <= len(filled):
-        for n in edges:
-            if finer[n] > max(2, counts[n] / 2):
-                yield n, "has finer decimals than the others, as an average would", False
+    for ceiling in (10, 5) if not (values < 0).any() else ():
+        for n in outliers(sizes > ceiling, 2):
+            yield n, f"has numbers over {ceiling}, unlike most others", False
+    for n in outliers(np.abs(values * 2 - np.round(values * 2)) > 0.01, 3):
+        yield n, "has finer decimals than the others, as an average would", False
 
 
 def _summary_of(own: np.ndarray, others: np.ndarray) -> tuple[str, int] | None:

@@ -184,7 +184,7 @@ def is_unnamed(name: str) -> bool:
 
 def listed(names: Sequence[str], most: int = 12) -> str:
     """A few names, for a message."""
-    shown = ", ".join(name[:40] for name in names[:most])
+    shown = ", ".join(" ".join(name.split())[:40] for name in names[:most])
     return f"{shown}, …" if len(names) > most else shown
 
 
