@@ -17,6 +17,7 @@ def give_name(page, name):
     page.locator(".st-key-guest_name input").fill(name)
     page.keyboard.press("Enter")
     expect(page.get_by_text("0 of 10 rated")).to_be_visible()
+    expect(button(page, "seen it")).to_be_in_viewport()
 
 
 def tap(page, row, stars):

@@ -81,4 +81,4 @@ def name_form(
         submitted = action(lambda: on_name(st.session_state["guest_name"]))
         st.form_submit_button(submit, type="primary", width="stretch", on_click=submitted)
     focus = st.components.v2.component("focus", js=str(asset(_FOCUS)))
-    focus(key="name_focus", data="guest_name")
+    focus(key="unseen_focus", data="guest_name")

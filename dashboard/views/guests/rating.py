@@ -128,7 +128,7 @@ class RatingForm:
                 )
                 if skippable and rating is None:
                     skip = action(self._save, {item: None})
-                    st.button(unknown, key=f"unseen_{position}", type="tertiary", on_click=skip)
+                    st.button(unknown, key=f"skip_{position}", type="tertiary", on_click=skip)
 
     def _star(self, rating: float | None) -> int | None:
         """The star to light, from 0. A half star rounds up."""

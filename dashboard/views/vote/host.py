@@ -19,7 +19,8 @@ from engine.workspace import Poll
 from engine.workspace.invitations import invite_voters, open_invitations
 from engine.workspace.polls import PollRound, Voter
 
-_MANY_VOTERS = 40
+_REVEALING = "Revealing ends the voting, and unfinished ballots count as they stand."
+_MANY_VOTERS = 30
 """Beyond this, a projector's screen holds their names only in smaller type."""
 
 
@@ -80,36 +81,36 @@ def _turnout(poll: Poll, poll_round: PollRound) -> None:
         if poll.latest_round() != poll_round:  # the host has moved on in another tab
             st.rerun()
         voters = poll.voters(poll_round)
-        show(_roll(voters))
-        is_early = any(voter.answered and not voter.finished for voter in voters)
-        if st.button(
-            "Reveal the result",
-            icon=":material/celebration:",
-            type="primary" if all(voter.finished for voter in voters) else "secondary",
-            disabled=not any(voter.answered for voter in voters),
-            key="reveal",
-        ):
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            show(_count(voters), width="content")
+            reveal = st.button(
+                "Reveal the result",
+                icon=":material/celebration:",
+                type="primary" if all(voter.finished for voter in voters) else "secondary",
+                disabled=not any(voter.answered for voter in voters),
+                key="reveal",
+            )
+        if reveal:
             poll.reveal(poll_round)
             if poll.data is not None:
                 back_to_the_list(poll, poll_round)
             st.rerun()
-        if is_early:
-            st.caption("Revealing ends the voting. Unfinished ballots count as they stand.")
+        show(_names(voters))
 
 
-def _roll(voters: list[Voter]) -> h.Element:
+def _count(voters: list[Voter]) -> h.Element:
+    count: h.Node = "Nobody has finished voting yet"
+    if finished := sum(voter.finished for voter in voters):
+        count = [h.b[finished], f" of {len(voters)} {'has' if finished == 1 else 'have'} voted"]
+    return h.div(".vote-roll")[h.p(role="status")[count]]
+
+
+def _names(voters: list[Voter]) -> h.Element:
     def chip(voter: Voter) -> h.Element:
         state = "has voted" if voter.finished else "has not finished"
         return h.li(class_={"finished": voter.finished}, title=state)[h.bdi[voter.name]]
 
-    finished = sum(voter.finished for voter in voters)
-    count: h.Node = "Nobody has finished voting yet"
-    if finished:
-        count = [h.b[finished], f" of {len(voters)} {'has' if finished == 1 else 'have'} voted"]
-    return h.div(".vote-roll")[
-        h.p(role="status")[count],
-        h.ul(class_={"many": len(voters) > _MANY_VOTERS})[map(chip, voters)],
-    ]
+    return h.div(".vote-roll")[h.ul(class_={"many": len(voters) > _MANY_VOTERS})[map(chip, voters)]]
 
 
 def _way_in(poll: Poll) -> None:
@@ -136,4 +137,4 @@ def _small_print(poll: Poll, poll_round: PollRound) -> None:
     counting = f"The rule is {rule.label}. {rule.summary}"
     if poll.data is not None:
         counting = "The answers will replace the predictions on the Group page."
-    st.caption(markdown_safe(f"{counting} {unanswered(poll)}"))
+    st.caption(markdown_safe(f"{counting} {unanswered(poll)} {_REVEALING}"))

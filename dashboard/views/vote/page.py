@@ -24,7 +24,7 @@ NEW = "new"
 """The `poll` setting that asks for the form, even while another vote is under way."""
 
 _LATEST_POLLS = 8
-_LONGEST_IN_SIDEBAR = 28
+_LONGEST_IN_SIDEBAR = 20
 
 
 def vote_page() -> None:
@@ -174,11 +174,10 @@ def _other_votes(polls: Sequence[Poll]) -> None:
             last = poll.latest_round()
             title = shortened(last.question or listed(last.labels, 3), _LONGEST_IN_SIDEBAR)
             st.button(
-                markdown_safe(title),
+                f"{markdown_safe(title)} :gray[{markdown_safe(last.day)}]",
                 key=f"open_{poll.id}",
                 icon=":material/check:" if last.revealed else ":material/pending:",
                 type="tertiary",
-                help=f"Held on {last.day}" if last.revealed else f"Open since {last.day}",
                 on_click=partial(update, poll=poll.id),
             )
         if len(shown) < len(polls):

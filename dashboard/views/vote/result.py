@@ -79,7 +79,7 @@ def _winner(vote: Vote, owed: Sequence[str]) -> h.Element:
     titles = [h.li[h.bdi[title]] for title in winners[:_MOST_TIED]]
     if len(winners) > _MOST_TIED:
         titles.append(h.li[f"and {len(winners) - _MOST_TIED} more"])
-    is_long = len(winners) > 2 or max(map(len, winners)) > _LONG_TITLE
+    is_long = len(winners) > 2 or sum(map(len, winners)) > _LONG_TITLE
     reason, runner_up = vote.reason, None
     if owed:
         reason += f" {listed(owed, 3)} had more say, for giving up most last time."
@@ -99,10 +99,13 @@ def _standings(vote: Vote) -> h.Fragment:
     """The winners, and then the other options that stood, by their average."""
     winners = vote.tied or [vote.winner]
     order = sorted(vote.means.index, key=lambda option: option not in winners)
+    leaders = vote.means[order[:2]]
+    decimals = 1 if leaders.round(1).nunique() == leaders.nunique() else 2  # to show the margin
     standings = []
     for option in order[:_MOST_BARS]:
         mean, won = float(vote.means[option]), option in winners
-        standings.append(Bar(h.bdi[option], mean, f"{mean:.1f}", ACCENT if won else _ALSO_RAN, won))
+        colour = ACCENT if won else _ALSO_RAN
+        standings.append(Bar(h.bdi[option], mean, f"{mean:.{decimals}f}", colour, won))
     rest = order[_MOST_BARS:]
     return h.fragment[
         bars(standings, high=vote.scale.high),
