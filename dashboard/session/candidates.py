@@ -31,6 +31,11 @@ def filters(data: Dataset, view: Settings) -> dict[str, Any]:
     }
 
 
+def typed_titles(data: Dataset, view: Settings) -> list[str]:
+    """The shortlist's unknown titles. One like 1917 goes in quotes if an item has that id."""
+    return [f"“{title}”" if title in data.items else title for title in dict.fromkeys(view.typed)]
+
+
 def unapplied(data: Dataset, view: Settings) -> list[str]:
     """A sentence for each filter in a link that means nothing in this data."""
     said = []

@@ -90,7 +90,7 @@ def own_group() -> str | None:
         return named_group
     if chosen:
         return cached(_groups_by_members, data)[chosen]
-    return cached(example.own_example, fitted(Settings.predictor))
+    return queued(stored, example.own_example, data)
 
 
 def _groups_by_members(data: Dataset) -> dict[frozenset[str], str]:
@@ -113,8 +113,7 @@ def _member_ids() -> Sequence[str]:
         case Origin.SHEET:
             return data.users[data.user_counts > 0][:MAX_MEMBERS].tolist()
         case Origin.EXAMPLE:
-            # Always by the usual predictor, so that a change of predictor keeps the group.
-            return cached(example.drawn_example, fitted(Settings.predictor))
+            return queued(stored, example.drawn_example, data)
     size = min(now.size, int(np.count_nonzero(data.user_counts)))
     cohesion = now.preset if now.cohesion is None else now.cohesion
     return cached(engine.form_group, data, size, cohesion, now.seed)
@@ -140,11 +139,9 @@ def people(*, what_ifs: bool = True) -> tuple[Person, ...]:
     ]
     if not present:
         return ()
-    if (group := own_group()) is not None:
-        chosen = data.positions(data.choices.get(group, ()))
-        present = [person.with_choice_positions(chosen) for person in present]
+    chosen = () if (group := own_group()) is None else data.choices.get(group, ())
     picks = [past.item for past in members.rounds(data, present)]
-    return tuple(with_choices(data, present, picks))
+    return tuple(with_choices(data, present, [*chosen, *picks]))
 
 
 def answered() -> members.Answered | None:

@@ -1,5 +1,6 @@
 import re
 
+import psutil
 from playwright.sync_api import expect
 
 from tests.support.browser import DASHBOARD, serving, settle
@@ -36,6 +37,11 @@ def test_the_first_screen_has_the_answer_and_few_controls_and_a_row_gives_its_re
     rows(page).nth(2).locator("td").first.click()
     expect(page.locator(".pick .title")).to_have_text(third)
     expect(page.locator(".reasons")).to_contain_text(f"{third} is number 3")
+    for _ in "close", "open":
+        shown = page.locator(".reasons").count()
+        rows(page).nth(2).locator("button").press("Enter")
+        expect(page.locator(".reasons")).to_have_count(1 - shown)
+        expect(rows(page).nth(2).locator("button")).to_be_focused()
     page.get_by_role("button", name="Veto").click()
     expect(page.get_by_role("button", name=f"Undo the veto of {third[:20]}")).to_be_visible()
     expect(page.locator(".listing")).not_to_contain_text(third)
@@ -84,7 +90,7 @@ def test_on_a_phone_nothing_spills_over_and_the_sidebar_makes_way(open_page):
     expect(page.get_by_test_id("stSidebarUserContent")).not_to_be_in_viewport()
 
 
-def test_served_data_stays_text(open_page, tmp_path):
+def test_served_data_stays_text_and_on_loopback(open_page, tmp_path):
     lines = [f"{user},{item},{1 + (u + i) % 5}" for u, user in enumerate(TITLES)
              for i, item in enumerate(TITLES) if i != u]  # fmt: skip
     (tmp_path / "odd.csv").write_text("\n".join(["user,item,rating", *lines]))
@@ -97,3 +103,5 @@ def test_served_data_stays_text(open_page, tmp_path):
             assert title in " ".join(rows(page).all_inner_texts())
             assert title in labels
             assert title[:39] in page.locator(".bars").inner_text()
+        sockets = psutil.Process(server.pid).net_connections()
+        assert {socket.laddr.ip for socket in sockets} == {"127.0.0.1"}

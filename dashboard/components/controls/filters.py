@@ -70,7 +70,7 @@ def _shortlist() -> None:
     st.text_area(
         "Only these",
         placeholder="One title on each line",
-        height=130,
+        height="content",
         **control("only", "\n".join([*known.values(), *now.typed]), partial(_read, known)),
     )
     for title in now.typed:

@@ -25,11 +25,11 @@ class SharedSettings:
     """With no `members`, leave the group empty and do not draw one."""
     group: str = setting("", per_data=True)
     """One of the data's own groups."""
-    size: int = setting(5, low=2, high=MAX_MEMBERS)
-    preset: str = setting("random", choices=COHESIONS)
-    cohesion: float | None = setting(None, low=0, high=1)
+    size: int = setting(5, low=2, high=MAX_MEMBERS, per_data=True)
+    preset: str = setting("random", choices=COHESIONS, per_data=True)
+    cohesion: float | None = setting(None, low=0, high=1, per_data=True)
     """Where set, it overrides `preset`."""
-    seed: int = setting(0, low=0)
+    seed: int = setting(0, low=0, per_data=True)
     weights: tuple[float, ...] = setting((), low=0, high=MAX_WEIGHT, per_data=True)
 
     predictor: str = setting("match")

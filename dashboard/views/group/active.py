@@ -49,7 +49,7 @@ def chips() -> None:
 def _narrowing() -> Iterator[Change]:
     data, now, filters = current.dataset(), settings(), current.filters()
     if shortlisted := len(filters["among"] or ()) + len(now.typed):
-        yield Change(f"Only a shortlist of {shortlisted}", {"only": (), "typed": ()})
+        yield Change(f"Shortlist: only these {shortlisted}", {"only": (), "typed": ()})
     if filters["genres"]:
         yield Change(f"Genres: {', '.join(filters['genres'])}", {"genres": ()})
     if filters["years"]:

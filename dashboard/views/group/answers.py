@@ -9,6 +9,7 @@ import streamlit as st
 
 from dashboard.cache import cached
 from dashboard.components.text import listed, shortened
+from dashboard.jobs import queued
 from dashboard.markup import markdown_safe, show
 from dashboard.session import candidates, current, members
 from dashboard.session.state import settings
@@ -16,6 +17,7 @@ from dashboard.views.group.listing import Listing, title_of
 from dashboard.views.guests import panels
 from engine import InputError, groups
 from engine.groups import Recommendation, Vote
+from engine.guests import Titles
 from engine.text.groups import score_in_words
 
 _NO_SURPRISE = 0.05
@@ -51,10 +53,10 @@ def button(shown: Listing | None) -> None:
         aside = partial(members.set_answers_aside, current.seated())
         st.button("Back to the predictions", icon=":material/undo:", on_click=aside)
         return
-    options = [*(shown.items if shown else ()), *settings().typed]
-    if shortlist := current.filters()["among"]:
-        vetoed = settings().veto
-        options = [*(item for item in shortlist if item not in vetoed), *settings().typed]
+    now = settings()
+    shortlist = [item for item in current.filters()["among"] or () if item not in now.veto]
+    known = shortlist or (shown.items if shown else [])
+    options = [*known, *candidates.typed_titles(current.dataset(), now)]
     if len(options) > 1:
         panels.ask_button(options)
 
@@ -64,15 +66,20 @@ def unknown_titles() -> None:
     data, typed = current.dataset(), settings().typed
     if not typed or current.answered():
         return
-    titles = listed([f"“{shortened(title, 60)}”" for title in typed], 5)
-    years = cached(candidates.years, data)
-    ends = f", whose catalogue ends in {years[1]}" if years else ""
-    verb, them = ("is", "it") if len(typed) == 1 else ("are", "them")
-    said = (
-        f"{titles} {verb} unknown to this data{ends}. Nothing can be predicted for {them}, but the "
-        f"members can vote on {them}."
-    )
-    st.info(markdown_safe(said), icon=":material/help:")
+    index = queued(Titles, data)
+    ambiguous = [title for title in typed if len(index.match(title)) > 1]
+    said = [
+        f"“{shortened(title)}” is the name of several {data.noun}s: choose one under Filters."
+        for title in ambiguous
+    ]
+    if unknown := [f"“{shortened(title)}”" for title in typed if title not in ambiguous]:
+        verb, them = ("is", "it") if len(unknown) == 1 else ("are", "them")
+        ends = f", whose catalogue ends in {index.last_year}" if index.last_year else ""
+        said.append(
+            f"{listed(unknown, 5)} {verb} unknown to this data{ends}. Nothing can be predicted for "
+            f"{them}, but the members can vote on {them}."
+        )
+    st.info(markdown_safe(" ".join(said)), icon=":material/help:")
 
 
 def _predicted() -> Recommendation | None:

@@ -20,7 +20,7 @@ ROW_CLICK = "row"
 
 _ROOM_FOR_TASTES = 6
 _ROOM_FOR_TILES = 5
-_LONG_TITLE = 44
+_LONG_TITLE = 28
 _GENRES_ON_THE_CARD = 3
 _OTHERS_OPACITY = 0.4
 """The bars of all but those who give up most are paler by this."""
@@ -61,14 +61,14 @@ def pick_standings(listing: Listing, column: int, ratings: np.ndarray | None) ->
         tiles.append(
             h.li(class_={"keen": is_favourite})[h.span(".who")[_label(member)], standing, stars]
         )
-    meaning = (
-        f"Its place in each one's own ranking of {counted(listing.candidates, listing.data.noun)}"
-    )
-    if ratings is not None:
-        meaning += ", and their rating" if listing.as_given else ", and their predicted rating"
+    among = counted(listing.candidates, listing.data.noun)
+    key = None
+    if ratings is not None and not listing.as_given:
+        key = h.p(".key")["★ is the rating that they would probably give it, if they tried it."]
     return h.div(class_=["pick", {"crowd": is_a_crowd(listing)}])[
-        h.p(".eyebrow")[meaning],
+        h.p(".eyebrow")[f"Its place in each member's own ranking of {among}"],
         h.ul(".tiles")[tiles],
+        key,
     ]
 
 

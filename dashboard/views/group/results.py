@@ -52,7 +52,7 @@ def who(shown: Listing) -> str:
     data, size = shown.data, len(current.people())
     match current.origin():
         case Origin.EXAMPLE:
-            group = f"An example group of {size}, picked to show what a strategy can change"
+            group = "An example group, picked to show what a strategy can change"
         case Origin.DRAWN:
             group = f"{counted(size, 'user')} drawn from the data"
         case Origin.OWN_GROUP:
@@ -64,7 +64,7 @@ def who(shown: Listing) -> str:
         case Origin.CHOSEN:
             group = counted(size, "member")
     made_up = current.invents_names() and any(m.person.id in data.users for m in shown.members)
-    names = " Users' names are made up." if made_up else ""
+    names = " Names are made up." if made_up else ""
     return f"{group}.{names} Strategy: {shown.result.label}."
 
 
@@ -74,19 +74,18 @@ def show_pick(shown: Listing) -> None:
     column = shown.items.index(now.why) if now.why in shown.items else 0
     item, result = shown.items[column], shown.result
     card = st.container(key="pick", gap="xsmall")
-    left, right = (card, card) if drawing.is_a_crowd(shown) else card.columns(2, gap="xsmall")
+    left, right = (card, card) if drawing.is_a_crowd(shown) else card.columns(2)
     show(drawing.pick_title(shown, column), within=left)
-    with right, st.container(gap="xsmall"):
-        show(drawing.pick_standings(shown, column, ratings(shown, column)))
-        if now.present:
-            return
-        with st.container(horizontal=True, gap="xsmall"):
-            if isinstance(result, Recommendation):
-                panels.pick_button(result, item)
-                # The key ties a tap to the item on show, so a double tap cannot veto the next.
-                veto = partial(update, veto=(*now.veto, item), why="")
-                st.button("Veto", key=f"veto_{item}", icon=":material/block:", on_click=veto)
-            answers.button(shown)
+    show(drawing.pick_standings(shown, column, ratings(shown, column)), within=right)
+    if now.present:
+        return
+    with left.container(horizontal=True, gap="xsmall"):
+        if isinstance(result, Recommendation):
+            panels.pick_button(result, item)
+            # The key ties a tap to the item on show, so a double tap cannot veto the next.
+            veto = partial(update, veto=(*now.veto, item), why="")
+            st.button("Veto", key=f"veto_{item}", icon=":material/block:", on_click=veto)
+        answers.button(shown)
 
 
 def ratings(shown: Listing, column: int) -> np.ndarray | None:
@@ -175,8 +174,13 @@ def _next_step(shown: Listing) -> None:
     offer = partial(st.button, icon=":material/arrow_forward:", width="stretch")
     step = cached(next_step, result) if result is shown.judged else None
     if step:
-        take = partial(update, strategy=step.strategy, combine="predictions", why="")
-        offer(markdown_safe(step.label), key="next_step", type="primary", on_click=take)
+        # The step was tried with its default parameters.
+        tuning = tuple(t for t in settings().tuning if not t.startswith(f"{step.strategy}."))
+        take = partial(update, strategy=step.strategy, combine="predictions", tuning=tuning, why="")
+        label = step.label
+        if step.result.label.casefold() not in label.casefold():
+            label += f": try “{step.result.label}”"
+        offer(markdown_safe(label), key="next_step", type="primary", wrap=True, on_click=take)
     elif offer("Compare the strategies", key="to_compare"):
         st.switch_page("app_pages/compare.py", query_params=link_params())
 

@@ -66,7 +66,7 @@ def pick_verdict(listing: Listing, column: int) -> h.Node:
     else:
         has = "has" if keen == 1 else "have"
         said = [f"{keen} of the {size} members {has} it in their own top {favourites}."]
-    if 0 < keen < size or (not keen and np.ptp(ranks)):
+    if keen < size and not listing.judges_one_pick:  # otherwise the bars say who loses by it
         lowest = np.flatnonzero(ranks == ranks.max())
         if len(lowest) < size:
             said += [
@@ -107,12 +107,12 @@ def list_verdict(listing: Listing) -> h.Node:
         does = "does" if len(left_out) == 1 else "do"
         found = [
             f"{served.sum()} of the {size} members {finds} {something} on this list. ",
-            h.b[names(listing, left_out), f" {does} not"],
         ]
+        without = [names(listing, left_out), f" {does} not"]
         if giving_up_most(listing) == left_out.tolist():
             gives = "gives" if len(left_out) == 1 else "give"
-            return [found, h.b[f", and {gives} up most."]]
-        found = [found, ". "]
+            return [found, h.b(".point")[without, f", and {gives} up most."]]
+        found = [found, h.b[without], ". "]
     return [found, _cost(listing, "")]
 
 
@@ -142,7 +142,7 @@ def score_meaning(listing: Listing) -> str:
         )
     if listing.in_ratings:
         return f"Each member's predicted rating, from {scale}."
-    return "Each member's predicted interest, where 100 is their own top pick."
+    return "Each member's predicted interest, where 100 is what they would pick alone."
 
 
 def possible_meaning(listing: Listing) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from dashboard.components.glossary import GLOSSARY
 from dashboard.components.text import counted, percent
-from dashboard.session import current, members, store
+from dashboard.session import candidates, current, members, store
 from dashboard.session.links import link, public_view
 from dashboard.session.state import settings
 from dashboard.views.group import results
@@ -112,18 +112,22 @@ def _settings(listing: Listing, hidden: bool) -> dict[str, str]:
     scores = "An uploaded file of scores" + (
         "" if hidden else f": {current.predictors()[predictor]}"
     )
+    if predictor in PREDICTORS:
+        scores = method(PREDICTORS[predictor])
+    if listing.as_given:
+        scores = "The members' own ratings or answers, with any gaps marked."
     strategy = method(STRATEGIES[now.strategy])
     measure = MEASURES[now.satisfaction]
     facts = {
         "Data": f"{data.name}: {', '.join(sizes)}; fingerprint {data.fingerprint[:12]}",
         "Members": ", ".join(people),
-        "Predictor": method(PREDICTORS[predictor]) if predictor in PREDICTORS else scores,
+        "Scores": scores,
         "Strategy": listing.result.label if now.combine == "profiles" else strategy,
         GLOSSARY["k"].label: str(now.k),
         "Satisfaction": f"{measure.label}. {measure.summary}",
         GLOSSARY["threshold"].label: percent(current.threshold()),
         "Weights": ", ".join(f"{weight:g}×" for weight in current.weights() or ()),
-        "Shortlist": titles([*(filters["among"] or ()), *now.typed]),
+        "Shortlist": titles([*(filters["among"] or ()), *candidates.typed_titles(data, now)]),
         "Genres": ", ".join(filters["genres"]),
         "Years": "–".join(map(str, filters["years"] or ())),
         "Already rated": {True: "Allowed", False: "Left out", None: ""}[now.rated],

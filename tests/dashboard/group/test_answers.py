@@ -14,7 +14,7 @@ def test_a_shortlist_mixes_known_and_unknown_titles(group_page):
     assert (page.linked("only"), page.linked("typed")) == (["1", "2571"], ["Oppenheimer"])
     assert set(page.doc.titles) == {"Toy Story (1995)", "The Matrix (1999)"}
     assert "“Oppenheimer” is unknown to this data, whose catalogue ends in 2016" in page.notes
-    assert len(page.press("Only a shortlist of 3").doc.titles) == 10
+    assert len(page.press("Shortlist: only these 3").doc.titles) == 10
 
 
 def test_a_near_title_is_offered_and_not_assumed(group_page):
@@ -23,13 +23,18 @@ def test_a_near_title_is_offered_and_not_assumed(group_page):
     assert page.press("Toy Story (1995)").doc.titles == ["Toy Story (1995)"]
 
 
+def test_a_name_that_several_films_have_is_not_called_unknown(group_page):
+    notes = group_page(members=GROUP, only="1", typed="Hamlet").notes
+    assert "several films" in notes and "unknown" not in notes
+
+
 @pytest.mark.parametrize("known", [[], ["1"]])
 def test_one_press_puts_the_whole_shortlist_to_the_members(group_page, known):
     key, workspace = Workspace.create()
-    page = group_page(workspace=key, members=GROUP, only=known, typed=["Barbie", "Wonka"])
+    page = group_page(workspace=key, members=GROUP, only=known, typed=["Barbie", "1917"])
     page.press("Put it to a vote")
     labels = Poll.put_to(workspace, "films", GROUP).latest_round().labels
-    assert labels == ["Toy Story (1995)"] * len(known) + ["Barbie", "Wonka"]
+    assert labels == ["Toy Story (1995)"] * len(known) + ["Barbie", "“1917”"]  # not item 1917
 
 
 @pytest.fixture

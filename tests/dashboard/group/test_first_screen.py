@@ -17,8 +17,9 @@ def test_it_opens_on_a_small_group_that_the_next_step_visibly_helps(group_page, 
     page = group_page(data=data)
     before = page.doc.bars["points"]
     assert len(before) <= 4
-    assert "names are made up" in page.doc.text("context")
-    page.press(page.app.button(key="next_step").label)
+    assert "Names are made up" in page.doc.text("context")
+    page.app.button(key="next_step").click()
+    page.run()
     after = page.doc.bars["points"]
     assert after.index.equals(before.index)
     assert after.min() >= before.min() + 10
@@ -33,7 +34,8 @@ def test_a_step_is_offered_only_where_the_engine_finds_one(group_page, upload, c
         step = next_step(engine.recommend(model, group, "everyone" if seed == 2 else "average", 3))
         strategy = "everyone" if seed == 2 else "average"
         buttons = group_page(**link, members=group, k=3, strategy=strategy).buttons
-        assert (step.label if step else "Compare the strategies") in buttons
+        wanted = step.label if step else "Compare the strategies"
+        assert any(label.startswith(wanted) for label in buttons)
         offered.add(bool(step))
     assert offered == {True, False}
 

@@ -57,7 +57,7 @@ def test_a_guest_counts_once_they_have_rated_and_ends_the_drawing_of_strangers(g
     guest = workspace.add_guest("films", "Noor")
     page = group_page(["picker"], workspace=key, members=["15", "73", guest])
     assert "Noor" not in page.doc.names
-    assert "Noor is left out" in page.notes
+    assert "Noor is left out" in page.notes and "cannot be found" not in page.notes
     assert "Another group" not in page.buttons
     assert set(sliders(page)) == {"List length"}
 
@@ -124,6 +124,12 @@ def test_data_with_groups_opens_on_one_and_offers_the_others(group_page, upload,
     assert page.doc.titles == list(households.labels_of(result.items).values())
     assert page.doc.text("context").startswith("Group 7, ")
     assert "drawn from the data" in page.press("Draw a group of strangers instead").doc.text()
+
+
+def test_other_data_opens_on_its_own_group_after_strangers_were_drawn(group_page, upload, sheet):
+    _, link = upload(sheet)
+    page = group_page(workspace=link["workspace"]).press("Another group")
+    assert "All 3 people on the sheet" in page.set("selectbox", "data", link["data"]).doc.text()
 
 
 def test_a_groups_past_choices_are_given_as_the_reason(group_page, upload, households):
