@@ -62,8 +62,8 @@ def explain_a_closed_door() -> None:
 def missing_members() -> None:
     """Say so if a link names people who are not here, since the list is then another group's."""
     named = set(settings().members)
-    if named and (missing := named - {person.id for person in current.people()}):
-        shown = "a drawn group is shown" if missing == named else "the others are shown"
+    if named and (missing := named - {person.id for person in current.seated()}):
+        shown = "another group is shown" if missing == named else "the others are shown"
         st.caption(
             f":material/person_off: This link names {counted(len(missing), 'member')} who cannot "
             f"be found or added, so {shown}."
