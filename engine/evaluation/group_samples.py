@@ -5,6 +5,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from engine.data.dataset import Dataset, as_list
 from engine.data.person import Person
@@ -78,12 +79,12 @@ def given_groups(data: Dataset, groups: Any) -> Given:
 def real_groups(train: Dataset, given: Given) -> tuple[list[TrialGroup], list[str]]:
     """The given groups. A member whom the data lacks stays, as someone with no history."""
     everyone = [member for members in given.values() for member in members]
-    rows = train.users.get_indexer(everyone)
+    rows, observed = train.users.get_indexer(everyone), train.observed
     if (rows < 0).all():
         raise InputError(f"No member of these groups is a user of {train.name}.")
     by_group = np.split(rows, np.cumsum([len(members) for members in given.values()])[:-1])
     groups = [
-        _trial(train, REAL, name, members, own)
+        _trial(observed, REAL, name, members, own)
         for (name, members), own in zip(given.items(), by_group, strict=True)
     ]
     unknown = {member for member, row in zip(everyone, rows, strict=True) if row < 0}
@@ -104,7 +105,7 @@ def drawn_groups(
         pool = train.subset(np.isin(train.rows, split.test.user_positions))
     if any(cohesion in HALF_RULES for cohesion in cohesions):
         sample, similarity = _similarities(pool, seed, min_ratings)
-    users = train.users.to_numpy(object)
+    users, observed = train.users.to_numpy(object), train.observed
     groups, notes = [], []
     for size, cohesion in product(sizes, cohesions):
         if cohesion in HALF_RULES:
@@ -116,7 +117,7 @@ def drawn_groups(
             ids = form_groups(pool, count, size, cohesion, seed, min_ratings=min_ratings)
             drawn = list(train.users.get_indexer(np.ravel(ids)).reshape(count, size))
         groups += [
-            _trial(train, cohesion, number, tuple(users[rows]), rows)
+            _trial(observed, cohesion, number, tuple(users[rows]), rows)
             for number, rows in enumerate(drawn)
         ]
     return groups, notes
@@ -131,19 +132,21 @@ def with_candidates(
     """
     train, hidden = split.train, split.test.choices
     limits = {str(group): as_list(items) for group, items in (among or {}).items()}
-    kept, exhausted = [], 0
+    kept, exhausted, width = [], 0, len(train.items)
     for group in groups:
         name = str(group.id)
         if hidden and name not in hidden:
             continue
-        past = train.positions(train.choices.get(name, ()) if group.is_own(train) else ())
-        group = group._replace(barred=past if include_rated else np.r_[past, group.rated])
+        barred = group.rated[:0] if include_rated else group.rated
+        if group.is_own(train):
+            barred = np.r_[barred, known_positions(train, train.choices.get(name, ()))]
+        group = group._replace(barred=barred)
         if among is not None:
             if name not in limits:
                 raise InputError(f"among has no candidates for the group {name!r}.")
             allowed = known_positions(train, [*limits[name], *hidden.get(name, ())])
             group = group._replace(among=allowed)
-        if len(group.candidates(len(train.items))):
+        if len(group.candidates(width)):
             kept.append(group)
         else:
             exhausted += 1
@@ -159,13 +162,17 @@ def with_candidates(
 def known_positions(data: Dataset, items: Iterable[str | int]) -> np.ndarray:
     """The positions of those of these item ids that the data has."""
     known = data.items
-    return data.positions(item for item in map(str, items) if item in known)
+    return np.array([known.get_loc(item) for item in map(str, items) if item in known], np.int32)
 
 
 def _trial(
-    train: Dataset, cohesion: str | float, id: int | str, members: tuple[str, ...], rows: np.ndarray
+    observed: sparse.csr_array,
+    cohesion: str | float,
+    id: int | str,
+    members: tuple[str, ...],
+    rows: np.ndarray,
 ) -> TrialGroup:
-    indptr, indices = train.observed.indptr, train.observed.indices
+    indptr, indices = observed.indptr, observed.indices
     histories = [indices[indptr[row] : indptr[row + 1]] for row in rows[rows >= 0]]
     rated = np.flatnonzero(np.bincount(np.concatenate([indices[:0], *histories]))).astype(np.int32)
     return TrialGroup(len(members), cohesion, id, members, rows, rated, rated)

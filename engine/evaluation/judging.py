@@ -32,7 +32,8 @@ def judge(
     """Measure one group's lists from every fit. `lengths` has the k of each list of one fit."""
     wanted = _wanted(group, test)
     likes = np.count_nonzero(wanted, axis=1)
-    likes += sum(item not in test.data.items for item in test.choices.get(str(group.id), ()))
+    if chosen := test.choices.get(str(group.id)):  # one that the data lacks is a miss
+        likes += len(chosen) - len(known_positions(test.data, chosen))
     items = np.vstack([lists.items for lists in fits])
     found = ranking(wanted[:, items], likes[:, None], np.tile(lengths, len(fits)))
     columns = {name: values.T for name, values in found._asdict().items()}
@@ -60,7 +61,7 @@ def _wanted(group: TrialGroup, test: HeldOut) -> np.ndarray:
 
     One more column, always false, stands for `NOTHING`.
     """
-    width = len(test.data.items)
+    width = test.liked.shape[1]
     wanted = np.zeros((group.size, width + 1), dtype=bool)
     if test.choices:
         wanted[:, known_positions(test.data, test.choices[str(group.id)])] = True
@@ -106,7 +107,8 @@ def tabulate(
     else:
         cells = np.array([max(group.size * len(group.rated), 1) for group in groups])
         about["sparsity"] = 1 - np.array([own.sum() for own in histories]) / cells
-        about["candidates"] = [len(group.candidates(len(train.items))) for group in groups]
+        width = len(train.items)
+        about["candidates"] = [len(group.candidates(width)) for group in groups]
         sizes = about["size"].to_numpy()
         columns = _by_group(columns, sizes.cumsum() - sizes)
     values = {name: column.ravel() for name, column in columns.items()}

@@ -71,9 +71,10 @@ def make_lists(
         for name, _, method, _ in plan.strategies
         if isinstance(method, Baseline) and not method.personal
     }
+    width = len(train.items)
     with step(1, 2):
         made = {
-            place: _lists(plan, scored, for_all, len(train.items))
+            place: _lists(plan, scored, for_all, width)
             for place, scored in _score(plan, model, train, share)
         }
     return made, model.notes

@@ -119,7 +119,7 @@ def real_choices() -> None:
         options["seed"] = controls.seed()
     if not (outcome := running.outcome("choices", options)):
         return
-    text.finding(outcome.finding)
+    text.finding(outcome.finding, outcome.finding.partition(":")[0])
     for column, name in zip(st.columns(2, gap="large"), outcome.charts, strict=False):
         with column:
             parts.chart(outcome, name)

@@ -1,5 +1,6 @@
 """Which rule do real groups follow? Each strategy is scored against the choices that they made."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,14 @@ from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.evaluation import parallel
 from engine.evaluation.grid import evaluate
+from engine.evaluation.group_samples import REAL
 from engine.evaluation.intervals import difference, summarise
 from engine.evaluation.methods import Named, named_predictors, named_strategies
 from engine.evaluation.splits import choice_folds, hide_choices
 from engine.evaluation.studies import charts, pooling
 from engine.evaluation.studies.outcome import STUDIES, Outcome
-from engine.figures.charts import ACCENT, MUTED
-from engine.groups import STRATEGIES
+from engine.figures.charts import MUTED, PALETTE, WARNING, Bars
+from engine.groups import MAIN_STRATEGIES, STRATEGIES
 from engine.text.studies import brief, notes
 from engine.text.studies import groups as say
 from engine.text.studies.terms import CHOICE_MEASURES
@@ -43,77 +45,60 @@ def real_choices(
     """First every choice is hidden, so that a rule has only the members' own tastes to go on.
 
     Then each choice is hidden once, in five folds, and the model learns from the others. The
-    default `strategies` are all that need no earlier rounds. Ties go at random.
+    default `strategies` are first all that need no earlier rounds, and then the main six. Ties go
+    at random.
     """
     if not (data.choices and data.groups):
         raise InputError(say.no_choices(data))
     predictor, *others = named_predictors(data, predictors)
     if others:
         raise InputError("This preset tests one predictor. Use custom to compare several.")
-    if strategies is None:
-        strategies = [key for key, rule in STRATEGIES.items() if "past" not in rule.arguments]
-    rules, k = named_strategies(strategies), pooling.only(k, "list length")
+    every_rule = [key for key, rule in STRATEGIES.items() if "past" not in rule.arguments]
+    rules = {
+        TASTES: named_strategies(every_rule if strategies is None else strategies),
+        HISTORY: named_strategies(MAIN_STRATEGIES if strategies is None else strategies),
+    }
+    k = pooling.only(k, "list length")
     tests: dict[str, Any] = {TASTES: hide_choices(data, data.choices, "all choices")}
     choices = sum(len(set(items)) for items in data.choices.values())
     if choices >= FOLDS and not predictor.ready_made:
         tests[HISTORY] = choice_folds(data, FOLDS, seed)
-    tables = []
+    tables, labels = [], {CHANCE: say.CHANCE}
     for done, (known, test) in enumerate(tests.items()):
-        tested = [*rules, MOST_CHOSEN] if known == HISTORY else rules
+        tested = [*rules[known], MOST_CHOSEN] if known == HISTORY else rules[known]
         with parallel.step(done, len(tests)):
             made = evaluate(data, predictor, tested, groups=groups, test=test, k=k, seed=seed)
         tables += [made.assign(known=known), _chance(made).assign(known=known)]
+        labels |= made.attrs["labels"]["strategy"]
     runs = pd.concat(tables, ignore_index=True)
-    runs.attrs = made.attrs
-    labels = runs.attrs["labels"]["strategy"]
-    labels[CHANCE] = say.CHANCE
+    runs.attrs = {
+        name: list(dict.fromkeys(entry for table in tables for entry in table.attrs[name]))
+        for name in ("notes", "sources")
+    } | {"labels": {"strategy": labels}}
 
-    measure = say.followed(k)
-    measures = {"hit_rate": measure, "ndcg": CHOICE_MEASURES["ndcg"]}
+    measures = {"hit_rate": say.followed(k), "ndcg": CHOICE_MEASURES["ndcg"]}
     summary = summarise(runs, ["known", "strategy"], list(measures))
-    names = [rule.name for rule in rules]
-    rates, best, drawn = {}, {}, {}
-    for known, name, title in (
-        (TASTES, "tastes", say.FROM_TASTES),
-        (HISTORY, "history", say.WITH_HISTORY),
-    ):
-        if known in tests:
-            rows = summary[(summary["known"] == known) & (summary["measure"] == "hit_rate")]
-            rows = rows.sort_values("mean", ascending=False, kind="stable")
-            rates[known] = rows.set_index("strategy")["mean"]
-            best[known] = rates[known][names].idxmax()
-            points = [
-                charts.point(
-                    labels[r.strategy], r, measure, ACCENT if r.strategy in names else MUTED
-                )
-                for r in rows.itertuples()
-            ]
-            drawn[name] = charts.bars(measure, measure.summary, points, title)
-
-    alone, top = runs[runs["known"] == TASTES], best[TASTES]
-    leads = {
-        name: difference(alone, "hit_rate", "strategy", top, name) for name in rates[TASTES].index
-    }
-    level = [
-        labels[name]
-        for name, lead in leads.items()
-        if name in names and name != top and not lead.sign
-    ]
-    rate = rates[TASTES]
-    remarks = {}
+    ranked = summary[summary["measure"] == "hit_rate"].sort_values(
+        "mean", ascending=False, kind="stable"
+    )
+    rows = {known: ranked[ranked["known"] == known] for known in tests}
+    drawn, remarks = {"tastes": _chart(rows[TASTES], labels, k, say.FROM_TASTES)}, {}
     if HISTORY in tests:
-        figures = rates[HISTORY][[best[HISTORY], MOST_CHOSEN, CHANCE]]
-        remarks["history"] = say.history_helps(k, labels[best[HISTORY]], *figures)
-    sizes = alone["size"].unique().tolist()
+        drawn["history"] = _chart(rows[HISTORY], labels, k, say.WITH_HISTORY)
+        rates = rows[HISTORY].set_index("strategy")["mean"]
+        best = rates[[rule.name for rule in rules[HISTORY]]].idxmax()
+        figures = rates[[best, MOST_CHOSEN, CHANCE]]
+        remarks["history"] = say.history_helps(k, labels[best], *figures)
+    alone = runs[runs["known"] == TASTES]
     basis = [
         notes.data_basis(data),
-        notes.groups_basis(alone["group"].nunique(), sizes, ["real"], [k]),
-        say.choices_basis(choices),
+        notes.groups_basis(alone["group"].nunique(), alone["size"].tolist(), [REAL], [k]),
+        say.choices_basis(int(alone.drop_duplicates("group")["likes"].sum())),
         brief.predictor_basis(predictor.label),
     ]
     return Outcome(
         data=data,
-        finding=say.rule_followed(k, labels[top], rate[top], rate[CHANCE], leads[CHANCE], level),
+        finding=_finding(alone, labels, k),
         runs=runs,
         summary=summary,
         measures=measures,
@@ -121,6 +106,26 @@ def real_choices(
         basis=" ".join(basis),
         remarks=remarks,
     )
+
+
+def _chart(rows: pd.DataFrame, labels: Mapping[str, str], k: int, title: str) -> Bars:
+    """The rules in grey, and in colour the yardsticks that they have to beat."""
+    measure, colours = say.followed(k), {CHANCE: WARNING, MOST_CHOSEN: PALETTE[1]}
+    points = [
+        charts.point(labels[row.strategy], row, measure, colours.get(row.strategy, MUTED))
+        for row in rows.itertuples()
+    ]
+    return charts.bars(measure, measure.summary, points, title)
+
+
+def _finding(runs: pd.DataFrame, labels: Mapping[str, str], k: int) -> str:
+    rates = runs.groupby("strategy", sort=False)["hit_rate"].mean()
+    chance, best = rates.pop(CHANCE), rates.idxmax()
+    leads = {
+        labels[name]: difference(runs, "hit_rate", "strategy", best, name)
+        for name in (*rates.index, CHANCE)
+    }
+    return say.rule_followed(k, rates.rename(labels).to_dict(), labels[best], chance, leads)
 
 
 def _chance(runs: pd.DataFrame) -> pd.DataFrame:
@@ -133,6 +138,17 @@ def _chance(runs: pd.DataFrame) -> pd.DataFrame:
     discounts = 1 / np.log2(places + 2)
     ideal = (places < chosen) @ discounts
     ndcg = (listed * chosen / candidates) @ discounts / np.where(ideal, ideal, np.nan)
-    about = ["predictor", "k", "kept", "size", "cohesion", "group", "members", "data", "split"]
+    about = [
+        "predictor",
+        "k",
+        "kept",
+        "size",
+        "cohesion",
+        "group",
+        "members",
+        "likes",
+        "data",
+        "split",
+    ]
     hit_rate = np.where(ideal, 1 - misses.prod(axis=1), np.nan)
     return rows[about].assign(strategy=CHANCE, hit_rate=hit_rate, ndcg=ndcg)

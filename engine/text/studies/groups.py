@@ -1,10 +1,10 @@
 """Findings on groups: said against true satisfaction, real groups' rules, and any grid."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import inf
 
 from engine.data.dataset import Dataset
-from engine.text.grammar import counted, listed
+from engine.text.grammar import counted
 from engine.text.nouns import words
 from engine.text.studies.terms import JUDGES, Interval, Measure, quoted
 
@@ -69,24 +69,27 @@ def followed(k: int) -> Measure:
 
 
 def rule_followed(
-    k: int, best: str, rate: float, chance: float, over_chance: Interval, level: Sequence[str]
+    k: int, rates: Mapping[str, float], best: str, chance: float, leads: Mapping[str, Interval]
 ) -> str:
-    """`level` are the other rules that the best is not clearly ahead of."""
-    style = followed(k)
+    """By each rule's label, how often it is right and the `best` one's lead over it or chance."""
+    written = followed(k).written
     picks = "its top pick is" if k == 1 else f"its top {k} hold"
     figures = (
-        f"{picks} something that the group really chose for {style.written(rate)} of groups, "
-        f"against {style.written(chance)} by chance."
+        f"{picks} something that the group really chose for {written(rates[best])} of groups, "
+        f"against {written(chance)} by chance."
     )
-    if over_chance.sign <= 0:
+    if leads[CHANCE].sign <= 0:
         return (
-            "No rule clearly explains these groups' choices from their members' own tastes. "
-            f"{quoted(best)} comes closest: {figures}"
+            "No rule clearly explains these groups' choices from their members' own tastes: "
+            f"{quoted(best)} comes closest, and {figures}"
         )
-    rivals = "It is clearly ahead of every other rule."
-    if level:
-        rivals = f"It is not clearly ahead of {listed([quoted(label) for label in level])}."
-    return f"These groups choose most like {quoted(best)}: {figures} {rivals}"
+    level = [label for label in rates if label != best and not leads[label].sign]
+    if not level:
+        return f"These groups choose most like {quoted(best)}: {figures}"
+    return (
+        f"No single rule stands out: {quoted(best)} fits best, and {figures} But "
+        f"{len(level)} of the {len(rates) - 1} other rules cannot be told apart from it."
+    )
 
 
 def history_helps(k: int, best: str, rate: float, most_chosen: float, chance: float) -> str:
