@@ -103,6 +103,8 @@ def drawn_groups(
     train = pool = split.train
     if split.test.spares_users:
         pool = train.subset(np.isin(train.rows, split.test.user_positions))
+        if not pool.observed.nnz:
+            raise InputError("There is no group to test: nobody who is tested has any history.")
     if any(cohesion in HALF_RULES for cohesion in cohesions):
         sample, similarity = _similarities(pool, seed, min_ratings)
     users, observed = train.users.to_numpy(object), train.observed

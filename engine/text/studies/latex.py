@@ -20,7 +20,7 @@ _ESCAPES = str.maketrans(
         "…": r"\ldots{}",
         "“": "``",
         "”": "''",
-        "\n": " ",
+        **dict.fromkeys(map(chr, (*range(32), *range(0x202A, 0x202F))), " "),  # controls
     }
 )
 

@@ -7,9 +7,9 @@ from sklearn.metrics import ndcg_score
 
 import engine
 from engine import progress
-from engine.evaluation import evaluate, evaluate_ratings, grid, holdout, lists, validation
+from engine.evaluation import evaluate, evaluate_ratings, holdout, lists, validation
 from engine.evaluation.splits import HeldOut, Split
-from engine.groups import ballot
+from engine.groups import ballot, top
 
 METHOD = ["predictor", "strategy", "k", "kept"]
 
@@ -30,7 +30,7 @@ def test_every_row_matches_one_recommendation_judged_by_hand(small):
         assert run.own_dissatisfaction == pytest.approx(result.dissatisfaction)
         assert run.common_satisfaction == pytest.approx(common.group_satisfaction)
 
-        candidates = ballot(*arguments[:2]).candidates
+        candidates = ballot(*arguments[:2]).candidate_positions
         liked = test.liked[small.users.get_indexer(run.members)].toarray()[:, candidates]
         liked = liked[liked.any(axis=1)]
         order = np.zeros(len(candidates))
@@ -39,6 +39,12 @@ def test_every_row_matches_one_recommendation_judged_by_hand(small):
         hits = liked[:, result.columns].sum(axis=1)
         assert (run.ndcg, run.worst_ndcg) == pytest.approx((np.mean(ndcg), min(ndcg)))
         assert run.recall == pytest.approx((hits / liked.sum(axis=1)).mean())
+        alone = [top(row, run.k) for row in result.ballot.scores]
+        every = test.liked[small.users.get_indexer(run.members)].toarray()[:, candidates]
+        own_hits = [
+            likes[own].sum() for likes, own in zip(every, alone, strict=True) if likes.any()
+        ]
+        assert run.hits_alone == pytest.approx(np.mean(own_hits))
         assert (run.hit_rate, run.worst_hit_rate) == ((hits > 0).mean(), hits.all())
     assert runs["ndcg"].nunique() > 5
 
@@ -62,19 +68,20 @@ def test_member_rows_average_to_group_rows(small):
 def test_scoring_in_small_batches_changes_nothing(small, monkeypatch):
     whole = evaluate(small, groups=8)
     monkeypatch.setattr(lists, "_CELLS_HELD", 12 * len(small.items))
-    monkeypatch.setattr(lists, "_CELLS_AT_ONCE", 5 * len(small.items))
+    monkeypatch.setattr("engine._sparse.CELLS_AT_ONCE", 5 * len(small.items))
     pd.testing.assert_frame_equal(evaluate(small, groups=8), whole)
 
 
 @pytest.mark.parametrize("labels", ["given", "co-rating"])
-def test_nothing_hidden_reaches_a_model_or_the_groups(small_music, labels, monkeypatch):
+def test_nothing_hidden_reaches_a_model_or_the_groups(small_music, labels):
     """Through ALS, similarity labels or tastes: a world where it never happened gives the same."""
     data = small_music if labels == "given" else replace(small_music, similar_pairs=None)
     seen = ["members", "own_satisfaction", "common_satisfaction", "coverage"]
 
-    def run(data):
+    def run(data, test=None):
         kinds, predictors = ["similar", "above-half"], ["sparse-cf", "als", "temporal-community"]
-        return evaluate(data, predictors, size=2, cohesion=kinds, groups=4, common="match")[seen]
+        options = {"size": 2, "cohesion": kinds, "groups": 4, "common": "match", "test": test}
+        return evaluate(data, predictors, **options)[seen]
 
     assert data.matrix.nnz  # ratings derived from all the plays are at hand, ready to leak
     honest = run(data)
@@ -84,11 +91,9 @@ def test_nothing_hidden_reaches_a_model_or_the_groups(small_music, labels, monke
     rest.data[~kept] = 0
     rest.eliminate_zeros()
     blind = replace(data, observed=rest, times=data.times[kept])
-    monkeypatch.setattr(grid, "holdout", lambda *_: Split(blind, HeldOut(blind, np.arange(9))))
-    pd.testing.assert_frame_equal(run(blind), honest, check_exact=True)
-
-    monkeypatch.setattr(grid, "holdout", lambda *_: Split(data, HeldOut(data, np.arange(9))))
-    assert not run(data).equals(honest)
+    never_happened = run(blind, Split(blind, HeldOut(blind, np.arange(9))))
+    pd.testing.assert_frame_equal(never_happened, honest, check_exact=True)
+    assert not run(data, Split(data, HeldOut(data, np.arange(9)))).equals(honest)
 
 
 def test_hidden_ratings_do_not_change_what_is_predicted_for_them(small, monkeypatch):
@@ -99,8 +104,9 @@ def test_hidden_ratings_do_not_change_what_is_predicted_for_them(small, monkeypa
         return predicted[-1]
 
     monkeypatch.setattr(validation, "predict_hidden", spy)
-    other, cells = replace(small, observed=small.observed.copy()), holdout(small).test.cells
-    other.observed.data[cells] = small.observed.data[cells[::-1]]
+    changed, cells = small.observed.copy(), holdout(small).test.cells
+    changed.data[cells] = small.observed.data[cells[::-1]]
+    other = replace(small, observed=changed)
     errors = [evaluate_ratings(d, "item-cf", "holdout")["rmse"].mean() for d in (small, other)]
     assert np.array_equal(predicted[0].values, predicted[1].values)
     assert errors[0] != errors[1]
@@ -110,7 +116,8 @@ def test_folds_count_every_rating_and_cold_items_apart(small):
     runs = evaluate_ratings(small, "item-cf")
     counts = runs.groupby("items")["ratings"].sum()
     cold = sum(
-        (train.item_counts[test.items] < 5).sum() for train, test in validation.k_fold(small)
+        (train.item_counts[test.item_positions] < 5).sum()
+        for train, test in validation.k_fold(small)
     )
     assert (counts["all"], counts["cold"]) == (small.observed.nnz, cold)
     assert cold > 0
@@ -153,7 +160,21 @@ def test_progress_only_rises_and_a_listener_can_stop_the_run(small):
     [
         ({"predictors": []}, "at least one predictor"),
         ({"predictors": [("match", {"nope": 1})]}, "no parameter 'nope'"),
-        ({"strategies": [len]}, "Register"),
+        ({"strategies": [3]}, "Unknown strategy"),
+        ({"predictors": lambda train: 3}, "must return a Model"),
+        ({"groups": [["1", "2"]], "size": 2}, "for drawn groups"),
+        ({"groups": [["nobody"]]}, "No member"),
+        ({"groups": ["7"]}, "no group '7'"),
+        ({"groups": {}}, "at least one group"),
+        ({"test": 3}, "test must be"),
+        ({"test": pd.DataFrame({"a": [1]})}, "needs the columns"),
+        ({"test": "nowhere.csv"}, "cannot be read"),
+        ({"truth": "choices"}, "has no choices"),
+        ({"truth": "votes"}, "truth must be"),
+        ({"metrics": "ndcg"}, "is a function"),
+        ({"metrics": {"hits": lambda *_: 1}}, "column of the results already"),
+        ({"metrics": {"odd": lambda *_: "x"}}, "must return a number"),
+        ({"measure": "joy"}, "measure must be"),
         ({"strategies": "nope"}, "Unknown strategy"),
         ({"groups": 0}, "groups must be"),
         ({"groups": 100_000, "k": range(1, 50)}, "limit"),
@@ -169,3 +190,32 @@ def test_progress_only_rises_and_a_listener_can_stop_the_run(small):
 def test_bad_options_say_why(small, options, cause):
     with pytest.raises(engine.InputError, match=cause):
         evaluate(small, **options)
+
+
+def test_the_papers_measure_is_that_of_recommend(small):
+    (run,) = evaluate(small, "stars", groups=1, measure="paper").itertuples()
+    model = engine.fit(holdout(small).train, "stars")
+    paper, share = (engine.recommend(model, run.members, measure=m) for m in ("paper", "share"))
+    assert run.own_satisfaction == pytest.approx(paper.group_satisfaction)
+    assert run.own_satisfaction != pytest.approx(share.group_satisfaction)
+
+
+def test_baselines_list_what_firms_show_today(small):
+    seen = []
+    today = ["account-holder", "merged-profile", "bestsellers"]
+    runs = evaluate(small, "match", today, groups=1, metrics={"spy": lambda i, _: seen.append(i)})
+    train, members = holdout(small).train, runs["members"].iloc[0]
+    model = engine.fit(train)
+    holder = max(members, key=lambda member: len(train.person(member).ratings))
+    only_holder = {member: float(member == holder) for member in members}
+    assert seen[0] == engine.recommend(model, members, weights=only_holder).items
+    assert seen[1] == engine.recommend(model, members, combine="profiles").items
+    assert seen[2] == engine.recommend(engine.fit(train, "popular"), members).items
+
+
+def test_a_nearly_full_table_hides_the_same_items_from_a_whole_group():
+    cells = [(user, item, 1 + (user * item) % 5) for user in range(40) for item in range(30)]
+    full = engine.Dataset.build(pd.DataFrame(cells, columns=["user", "item", "rating"]))
+    runs = evaluate(full, "popular", groups=20, k=3)
+    assert (len(runs), set(runs["candidates"])) == (20, {15})
+    assert runs["hit_rate"].notna().any()

@@ -2,6 +2,7 @@ import json
 import os
 import socket
 import sys
+import time
 from functools import partial
 
 import numpy as np
@@ -35,7 +36,7 @@ def scheduler(local_cluster):
     return local_cluster.scheduler_address
 
 
-def test_a_strategy_from_a_notebook_runs_on_several_cores(small, register):
+def test_a_strategy_from_a_plug_in_runs_on_several_cores(small, register):
     here = os.getpid()
 
     @register("median")
@@ -102,6 +103,14 @@ def test_a_task_that_dask_gives_up_on_is_refused_not_awaited(local_cluster, sche
     monkeypatch.setattr(local_cluster.scheduler, "allowed_failures", 0)
     with running_on(scheduler=scheduler), pytest.raises(engine.InputError, match="every worker"):
         parallel.run([("", partial(os._exit, 1))], 1)
+
+
+def test_a_cluster_that_loses_its_last_worker_says_so(local_cluster, scheduler, monkeypatch):
+    """It leaves the shared cluster empty, so it is the last test to use that."""
+    with running_on(scheduler=scheduler), pytest.raises(engine.InputError, match="last worker"):
+        monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.5)
+        local_cluster.scale(0)
+        parallel.run([("", partial(time.sleep, 60))], 1)
 
 
 def test_a_scheduler_that_cannot_be_had_says_why(monkeypatch):

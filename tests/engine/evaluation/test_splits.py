@@ -14,7 +14,7 @@ def pairs(data):
 
 
 def hidden(test):
-    return set(zip(test.users.tolist(), test.items.tolist(), strict=True))
+    return set(zip(test.user_positions.tolist(), test.item_positions.tolist(), strict=True))
 
 
 def test_a_holdout_parts_the_ratings_and_leaves_everyone_some(films):

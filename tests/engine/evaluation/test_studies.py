@@ -1,3 +1,6 @@
+import re
+from functools import wraps
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,9 +9,10 @@ import engine
 from engine.data.dataset import Dataset
 from engine.evaluation import difference, evaluate_ratings, holdout, study
 from engine.evaluation.intervals import Estimate
-from engine.evaluation.studies import STUDIES, thinning
-from engine.evaluation.studies.outcome import verdict
+from engine.evaluation.studies import STUDIES
+from engine.evaluation.studies.verdicts import verdict
 from engine.predictors import PREDICTORS, Model, Scores
+from engine.text.studies.papers import crossover
 
 UP, DOWN, UNSURE, TIE = (Estimate(m, m - w, m + w, 9) for m, w in [(2, 1), (-2, 1), (1, 2), (0, 0)])
 
@@ -49,7 +53,7 @@ def test_the_pooled_difference_settles_noise_but_not_disagreement():
 
 
 def test_purchases_beat_bestsellers_only_where_tastes_exist():
-    options = {"size": [2], "cohesion": ["similar"], "groups": 80}
+    options = {"size": 2, "cohesion": "similar", "groups": 80}
     tastes = study(purchases(8), **options)
     assert tastes.finding.startswith("Better than bestsellers")
     assert "really picked" in tastes.finding
@@ -83,8 +87,13 @@ def test_a_typical_group_is_the_one_nearest_its_points_mean(small):
     assert "cannot say which is best" in outcome.remarks["own_satisfaction"]
 
 
-def test_the_table_of_sparsity_counts_empty_cells(small):
-    outcome = study(small, "figures-2-4", groups=2)
+@pytest.fixture(scope="module")
+def figures(small):
+    return study(small, "figures-2-4", groups=2)
+
+
+def test_the_table_of_sparsity_counts_empty_cells(small, figures):
+    outcome = figures
     rated = holdout(small).train.ratings
     groups = outcome.runs.query("size == 5 and cohesion == 'random'")["members"].unique()
     tables = [
@@ -108,8 +117,8 @@ def test_the_crossover_on_movielens(outside_data):
     runs = evaluate_ratings(data, pair, "holdout", kept=[1.0, 0.1]).query("items == 'all'")
     signs = {k: difference(r, "rmse", "predictor", *pair).sign for k, r in runs.groupby("kept")}
     assert signs == {1.0: 1, 0.1: -1}
-    assert "cross" in thinning._crossover(dict.fromkeys(thinning.KEPT, 0) | signs)
-    assert "cross" not in thinning._crossover(dict.fromkeys(thinning.KEPT, 0) | {1.0: -1, 0.1: 1})
+    assert "cross" in crossover(signs)
+    assert "cross" not in crossover({1.0: -1, 0.1: 1})
 
 
 @pytest.mark.parametrize("preset", ["figures-2-4", "sparsity"])
@@ -123,13 +132,41 @@ def test_data_too_large_for_the_papers_method_is_refused_before_any_work(
 
 
 @pytest.mark.parametrize("preset", list(STUDIES))
-@pytest.mark.parametrize(("users", "items"), [(1, 1), (1, 12), (12, 1)])
-def test_tiny_data_gives_a_finding_or_a_refusal(preset, users, items):
+@pytest.mark.parametrize(("users", "items"), [(1, 1), (1, 12), (12, 1), (4, 4)])
+def test_tiny_data_is_refused_or_gives_charts_and_sentences_with_no_holes(preset, users, items):
     cells = [(u, i, 1 + (u * i + u + i) % 5) for u in range(users) for i in range(items)]
     data = Dataset.build(pd.DataFrame(cells, columns=["user", "item", "rating"]))
+    cheap = {"groups": 2} if "groups" in STUDIES[preset].arguments else {}
+    cheap |= {"protocol": "holdout"} if preset == "table-4" else {}
+    cheap |= {"splits": 1} if "splits" in STUDIES[preset].arguments else {}
     try:
-        said = study(data, preset).finding
-    except engine.InputError as refusal:
-        said = str(refusal)
-    assert said.endswith(".")
-    assert "nan" not in said
+        outcome = study(data, preset, **cheap)
+    except engine.InputError:
+        return
+    said = [outcome.finding, outcome.latex(), *(claim.evidence for claim in outcome.claims)]
+    said += [outcome.figure(name).svg for name in list(outcome.charts)[:4]]
+    said += [outcome.slide().svg] if preset == "brief" else []
+    assert not re.search(r"\b(nan|inf)\b", " ".join(said))
+
+
+def test_table_4_as_printed_has_no_limit_on_hops_and_cites_its_paper(small, monkeypatch):
+    limits = []
+    for key in "static-community", "temporal-community":
+        kind = PREDICTORS[key].implementation
+
+        def spy(self, data, init=kind.__init__, **options):
+            limits.append(options.get("trust_limit"))
+            init(self, data, **options)
+
+        monkeypatch.setattr(kind, "__init__", wraps(kind.__init__)(spy))
+    outcome = study(small, "table-4", protocol="holdout", literal=True)
+    assert set(limits) == {0}
+    assert "angadi2018" in outcome.bibtex()
+    assert outcome.charts["rmse"].points[2].printed == outcome.tables["printed"]["rmse"][2]
+
+
+def test_the_papers_figures_use_its_own_satisfaction(small, figures):
+    run = figures.runs.query("predictor == 'pearson-cf'").iloc[0]
+    model = engine.fit(holdout(small).train, "pearson-cf")
+    result = engine.recommend(model, run["members"], run["strategy"], run["k"], measure="paper")
+    assert run["own_satisfaction"] == pytest.approx(result.group_satisfaction)
