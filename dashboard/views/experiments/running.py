@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -25,6 +25,20 @@ _PATIENCE_SECONDS = 0.5
 """A result that comes from the disk in this time needs no progress bar."""
 
 
+class Splits(NamedTuple):
+    """A pooled study so far: the `parts` to show, and how many of its `jobs` had `finished`."""
+
+    parts: tuple[Part, ...]
+    jobs: list[Job[Part]]
+    finished: int
+
+    def follow(self) -> None:
+        """Draw the progress of the rest, and the page again as each arrives."""
+        show_progress(*self.jobs, label="Testing on more hidden data")
+        if any(job.done for job in self.jobs[self.finished :][:1]):  # while the page was drawn
+            st.rerun()
+
+
 def outcome(preset: str, options: Options) -> Outcome | None:
     """The result, or None after drawing how far it is or why it is not running."""
     call = _call(study, options, preset)
@@ -41,8 +55,8 @@ def outcome(preset: str, options: Options) -> Outcome | None:
 
 def splits(
     run: Callable[..., Part], options: Options, first_look: Options | None = None
-) -> tuple[list[Part], list[Job[Part]]]:
-    """The splits that are done, in order and with no gap, and the jobs of them all.
+) -> Splits | None:
+    """The splits that are done, in order and with no gap, or None after drawing why none is.
 
     The page waits for the first split, or for a cheaper `first_look` at it with these changes.
     The rest start after that, so that they cannot slow it.
@@ -52,13 +66,13 @@ def splits(
     each = each[:1] if score_tables(options) else each
     first = each[0] | (first_look or {})
     if not _may_start(call, first):
-        return [], []
+        return None
     if not at_hand(*call, **first):
         _carried_on(call, [first])
     early = queued(*call, **first)
     jobs = _carried_on(call, each)
-    done = takewhile(lambda job: job.done, jobs)
-    return [job.result() for job in done] or [early], jobs
+    done = tuple(job.result() for job in takewhile(lambda job: job.done, jobs))
+    return Splits(done or (early,), jobs, len(done))
 
 
 def score_tables(options: Options) -> list[ScoreTable]:

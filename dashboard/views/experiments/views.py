@@ -7,7 +7,6 @@ import streamlit as st
 from dashboard.cache import cached
 from dashboard.components import text
 from dashboard.components.glossary import GLOSSARY, tip
-from dashboard.jobs import Job, show_progress
 from dashboard.markup import markdown_safe
 from dashboard.session import current
 from dashboard.session.state import bind, settings
@@ -16,7 +15,6 @@ from dashboard.views.experiments.controls import SWEEPS, Options, among
 from engine.evaluation import Brief, Outcome
 from engine.evaluation.studies import brief as brief_study
 from engine.evaluation.studies import satisfaction
-from engine.evaluation.studies.pooling import Part
 from engine.groups import MAIN_STRATEGIES, STRATEGIES
 from engine.predictors import PREDICTORS
 from engine.text.nouns import words
@@ -37,9 +35,9 @@ def _one_setting(strategy_title: str, about: str, usual_groups: int) -> Options:
         return options | {"seed": controls.seed(disabled=bool(running.score_tables(options)))}
 
 
-def _finding(outcome: Outcome, done: Sequence[Part], jobs: Sequence[Job[Part]]) -> None:
+def _finding(outcome: Outcome, splits: running.Splits) -> None:
     """The verdict in bold, and under it whether more splits are still to come."""
-    pooled = say.pooled(len(done), len(jobs), all(job.done for job in jobs))
+    pooled = say.pooled(splits.finished, len(splits.jobs))
     text.finding(outcome.finding, outcome.finding.partition(":")[0], context=pooled)
 
 
@@ -53,17 +51,20 @@ def brief() -> None:
         others = [STRATEGIES[key] for key in keys if key != settings().strategy]
         return {"strategies": (*in_use, *map(current.tuned, others))}
 
-    run = brief_study.run
-    done, jobs = running.splits(run, options | beside(MAIN_STRATEGIES), beside(brief_study.QUICK))
-    if not done:
+    # Whoever started the server with strategies of their own wants to see those tested.
+    own = [
+        k for k, m in STRATEGIES.items() if not m.implementation.__module__.startswith("engine.")
+    ]
+    run, full = brief_study.run, options | beside([*MAIN_STRATEGIES, *own])
+    if not (splits := running.splits(run, full, beside(brief_study.QUICK))):
         return
     data = current.dataset()
-    tested = done[0].members.attrs["labels"]["strategy"]
+    tested = splits.parts[0].members.attrs["labels"]["strategy"]
     today = {key: tested[key] for key in say.TODAY if key in tested}
     columns = {"": "Role, history and taste"} | {name: name for name in data.people_details}
     view = among("against", today), among("losers_by", columns) or None
-    outcome = cached(brief_study.conclude, data, tuple(done), *view)
-    _finding(outcome, done, jobs)
+    outcome = cached(brief_study.conclude, data, splits.parts, *view)
+    _finding(outcome, splits)
     _brief_downloads(outcome)
     cards = [*st.columns(2, border=True), *st.columns(2, border=True)]
     for number, card in enumerate(cards, 1):
@@ -74,7 +75,7 @@ def brief() -> None:
         controls.menu("Compared with", "against", today, about)
         if len(columns) > 1:
             controls.menu("Split members by", "losers_by", columns, say.KINDS_EXPLAINED)
-    show_progress(*jobs, label="Testing on more splits")
+    splits.follow()
     parts.ending(outcome, f"{outcome.sheet.legend} {say.KINDS_EXPLAINED}")
 
 
@@ -90,18 +91,17 @@ def _brief_downloads(outcome: Brief) -> None:
 def calibration() -> None:
     """Said against true satisfaction."""
     options = _one_setting(GLOSSARY["strategy"].label, tip("strategy"), satisfaction.GROUPS)
-    done, jobs = running.splits(satisfaction.run, options)
-    if not done:
+    if not (splits := running.splits(satisfaction.run, options)):
         return
-    outcome = cached(satisfaction.conclude, current.dataset(), tuple(done))
-    _finding(outcome, done, jobs)
+    outcome = cached(satisfaction.conclude, current.dataset(), splits.parts)
+    _finding(outcome, splits)
     drawn, explained = st.columns([3, 2], gap="large")
     with drawn:
         parts.chart(outcome, "satisfaction")
     with explained:
         st.subheader("How this is checked")
         st.markdown(markdown_safe(outcome.remarks["satisfaction"]))
-    show_progress(*jobs, label="Testing on more splits")
+    splits.follow()
     parts.ending(outcome)
 
 

@@ -33,6 +33,8 @@ PREDICTED_DISSATISFIED = "Predicted to be dissatisfied"
 SERVED = Measure("Members served", "", style=".1%")
 GAIN = Measure("Extra members served, per 100", "", style="+.1%", unit="", least=-1)
 CHANGE = Measure("Change in likes found", "", style="+.1%", least=-1, most=inf)
+_SMALL_LOSS = 0.1
+"""Two lists hold "about as many" likes only if a loss of this share is ruled out."""
 
 
 class Answer(NamedTuple):
@@ -161,6 +163,8 @@ def fairness_cost(data: Dataset, fairest: Rival | None, plain: str) -> Answer:
         short, cost = f"{change} of the {found}", f"{change} fewer {found}"
     elif likes.sign > 0:
         short, cost = "Nothing", f"{change} more {found}"
+    elif not likes.low > -_SMALL_LOSS:
+        short, cost = "Too little data to tell", f"a number of {found} that is still uncertain"
     elif likes.low < 0:
         cost += f" (at worst {-likes.low:.1%} fewer)"
     gain = "and it does not clearly serve more members"
@@ -194,10 +198,11 @@ def predictor_basis(label: str) -> str:
     return f"Scores by {quoted(label)}."
 
 
-def pooled(done: int, total: int, finished: bool) -> str:
+def pooled(done: int, total: int) -> str:
     """How much of a test has been run."""
-    if not finished:
-        return f"Early results, from {done} of {total} tests on hidden data. They may still change."
+    if done < total:
+        so_far = f"{done} of {total} tests" if done else "a quick first test"
+        return f"Early results, from {so_far} on hidden data. They may change as more arrive."
     if total == 1:
         return "Part of the data was hidden from the model, and the lists were checked against it."
     return f"Pooled over {total} tests, each of which hid another random part of the data."

@@ -73,7 +73,8 @@ def test_those_whom_a_method_fails_are_named(small, monkeypatch):
     outcome = study(small, predictors=["contrary"], size=[2], groups=100)
     assert outcome.finding.startswith("Worse than bestsellers")
     assert "worse off than with bestsellers" in outcome.remarks["members"]
-    assert "mainstream tastes" in outcome.remarks["members"]
+    for kind in outcome.tables["members"].itertuples():
+        assert (kind.kind.lower() in outcome.remarks["members"]) == (kind.high < 0)
 
 
 def test_a_typical_group_is_the_one_nearest_its_points_mean(small):
