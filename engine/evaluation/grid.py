@@ -176,7 +176,8 @@ def evaluate(
     named_metrics = _named_metrics(metrics)
     given, count, sizes, cohesions = _who(data, groups, size, cohesion)
     splits, notes = _splits(data, test, truth, hidden, given, seed)
-    lists = count * prod(map(len, (splits, models, rules, sizes, ks, cohesions, shares)))
+    axes: list[list[Any]] = [splits, models, rules, sizes, ks, cohesions, shares]
+    lists = count * prod(map(len, axes))
     if lists > MOST_LISTS:
         raise InputError(f"That is {lists:,} lists, and the limit is {MOST_LISTS:,} at a time.")
     for predictor in models + judges:

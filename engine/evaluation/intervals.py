@@ -74,7 +74,9 @@ def estimate(values: np.ndarray, members: Sequence[Sequence[str]] | None = None)
     clusters, worth = np.arange(len(known)), float(len(known))
     if members is not None:
         groups: dict[tuple[str, ...], int] = {}
-        clusters = np.array([groups.setdefault(tuple(members[i]), len(groups)) for i in known])
+        clusters = np.array(
+            [groups.setdefault(tuple(members[i]), len(groups)) for i in known.tolist()]
+        )
         times = np.array([*Counter(chain.from_iterable(groups)).values()])
         worth = len(groups) * times.sum() / (times @ times)
     mean = float(values[known].mean())

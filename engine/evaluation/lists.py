@@ -169,7 +169,7 @@ def _lists(plan: Plan, scored: _Scored, for_all: dict[str, np.ndarray], item_cou
 
     def choose(strategy: NamedMethod, k: int) -> np.ndarray:
         members, options = range(len(scored.members)), (plan.measure, plan.threshold)
-        rule = Rule.checked(strategy.method, k, members, None, *options, strategy.parameters)
+        rule = Rule.checked(strategy.method, k, members, None, *options, dict(strategy.parameters))
         return rule.choose(scored.members)
 
     for strategy in plan.strategies:

@@ -133,8 +133,8 @@ class _Contrast:
         gaps = [difference(part, key, *sides) for _, part in runs.groupby(others, sort=False)]
         pooled, evidence = difference(runs, key, *sides), say.UNMEASURED
         if pooled.runs:
-            means = runs.groupby(self.column)[key].mean()[[self.first, self.second]]
-            evidence = f"{say.evidence(MEASURES[key], *means, pooled)} {say.tally(gaps)}"
+            first, second = runs.groupby(self.column)[key].mean()[[self.first, self.second]]
+            evidence = f"{say.evidence(MEASURES[key], first, second, pooled)} {say.tally(gaps)}"
         return Claim(where, said, verdict(gaps, expected, pooled), evidence)
 
 

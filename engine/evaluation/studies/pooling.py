@@ -15,7 +15,9 @@ from engine.evaluation.splits import SEED, is_nearly_full
 from engine.methods import Parameter
 from engine.text.studies import notes
 
-SPLITS = Parameter("Splits", "How many random splits are pooled.", 1, 100, default=5, whole=True)
+SPLITS: Parameter = Parameter(
+    "Splits", "How many random splits are pooled.", 1, 100, default=5, whole=True
+)
 """Five, because single splits of 290 real households disagree on whether group lists help."""
 _LONGEST_SHARE = 5
 """A list holds at most a fifth of the items. One of nearly all would serve everybody."""

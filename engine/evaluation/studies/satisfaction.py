@@ -15,7 +15,7 @@ from engine.evaluation.methods import Named
 from engine.evaluation.studies import charts, pooling
 from engine.evaluation.studies.outcome import STUDIES, Outcome, basis_of
 from engine.figures.charts import ACCENT, Lines, Series
-from engine.text.studies import brief, notes
+from engine.text.studies import brief
 from engine.text.studies import groups as say
 
 GROUPS = 300
@@ -63,8 +63,6 @@ def conclude(data: Dataset, parts: Sequence[pooling.Part]) -> Outcome:
     if len(predictors) * len(strategies) > 1:
         raise InputError("This preset tests one predictor with one strategy.")
     fifths = said_against_true(members, len(say.FIFTHS))
-    if fifths["true"].isna().any():
-        raise InputError(notes.nothing_to_find(data))
     said = fifths["said"].tolist()
     true = [Estimate(*row[1:]) for row in fifths.itertuples(index=False)]
     rows, points = [], []

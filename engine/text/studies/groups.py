@@ -1,7 +1,7 @@
 """Findings on groups: said against true satisfaction, real groups' rules, and any grid."""
 
 from collections.abc import Mapping, Sequence
-from math import inf
+from math import inf, isnan
 
 from engine.data.dataset import Dataset
 from engine.text.grammar import counted
@@ -29,6 +29,11 @@ def true_satisfaction(data: Dataset) -> str:
 
 def calibration(data: Dataset, verdict: str, said: Sequence[float], true: Sequence[float]) -> str:
     """Whether what members were told is what they got. The fifths run from the lowest."""
+    if any(map(isnan, true)):
+        return (
+            f"This data cannot settle it: too few hidden {words(data).records} turn up on anyone's "
+            "list to measure what members really get."
+        )
     opening = {
         "holds": "Yes, the satisfaction shown is close to the truth",
         "fails": "No, the satisfaction shown is clearly off here",
