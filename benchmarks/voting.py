@@ -1,23 +1,27 @@
-"""A room of phones voting together on loopback, and counting the largest vote."""
+"""Four people on one device, a room of phones on loopback, and counting the largest vote."""
 
 import os
 from collections.abc import Iterator
 from tempfile import TemporaryDirectory
+from time import perf_counter
 from unittest.mock import patch
 
 import numpy as np
 import psutil
+from playwright.sync_api import Locator
 
 from benchmarks.harness import Row, timed
 from engine.workspace import Poll, Workspace
 from engine.workspace.options import MOST_OPTIONS
 from engine.workspace.polls import MOST_VOTERS
-from tests.support.browser import serving
+from tests.support.browser import LAPTOP, chromium, serving
 from tests.support.phones import vote_together
 
 _OPTIONS = 6
 _SECONDS_BETWEEN_TAPS = 0.5, 2.5
 _PROMISED_SECONDS = 2
+_MS_A_TAP, _MS_A_KEY = 1000, 200
+"""A guess at an unhurried person, which is added to all of the page's own waits."""
 
 
 def room(url: str, pid: int, phones: int) -> Iterator[Row]:
@@ -42,6 +46,37 @@ def room(url: str, pid: int, phones: int) -> Iterator[Row]:
         yield Row(work, data, seconds, "two seconds", _PROMISED_SECONDS, target, note=note)
 
 
+def four_people(url: str) -> Row:
+    """A browser at a person's pace: three options typed, four names typed, and every star."""
+    with chromium() as browser:
+        page = browser.new_page(viewport=LAPTOP)
+
+        def tap(target: Locator) -> None:
+            target.wait_for()
+            page.wait_for_timeout(_MS_A_TAP)
+            target.click()
+
+        started = perf_counter()
+        page.goto(url)
+        tap(page.get_by_role("link", name="Vote").first)
+        tap(page.locator("textarea"))
+        page.keyboard.type("Thai\nPizza\nSushi", delay=_MS_A_KEY)
+        tap(page.get_by_role("button", name="Vote on this device"))
+        for name, stars in {"Ana": "541", "Ben": "352", "Cleo": "445", "Dev": "253"}.items():
+            page.locator(".st-key-guest_name input").press_sequentially(name, delay=_MS_A_KEY)
+            tap(page.get_by_role("button", name="Start voting"))
+            for option, count in enumerate(stars):
+                tap(page.locator(".option").nth(option).locator(f"button[value='{count}']"))
+            tap(page.get_by_role("button", name="Done"))
+        tap(page.get_by_role("button", name="Reveal the result"))
+        page.locator(".vote-winner").get_by_text("Pizza", exact=True).wait_for()
+        seconds = perf_counter() - started
+    note = "at a second a tap and five keys a second"
+    return Row(
+        "From the bare address to a winner", "4 people", seconds, "a minute", 60, 1, note=note
+    )
+
+
 def largest_count() -> Row:
     """Reading the votes, the result, and every other rule's winner."""
     poll = Poll.create(Workspace.create()[1], map(str, range(MOST_OPTIONS)))
@@ -60,6 +95,7 @@ def run() -> Iterator[Row]:
     with TemporaryDirectory() as home, patch.dict(os.environ, TASTEMATES_HOME=home):
         with serving() as server:
             vote_together(server.url, 1, 2, (0, 0))  # the server's imports are not the phones' wait
+            yield four_people(server.url)
             for phones in 60, MOST_VOTERS:
                 yield from room(server.url, server.pid, phones)
         yield largest_count()

@@ -22,6 +22,10 @@ _PAGE_BYTES = 4096
 _WAIT_SECONDS = 30
 """For another process to finish with the file. Writing the largest upload takes a few seconds."""
 _GONE = "This link's workspace is not on this server. It may have been deleted."
+_DAMAGED = (
+    "The workspace could not be used, because its file is damaged. If you have downloaded a copy, "
+    "reopen it under Data, Workspace."
+)
 _FULL = (
     "There is no room left for workspaces, so this was not saved; nothing else was touched. "
     "Delete an upload or a workspace. On a full disk, `tastemates cache --clear` frees space; "
@@ -238,6 +242,8 @@ def _plain_errors(when_full: str = _FULL) -> Iterator[None]:
     except sqlite3.DatabaseError as error:
         if _primary_code(error) == sqlite3.SQLITE_FULL:
             raise InputError(when_full) from error
+        if _primary_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise InputError(_DAMAGED) from error
         hint = " The disk may be full." if _primary_code(error) in _CANNOT_WRITE else ""
         raise InputError(f"The workspace could not be used: {error}.{hint}") from error
 

@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.browser import free_port, serving
+from tests.support.phones import vote_together
 
 OPTIONS = ["Thai", "<b>M*A*S*H</b>", "Sushi"]
 
@@ -78,3 +79,11 @@ def test_a_phones_votes_survive_a_killed_server_even_those_tapped_while_it_was_d
         expect(host.locator(".vote-roll p")).to_have_text("1 of 1 has voted")
         button(host, "Reveal the result").click()
         expect(phone.locator(".vote-winner")).to_contain_text("5, against 2 for Thai")
+
+
+def test_sixty_phones_at_once_lose_nothing_cross_nothing_and_see_only_their_own(server):
+    turnout = vote_together(server, phones=60, options=2, pause=(0, 0.1))
+    assert len(turnout.tapped) == len(turnout.host_lags) == 60
+    assert turnout.counted == turnout.tapped
+    for name, seen in turnout.seen_before_the_reveal.items():
+        assert set(re.findall(r"Phone \d+", seen)) == {name}
