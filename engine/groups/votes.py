@@ -175,6 +175,8 @@ class Vote(Outcome):
     @property
     def cost(self) -> str:
         """Who gave up most, and what they would rather have had, in a sentence."""
+        if len(self.items) == 1 and self.counted[self.tied].nunique(axis=1).max() > 1:
+            return text.COST_OF_A_TIE
         rows = lowest(self.satisfied)
         if not len(rows):
             return text.level_cost(int(self.points[0]), len(self.members))

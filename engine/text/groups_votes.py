@@ -7,6 +7,7 @@ from engine.text.grammar import counted, listed
 from engine.text.groups_reasons import as_sentence
 
 MISSING_VOTE = "A missing vote counts as the middle of the scale: neither for nor against."
+COST_OF_A_TIE = "Who gives up most depends on which of the tied options is taken."
 UNOPPOSED = "No other option was left to stand against it."
 
 _RULES_NAMED = 3

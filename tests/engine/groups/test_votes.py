@@ -63,6 +63,7 @@ def test_it_is_the_same_strategies_and_measures_and_ties_are_the_real_ones(key):
 def test_a_tie_is_called_a_tie_for_first_place_for_second_and_for_all():
     first = vote({"Ann": {"A": 5, "B": 3, "C": 1}, "Bo": {"A": 3, "B": 5, "C": 1}})
     assert (first.tied, first.headline, first.runner_up) == (["A", "B"], "A and B tie.", "B")
+    assert "Bo" not in first.cost and "depends on" in first.cost
     assert vote([[5, 3, 2], [5, 2, 3]]).runners_up == ["1", "2"]
     level = vote(np.full((200, 50), 3))
     assert (level.headline, level.gives_up_most) == ("All 50 options tie.", [])
