@@ -34,8 +34,8 @@ _TASTE_POWER = 0.75
 """A taste counts by its eigenvalue to this power, so that faint and noisy ones count less."""
 _SHRINKAGE = 0.5
 """The share of the mean item's total that is added to each, so that rare items set no taste."""
-_NEIGHBOURHOOD = 1 / 15
-"""The share of the items that count as near one: 40 of 600."""
+_NEIGHBOURHOOD, _NEIGHBOURHOOD_SHARE = 40, 1 / 5
+"""How many items count as near one, and the share of a small catalogue that may."""
 _ONCE_STRONG, _FADED = 0.2, 0.3
 """A taste is forgotten if it once explained this much of people's choices, and now explains under
 this share of that. Planted tastes explain about 0.5, and chance differences under 0.15."""
@@ -200,7 +200,7 @@ def _nearest(places: np.ndarray, allowed: np.ndarray, links: int) -> tuple[np.nd
     unit = places / (np.linalg.norm(places, axis=1, keepdims=True) + 1e-12)
     cosines = unit @ unit.T
     links = min(links, size - 1)
-    reach = max(round(size * _NEIGHBOURHOOD), links + 1)
+    reach = max(min(_NEIGHBOURHOOD, round(size * _NEIGHBOURHOOD_SHARE)), links + 1)
     near = (cosines >= np.sort(cosines, axis=1)[:, [-reach]]).astype(np.float32)
     merit = near @ near.T / reach + 0.1 * cosines
     merit -= np.float32(2) * ~(allowed & (cosines > 0))  # not set to 0, as ties slow a partition

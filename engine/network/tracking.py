@@ -13,6 +13,8 @@ _SAME = 0.15
 """A community lives on in one that shares this much of their sizes' geometric mean. Set by eye."""
 _MOST = 0.5
 """More than this share of a community must go to, or come from, one other to merge or split."""
+_MINGLED = 0.3
+"""The cosine at which two communities' items count as mingled. It only has to let real changes by."""
 _RESIZED = 1.4
 """The factor by which a community must grow or shrink for that to be told. Set by eye."""
 _NOTABLE_ITEMS, _NOTABLE_SHARE = 3, 0.015
@@ -70,31 +72,54 @@ def changes(snapshots: Sequence[Snapshot]) -> Iterator[Change]:
     for step in range(1, len(snapshots)):
         old, new = snapshots[step - 1].sizes, snapshots[step].sizes
         moved = _moves(snapshots[step - 1], snapshots[step])
+        moved = moved[(moved != OUTSIDE).all(axis=1)]
         notable = max(_NOTABLE_ITEMS, _NOTABLE_SHARE * max(sum(old.values()), sum(new.values())))
-        merged: dict[int, list[int]] = {}
-        split: dict[int, list[int]] = {}
-        for source, target, count in moved[(moved != OUTSIDE).all(axis=1)].tolist():
-            if count > _MOST * old[source] and old[source] >= notable:
-                merged.setdefault(target, []).append(source)
-            if count > _MOST * new[target] and new[target] >= notable:
-                split.setdefault(source, []).append(target)
         explained = set()
-        for kind, wholes, whole_sizes, part_sizes in (
-            ("merge", merged, new, old),
-            ("split", split, old, new),
+        # A split is a merge with time reversed.
+        for kind, apart, together, rows in (
+            ("merge", old, new, moved),
+            ("split", new, old, moved[:, [1, 0, 2]]),
         ):
+            parts_only = {c: size for c, size in apart.items() if size >= notable}
+            wholes = _wholes(rows, parts_only)
             for whole, parts in wholes.items():
-                if parts == [whole]:
-                    continue
-                explained |= {whole, *parts}
-                others = tuple(part for part in parts if part != whole)
-                # One part alone, under a new id, has only carried on.
-                if whole in part_sizes or len(others) > 1:
-                    yield Change(step, kind, whole, others, whole_sizes[whole])
+                if parts != [whole]:
+                    explained |= {whole, *parts}
+                    others = tuple(part for part in parts if part != whole)
+                    # One part alone, under a new id, has only carried on.
+                    if whole in apart or len(others) > 1:
+                        yield Change(step, kind, whole, others, together[whole])
+            for one, other in _mingled(rows, parts_only):
+                if not any({one, other} <= {whole, *parts} for whole, parts in wholes.items()):
+                    yield Change(step, kind, one, (other,), apart[one] + apart[other])
         for community in sorted((old.keys() | new.keys()) - explained):
             then, now = old.get(community, 0), new.get(community, 0)
             if abs(now - then) >= notable and max(then, now) >= _RESIZED * min(then, now):
                 yield Change(step, _resizing(then, now), community, (), abs(now - then))
+
+
+def _wholes(rows: np.ndarray, sizes: dict[int, int]) -> dict[int, list[int]]:
+    """From rows of a part, a whole and their shared items: the parts that each whole has most of."""
+    wholes: dict[int, list[int]] = {}
+    for part, whole, shared in rows.tolist():
+        if part in sizes and shared > _MOST * sizes[part]:
+            wholes.setdefault(whole, []).append(part)
+    return wholes
+
+
+def _mingled(rows: np.ndarray, sizes: dict[int, int]) -> list[tuple[int, int]]:
+    """From the same rows: the pairs of parts whose items are spread alike over the wholes.
+
+    Modularity cuts a very large community in two anywhere. So when it really splits or merges,
+    the number of communities may stay the same while their items are sorted afresh.
+    """
+    parts = pd.Index(list(sizes), dtype=int)
+    rows = rows[np.isin(rows[:, 0], parts)]
+    spread = np.zeros((len(parts), rows[:, 1].max(initial=0) + 1))
+    spread[parts.get_indexer(rows[:, 0]), rows[:, 1]] = rows[:, 2]
+    spread /= np.maximum(np.linalg.norm(spread, axis=1, keepdims=True), 1)
+    pairs = np.argwhere(np.triu(spread @ spread.T, 1) >= _MINGLED)
+    return [(int(parts[one]), int(parts[other])) for one, other in pairs]
 
 
 def overlaps(first: np.ndarray, second: np.ndarray) -> np.ndarray:
