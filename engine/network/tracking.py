@@ -14,7 +14,7 @@ _SAME = 0.15
 _MOST = 0.5
 """More than this share of a community must go to, or come from, one other to merge or split."""
 _MINGLED = 0.3
-"""The cosine at which two communities' items count as mingled. It only has to let real changes by."""
+"""The cosine at which two communities' items count as mingled. It is low, as tests follow."""
 _RESIZED = 1.4
 """The factor by which a community must grow or shrink for that to be told. Set by eye."""
 _NOTABLE_ITEMS, _NOTABLE_SHARE = 3, 0.015
@@ -99,7 +99,7 @@ def changes(snapshots: Sequence[Snapshot]) -> Iterator[Change]:
 
 
 def _wholes(rows: np.ndarray, sizes: dict[int, int]) -> dict[int, list[int]]:
-    """From rows of a part, a whole and their shared items: the parts that each whole has most of."""
+    """From rows of a part, a whole and their shared items: the parts mostly in each whole."""
     wholes: dict[int, list[int]] = {}
     for part, whole, shared in rows.tolist():
         if part in sizes and shared > _MOST * sizes[part]:

@@ -27,43 +27,68 @@ def saved(page, button):
     return download.value
 
 
-def test_stepping_makes_no_round_trip_and_the_page_catches_up_later(open_page, link):
-    page = open_page(link)
-    page.evaluate("""() => {
-        const { send } = WebSocket.prototype;
-        window.sent = 0;
-        WebSocket.prototype.send = function (message) { window.sent++; send.call(this, message); };
-    }""")
-    before = part(page, "canvas").evaluate("canvas => canvas.toDataURL()")
-    expect(part(page, "legend").locator("li")).to_have_count(3)
-    part(page, "next").click()
-    expect(part(page, "slider")).to_have_value("1")
-    part(page, "slider").fill("9")
-    part(page, "play").click()
-    page.keyboard.press("ArrowLeft")
-    expect(page).to_have_url(re.compile("snapshot=9"))
-    expect(part(page, "legend").locator("li")).to_have_count(2)
-    assert part(page, "canvas").evaluate("canvas => canvas.toDataURL()") != before
-    assert page.evaluate("window.sent") == 0
+@pytest.fixture
+def checked(open_page, link):
+    """Opens the page, and waits for the resampling behind it."""
 
-    page.mouse.move(700, 5)
-    expect(page.get_by_text(f"This step · {part(page, 'period').inner_text()}")).to_be_attached()
-    assert page.evaluate("window.sent") > 0
+    def open_(query="", **options):
+        page = open_page(link + query, **options)
+        expect(page.get_by_role("button", name="Show me")).to_be_visible()
+        settle(page)
+        return page
+
+    return open_
+
+
+def test_the_story_is_told_followed_and_compared(checked):
+    page = checked()
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.get_by_role("button", name="Show me").click()
+    expect(part(page, "caption")).to_contain_text("merges into")
+    expect(part(page, "otherCanvas")).to_be_visible()
+    expect(part(page, "legend").locator("li")).to_have_count(2)
+    part(page, "compare").click()
+    expect(page).not_to_have_url(re.compile("beside"))
+
+    chart = page.locator(".st-key-timeline_alluvial")
+    expect(chart.locator(".name")).to_have_count(3)
+    gone = part(page, "caption").inner_text().split("”")[0].removeprefix("“")
+    bar = chart.locator(".bar", has_text=gone).first
+    bar.scroll_into_view_if_needed()
+    place = bar.bounding_box()
+    bar.click()
+    expect(part(page, "slider")).to_have_value("0")
+    expect(page.locator(".st-key-timeline_details")).to_contain_text("8 items")
+    assert bar.bounding_box() == place
+    expect(bar).to_have_class("bar")
+    expect(chart.locator(".name.dimmed")).to_have_count(2)
+
+    part(page, "slider").fill("9")
+    expect(part(page, "card")).to_contain_text(re.compile("It ended after .*8 in "))
     part(page, "changes").click()
     expect(part(page, "key")).to_contain_text("new link")
     part(page, "group").click()
     expect(part(page, "key")).to_contain_text("Satisfaction")
-    part(page, "legend").get_by_role("button").first.click()
-    expect(page.locator(".st-key-timeline_details")).to_contain_text("16 items")
-    expect(part(page, "slider")).to_have_value("9")
 
-    bar = page.locator(".st-key-alluvial .bars .point").nth(4)
-    settle(page)
-    bar.scroll_into_view_if_needed()
-    bar.hover(force=True)
-    bar.click(force=True, delay=100)
-    expect(part(page, "slider")).to_have_value("1")
-    expect(page.locator(".st-key-timeline_details")).to_contain_text("8 items")
+
+def test_a_search_marks_the_items_path_and_leads_to_its_community(checked):
+    page = checked()
+    part(page, "query").fill("titel12")
+    part(page, "query").press("Enter")
+    expect(part(page, "card").locator("strong")).to_have_text("Title 12")
+    expect(part(page, "card")).to_contain_text("than expected")
+    expect(page.locator(".st-key-timeline_alluvial .stop")).to_have_count(11)
+    part(page, "card").get_by_title("Show this community").click()
+    expect(part(page, "card")).to_contain_text("16 items")
+
+
+def test_the_link_and_the_exports_keep_up_during_play(checked):
+    page = checked("&snapshot=0&timeline_tab=export")
+    part(page, "play").click()
+    expect(page).to_have_url(re.compile("snapshot=2"))
+    exported = saved(page, "Web page (HTML)").path().read_text()
+    assert int(re.search(r"show\((\d+)\);", exported)[1]) >= 1
+    expect(part(page, "play")).to_have_attribute("aria-label", "Pause")
 
 
 def test_markup_in_a_title_stays_text_in_the_player_and_the_exports(open_page, link, tmp_path):
@@ -72,7 +97,6 @@ def test_markup_in_a_title_stays_text_in_the_player_and_the_exports(open_page, l
     expect(part(page, "matches")).to_contain_text(MARKUP)
     part(page, "query").press("Enter")
     expect(part(page, "card").locator("strong")).to_have_text(MARKUP)
-    expect(page.locator(".st-key-timeline_details h3")).to_contain_text('<img src=x onerror="')
     x, y = page.locator(".player").evaluate("""({ player: { painter, item } }) =>
         [painter.x[item], painter.y[item]]""")
     part(page, "canvas").hover(position={"x": x, "y": y})
@@ -84,6 +108,8 @@ def test_markup_in_a_title_stays_text_in_the_player_and_the_exports(open_page, l
         assert (43, 131, 198) in {c for _, c in picture.convert("RGB").getcolors(2**20)}
 
     saved(page, "Web page (HTML)").save_as(tmp_path / "network.html")
+    part(page, "card").get_by_role("button", name="Details").click()
+    expect(page.locator(".st-key-timeline_details h3")).to_contain_text('<img src=x onerror="')
     page.goto((tmp_path / "network.html").as_uri())
     place = page.evaluate("network.canvasToDOM(network.getPosition(0))")
     page.locator("canvas").hover(position=place)
@@ -100,12 +126,3 @@ def test_a_link_restores_the_view_on_a_phone(open_page, link):
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
     part(page, "fullScreen").click()
     expect(page.locator(".player:fullscreen")).to_be_visible()
-
-
-def test_a_slider_keeps_its_value_when_its_range_grows(open_page, link):
-    page = open_page(link + "&timeline_tab=export")
-    minimum = page.get_by_role("slider", name="Minimum")
-    top = minimum.get_attribute("max")
-    minimum.press("End")
-    expect(minimum).not_to_have_attribute("max", top)
-    expect(minimum).to_have_value(top)

@@ -7,8 +7,8 @@ from dashboard.cli import main
 
 
 def test_it_prints_the_engines_timeline(capsys, music):
-    expected = engine.timeline(music, step=200, links=4, inflation=3)
-    arguments = ["network", "music", "--step", "200", "--links", "4", "--detect", "inflation=3"]
+    expected = engine.timeline(music, step=700, links=4, inflation=3)
+    arguments = ["network", "music", "--step", "700", "--links", "4", "--detect", "inflation=3"]
     assert main([*arguments, "--json"]) == 0
     printed = json.loads(capsys.readouterr().out)
     assert [s["memberships"] for s in printed["snapshots"]] == [s.communities for s in expected]
@@ -17,6 +17,7 @@ def test_it_prints_the_engines_timeline(capsys, music):
     text = capsys.readouterr().out
     assert f"The largest communities ({expected[0].label})" in text
     assert expected.events[0].sentence in text
+    assert printed["events"][0]["start"] == expected.events[0].start.isoformat()
 
 
 def test_an_empty_network_is_explained(capsys):
@@ -33,6 +34,7 @@ def test_an_empty_network_is_explained(capsys):
     [
         ("--snapshot 2", "from 1 to 1"),
         ("--window -3", "window"),
+        ("--rule taste --minimum 2", "paper's rule"),
         ("--detector best", "'best'"),
         ("--detect data=1", "'data'"),
         ("--detect links=1", "'links'"),

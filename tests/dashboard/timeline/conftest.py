@@ -1,14 +1,20 @@
 import pytest
 
-import engine
+from dashboard.views.timeline.drawing import draw
+from engine import load
 from tests.support.planted import planted
 
 
 @pytest.fixture(scope="session")
-def story():
-    return engine.timeline(engine.load(planted()), window=56, step=28, minimum=2, links=0)
+def drawing():
+    return draw(load(planted()), window=56, step=28, minimum=2, links=0)
 
 
 @pytest.fixture(scope="session")
-def film_timeline(films):
-    return engine.timeline(films)
+def story(drawing):
+    return drawing.timeline
+
+
+@pytest.fixture(scope="session")
+def film_drawing(films):
+    return draw(films)

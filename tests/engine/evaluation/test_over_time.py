@@ -7,7 +7,7 @@ import pytest
 import engine
 from engine.data import Dataset
 from engine.evaluation import over_time
-from engine.evaluation.over_time import Moment, group_over_time, turnover
+from engine.evaluation.over_time import GroupAtSnapshot, group_over_time, turnover
 from engine.predictors import PREDICTORS
 
 START = pd.Timestamp("2020-01-01")
@@ -23,7 +23,9 @@ def table():
     days = rng.integers(np.where(users == 2, 120, 0), 180)
     times = START + pd.to_timedelta(days, "D")
     ratings = rng.integers(1, 6, len(users))
-    return pd.DataFrame({"user": users, "item": items, "rating": ratings, "time": times})
+    return pd.DataFrame(
+        {"user": users, "item": (items + 100).astype(str), "rating": ratings, "time": times}
+    )
 
 
 def moments(data, group=GROUP, **options):
@@ -43,8 +45,8 @@ def test_a_snapshot_uses_nothing_that_happened_after_it(table, kind, predictor):
     )
     for a, b in zip(one[:2], other[:2], strict=True):
         assert len(a.recommended) == 4
-        assert a.recommended.tolist() == b.recommended.tolist()
-        assert a.rated.tolist() == b.rated.tolist()
+        assert a.recommended == b.recommended
+        assert a.rated == b.rated
         assert a.satisfaction.equals(b.satisfaction)
     assert not one[2].satisfaction.equals(other[2].satisfaction)
 
@@ -82,24 +84,31 @@ def test_a_member_joins_with_their_first_rating_and_a_guest_is_always_there(tabl
     alone = moments(data, ["2"])
     assert alone[0].note == "No member had rated anything yet."
     assert not alone[-1].note
-    mixed = moments(data, ["2", data.guest("Guest", {"3": 5})], weights=[1, 0])
+    mixed = moments(data, ["2", data.guest("Guest", {"103": 5})], weights=[1, 0])
     assert mixed[0].satisfaction.notna().tolist() == [False, True]
     assert mixed[-1].satisfaction.notna().all()
 
 
 def test_a_snapshot_without_candidates_says_why(table):
-    found = moments(Dataset.build(table), filters={"exclude": [str(i) for i in range(30)]})
+    found = moments(Dataset.build(table), filters={"exclude": [str(i) for i in range(100, 130)]})
     assert all("Nothing is left" in moment.note for moment in found)
     assert turnover(found) is None
+
+
+def test_a_shortlist_holds_in_every_snapshot_and_an_unknown_predictor_is_refused(table):
+    data, among = Dataset.build(table), ["100", "101"]
+    assert all(set(m.recommended) == set(among) for m in moments(data, filters={"among": among}))
+    with pytest.raises(engine.InputError, match="Unknown predictor"):
+        moments(data, predictor="oracle")
 
 
 def test_without_times_the_one_list_is_the_usual_one(classroom):
     (moment,) = group_over_time(engine.timeline(classroom), ["u1", "u5"], k=3)
     usual = engine.recommend(engine.fit(classroom), ["u1", "u5"], k=3)
-    assert moment.recommended.tolist() == usual.positions.tolist()
+    assert moment.recommended == list(usual.items)
 
 
 def test_turnover_skips_the_snapshots_without_a_list():
-    blank = Moment("", np.array([]), np.array([]), pd.Series())
-    lists = [[1, 2], [], [2, 3], [3, 2]]
-    assert turnover([replace(blank, recommended=np.array(items)) for items in lists]) == 0.25
+    blank = GroupAtSnapshot("", [], [], pd.Series())
+    lists = ["ab", "", "bc", "cb"]
+    assert turnover([replace(blank, recommended=list(items)) for items in lists]) == 0.25
