@@ -80,6 +80,7 @@ class RatingForm:
     def _questions(self, answers: Answers) -> None:
         """Each answer brings a question that follows from it. No row moves under a finger."""
         questionnaire = queued(Questionnaire, self.data)
+        answers = {**answers, **known_ratings(self.data, answers)}  # the scale may have changed
         shown: list[str] = st.session_state.setdefault(self._key("shown"), [])
 
         def next_items(count: int) -> list[str]:

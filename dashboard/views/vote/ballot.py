@@ -51,7 +51,9 @@ def ask_who(poll: Poll, poll_round: PollRound, device: str, token: str | None) -
         with st.container(horizontal=True, gap="xsmall"):
             for voter in waiting[:_MOST_NAME_BUTTONS]:
                 take = action(take_turn, voter)
-                st.button(markdown_safe(voter.name), key=f"turn_{voter.id}", on_click=take)
+                st.button(
+                    markdown_safe(voter.name), f"turn_{voter.id}", type="primary", on_click=take
+                )
     if poll.data is None:
         label = "Someone new" if waiting else "Your name"
         name_form(f"{label} (optional)", "Start voting", join, required=False)
@@ -95,12 +97,14 @@ def ballot(poll: Poll, poll_round: PollRound, voter: Voter, device: str, token: 
         **st.session_state.get(reply_key, {"answers": "", "refusal": ""}),
     }
     component(key=key, data=data, on_message_change=save)
-    st.caption(f"{unanswered(poll)} Nobody sees your votes until the result is revealed.")
+    st.caption(f"{unanswered(poll_round)} Nobody sees your votes until the result is revealed.")
 
 
-def unanswered(poll: Poll) -> str:
+def unanswered(poll_round: PollRound) -> str:
     """What it means to leave an option blank."""
-    return MISSING_VOTE if poll.data is None else "An option left blank keeps its prediction."
+    if all(option.item for option in poll_round.options):
+        return "An option left blank keeps its prediction."
+    return MISSING_VOTE
 
 
 def _check(token: str | None) -> None:

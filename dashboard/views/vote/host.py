@@ -67,8 +67,12 @@ def _turn(poll: Poll, poll_round: PollRound) -> None:
             ballot(poll, poll_round, voter, device, token=None)
             return
         lead = "Take turns on this device. Each person's votes are hidden when they are done."
-        if any(voter.finished for voter in poll.voters(poll_round)):
-            lead = "Saved and hidden. Pass this device to the next person."
+        finished = [voter.finished for voter in poll.voters(poll_round)]
+        if poll.data is not None and all(finished):
+            show(h.p(".vote-lead")["Every member has voted. You can reveal the result."])
+            return
+        if any(finished):
+            lead = "Saved and hidden. Pass this device to the next person, or reveal the result."
         show(h.p(".vote-lead")[lead])
         with st.container(width=420):
             ask_who(poll, poll_round, device, token=None)
@@ -137,4 +141,4 @@ def _small_print(poll: Poll, poll_round: PollRound) -> None:
     counting = f"The rule is {rule.label}. {rule.summary}"
     if poll.data is not None:
         counting = "The answers will replace the predictions on the Group page."
-    st.caption(markdown_safe(f"{counting} {unanswered(poll)} {_REVEALING}"))
+    st.caption(markdown_safe(f"{counting} {unanswered(poll_round)} {_REVEALING}"))
