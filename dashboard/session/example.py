@@ -1,10 +1,11 @@
 """The group that the pages open on: a small one for which the suggested next step helps.
 
 It is chosen to show the point, so it is not typical, and the page says so. It is always chosen by
-the usual predictor, so that a change of predictor keeps the group.
+the usual predictor, so that a change of predictor keeps the group. The constants are judgements,
+made by looking at the groups that they gave on both samples, MovieLens 100K and Last.fm.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,69 +16,87 @@ from dashboard.session.settings import Settings
 from engine import groups, progress
 from engine.cache import stored
 from engine.data import Dataset, Person
-from engine.groups.tastes import tastes
 from engine.predictors import Model
 
 SIZE = 4
 """Enough members for one to be outvoted, and few enough to take in at a glance."""
-_KINDS = "outlier", 0.85
-"""On the film sample and MovieLens 100K, these show the point most often: one group in 30 or so."""
-_SCORES_TO_SPEND = 5_000_000
-_FEWEST_TRIES, _MOST_TRIES = 16, 128
-"""A try scores every item for every member. This many take about a third of a second in all."""
 _SMALL = range(2, 7)
+
+_USERS, _ITEMS, _GLANCES = 64, 300, 2_000
+"""So many groups of so many users get a glance at so many items. That takes about 50 ms."""
+_TRIES = 24
+"""So many groups are then tried in full, at two recommendations each."""
+
 _VISIBLE_RISE = 0.1
 """Ten points of satisfaction move a bar far enough to see from the back of a room."""
 _FAIR_RANK = 100
-"""A top pick that a member ranks far lower than this looks like a mistake. A judgement."""
+"""A top pick that a member ranks lower than this looks like a mistake."""
 
 
 class Merit(NamedTuple):
-    """How well a group shows the point, with what matters most first."""
+    """How well a group shows what the next step does, with what matters most first."""
 
     helps_visibly: bool = False
-    finds_everyone_a_favourite: bool = False
     top_pick_suits_all: bool = False
-    leaves_fewer_dissatisfied: bool = False
+    leaves_nobody_dissatisfied: bool = False
+    finds_everyone_a_favourite: bool = False
     rise: float = 0
 
 
 def drawn_example(data: Dataset) -> tuple[str, ...]:
-    """The members' ids. They are drawn from the half of the users of whom most is known."""
-    counts = data.user_counts[tastes(data).rows]
-    usual, size = int(np.median(counts)), min(SIZE, len(counts))
-    fewest = usual if np.count_nonzero(counts >= usual) >= size else 1
-    each = _tries(data) // len(_KINDS)
-    by_kind = [groups.form_groups(data, each, size, kind, min_ratings=fewest) for kind in _KINDS]
-    drawn = [group for one_of_each in zip(*by_kind, strict=True) for group in one_of_each]
-    return tuple(drawn[_clearest(data, map(data.people, drawn))])
+    """The members' ids."""
+    model = _usual_model(data)
+    tried = _promising(model)
+    return tuple(person.id for person in tried[_clearest(model, tried)])
 
 
 def own_example(data: Dataset) -> str:
     """The id of one of the data's own groups. Small groups of known members are tried first."""
-    tried = sorted(data.groups, key=lambda group: _unsuitability(data, group))[: _tries(data)]
-    return tried[_clearest(data, map(data.group, tried))]
+
+    def unsuitability(group: str) -> tuple[bool, bool, int]:
+        members = data.groups[group]
+        known = all(data.user_counts[data.users.get_loc(member)] for member in members)
+        return len(members) not in _SMALL, not known, abs(len(members) - SIZE)
+
+    tried = sorted(data.groups, key=unsuitability)[:_TRIES]
+    return tried[_clearest(_usual_model(data), [data.group(group) for group in tried])]
 
 
-def _tries(data: Dataset) -> int:
-    return int(np.clip(_SCORES_TO_SPEND // (SIZE * len(data.items)), _FEWEST_TRIES, _MOST_TRIES))
+def _usual_model(data: Dataset) -> Model:
+    return queued(stored, engine.fit, data, Settings.predictor)
 
 
-def _unsuitability(data: Dataset, group: str) -> tuple[bool, bool, int]:
-    members = data.groups[group]
-    known = all(data.user_counts[data.users.get_loc(member)] for member in members)
-    return len(members) not in _SMALL, not known, abs(len(members) - SIZE)
+def _promising(model: Model) -> list[list[Person]]:
+    """Groups that seem to agree on a top pick, while one member gets little from the rest."""
+    data, rng = model.data, np.random.default_rng(0)
+    people = data.people(data.users[rng.permutation(_ordinary_users(data))[:_USERS]])
+    scores = model.score(people).values.copy()
+    for own, person in zip(scores, people, strict=True):
+        own[person.item_positions] = np.nan  # no candidate, in any group that they are in
+    scores = scores[:, np.argsort(-np.nansum(scores, axis=0))[:_ITEMS]]
+
+    drawn = rng.random((_GLANCES, len(people))).argsort(axis=1)[:, :SIZE]
+    by_group = scores[drawn]
+    lists = np.argsort(-by_group.sum(axis=1), axis=1)[:, None, : Settings.k]  # NaN goes last
+    listed = np.take_along_axis(by_group, lists, axis=2)
+    promise = listed[:, :, 0].min(axis=1) - listed.mean(axis=2).min(axis=1)
+    return [[people[row] for row in rows] for rows in drawn[np.argsort(-promise)[:_TRIES]]]
 
 
-def _clearest(data: Dataset, candidates: Iterable[Sequence[Person]]) -> int:
-    """The place of the first group that shows the point fully, or else of the nearest."""
-    model = queued(stored, engine.fit, data, Settings.predictor)
+def _ordinary_users(data: Dataset) -> np.ndarray:
+    """The middle half by length of history: a long one rules out all that the others would like."""
+    counts = data.user_counts
+    fewest, most = np.quantile(counts[counts > 0], [0.25, 0.75], method="nearest")
+    ordinary = np.flatnonzero((counts >= fewest) & (counts <= most))
+    return ordinary if len(ordinary) >= SIZE else np.flatnonzero(counts)
+
+
+def _clearest(model: Model, tried: Sequence[Sequence[Person]]) -> int:
+    """The place of the group with most merit."""
     merits: list[Merit] = []
-    for people in candidates:
-        progress.report(len(merits) / _tries(data), "Choosing an example group")
+    for people in tried:
+        progress.report(len(merits) / len(tried), "Choosing an example group")
         merits.append(_merit(model, people))
-        if all(merits[-1]):
-            break
     return merits.index(max(merits))
 
 
@@ -92,8 +111,8 @@ def _merit(model: Model, people: Sequence[Person]) -> Merit:
     rise = after.worst_off - before.worst_off
     return Merit(
         helps_visibly=rise >= _VISIBLE_RISE,
-        finds_everyone_a_favourite=bool(after.served.all() and not before.served.all()),
         top_pick_suits_all=bool(before.ranks.iloc[:, 0].max() <= _FAIR_RANK),
-        leaves_fewer_dissatisfied=bool(after.unhappy.sum() < before.unhappy.sum()),
+        leaves_nobody_dissatisfied=bool(before.unhappy.any() and not after.unhappy.any()),
+        finds_everyone_a_favourite=bool(after.served.all() and not before.served.all()),
         rise=rise,
     )

@@ -18,7 +18,7 @@ from engine.groups import Explanation
 STYLE = Path(__file__).with_name("group.css")
 ROW_CLICK = "row"
 
-_ROOM_FOR_TASTES = 6
+_ROOM_FOR_TASTES = 5
 _ROOM_FOR_TILES = 5
 _LONG_TITLE = 28
 _GENRES_ON_THE_CARD = 3
@@ -61,12 +61,11 @@ def pick_standings(listing: Listing, column: int, ratings: np.ndarray | None) ->
         tiles.append(
             h.li(class_={"keen": is_favourite})[h.span(".who")[_label(member)], standing, stars]
         )
-    among = counted(listing.candidates, listing.data.noun)
     key = None
     if ratings is not None and not listing.as_given:
         key = h.p(".key")["★ is the rating that they would probably give it, if they tried it."]
     return h.div(class_=["pick", {"crowd": is_a_crowd(listing)}])[
-        h.p(".eyebrow")[f"Its place in each member's own ranking of {among}"],
+        h.p(".eyebrow")[wording.ranking_meaning(listing)],
         h.ul(".tiles")[tiles],
         key,
     ]
@@ -96,7 +95,7 @@ def list_table(
     With `clicks`, a row can be chosen. The reasons that are `opened` go under their item's row.
     `moves` says by how many places an item has risen since the members answered.
     """
-    roomy = len(listing.members) <= _ROOM_FOR_TASTES
+    roomy = len(listing.members) <= _ROOM_FOR_TASTES and not listing.as_given
     columns: list[h.Node] = [
         _label(member, _about(member) if roomy else None) for member in listing.members
     ]

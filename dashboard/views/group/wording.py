@@ -8,7 +8,7 @@ import numpy as np
 from dashboard.components.text import counted, listed, percent
 from dashboard.views.group.listing import Listing, title_of
 from engine.groups import Recommendation, guarantee
-from engine.text.groups import disliked
+from engine.text.groups import Barred, disliked
 from engine.text.groups_advice import one_of_their_top
 
 TAGLINE = (
@@ -125,10 +125,20 @@ def _cost(listing: Listing, chosen: str) -> h.Node:
     points, ending = listing.judged.points, f" for {chosen}." if chosen else "."
     if worst := giving_up_most(listing):
         gives = "gives" if len(worst) == 1 else "give"
-        return [h.b[names(listing, worst), f" {gives} up most"], ending]
+        if listing.judged.unhappy[worst].all():
+            ending = f"{ending[:-1]}, and {'is' if len(worst) == 1 else 'are'} dissatisfied."
+        return h.span(".point")[h.b[names(listing, worst), f" {gives} up most"], ending]
     if points[0] == 100:
         return f"Nobody gives up anything{ending}"
     return f"Everyone gives up the same{ending}"
+
+
+def ranking_meaning(listing: Listing) -> str:
+    """What the places on the card are places among."""
+    result, among = listing.result, counted(listing.candidates, listing.data.noun)
+    if isinstance(result, Recommendation) and Barred.RATED in result.ballot.barred:
+        among += " new to them all" if len(listing.members) > 1 else " new to them"
+    return f"Its place in each member's own ranking of {among}"
 
 
 def score_meaning(listing: Listing) -> str:
