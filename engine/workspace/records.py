@@ -41,10 +41,21 @@ class NamedGroup(NamedTuple):
 
 
 class Round(NamedTuple):
-    """What some people picked, and on which day.
+    """What some people picked, as `Workspace.rounds` gives it.
 
-    `satisfaction` pairs each member with their satisfaction when the item was picked, from 0 to 1.
-    It is empty for a round from format 1, which did not record it.
+    Attributes
+    ----------
+    number : int
+        Its key in the workspace.
+    item : str
+        The id of what was picked.
+    day : str
+        The date, as YYYY-MM-DD.
+    members : tuple of str
+        The ids of those who were there.
+    satisfaction : tuple of (str, float)
+        Each member's satisfaction when the item was picked, from 0 to 1. It is empty for a round
+        from format 1, which did not record it.
     """
 
     number: int
