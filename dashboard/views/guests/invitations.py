@@ -53,8 +53,8 @@ def invitation_dialog() -> None:
         f"**Joined:** {markdown_safe(', '.join(names))}" if names else "Nobody has joined yet."
     )
     st.caption(
-        "Until you end the invitation, its link lets someone rate into this group. It opens no "
-        "other page, and shows nobody else's ratings."
+        "Until you end the invitation, its link lets someone rate into this group. It opens "
+        "nothing else of yours, and shows nobody else's ratings."
     )
     footer("End invitation", action(_end_all_to_groups))
 
@@ -74,7 +74,7 @@ def invitation_code(token: str) -> None:
             "Other devices cannot reach Tastemates, so this link works on this computer only. "
             "Connect it to a network, and start it with the `tastemates` command."
         )
-    st.code(address, language=None)
+    st.container(key="invitation_link").code(address, language=None, wrap_lines=True)
 
 
 def list_open_invitations() -> None:

@@ -128,7 +128,7 @@ def _way_in(poll: Poll) -> None:
         st.write("Guests who joined on their phones have the ballot there already.")
     invite = action(_invite, poll)
     st.button("Vote on phones", icon=":material/qr_code_2:", width="stretch", on_click=invite)
-    st.caption("Shows a QR code. Other devices can then reach this vote alone.")
+    st.caption("Shows a QR code, which opens this vote and nothing else of yours.")
 
 
 def _invite(poll: Poll) -> None:

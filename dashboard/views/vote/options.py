@@ -29,9 +29,9 @@ which a whole class should choose and not get by default."""
 
 _EXAMPLE_QUESTION = "Where do we eat on Friday?"
 _EXAMPLE_VOTES = {
-    "Thai Garden": [4, 5, 4, 3],
-    "Pizza by the river": [5, 2, 5, 2],
-    "The noodle bar": [2, 3, 2, 5],
+    "Thai Garden": [5, 5, 4, 2],
+    "Pizza by the river": [4, 3, 3, 4],
+    "The noodle bar": [2, 3, 1, 5],
 }
 _EXAMPLE_VOTERS = ["Ana", "Ben", "Cleo", "Dev"]
 
@@ -119,7 +119,7 @@ def _form(poll: Poll | None, options: Sequence[str] = ()) -> None:
                 on_phones = st.form_submit_button("Vote on phones", icon=":material/qr_code_2:")
                 start = here or on_phones
         if not poll:
-            st.caption("Phones join by a QR code. They reach this vote, and nothing else here.")
+            st.caption("Phones join by a QR code, which opens this vote and nothing else of yours.")
         with st.expander("How the votes are counted"):
             strategy = _rule()
     if not start:
