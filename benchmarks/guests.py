@@ -161,10 +161,9 @@ def _second_round(data: Dataset) -> Row:
 def _matching(data: Dataset, name: str, other: Dataset) -> Row:
     """Another catalogue's titles and years stand in for an export's."""
     titles, exact = Titles(data), set(data.labels)
-    found = [
-        titles.match(title, year) for title, year in other.details[["title", "year"]].to_numpy()
-    ]
-    matched = sum(len(items) == 1 for items in found)
+    rows = other.details[["title", "year"]].to_numpy()
+    found = [titles.find(title, year) for title, year in rows]
+    matched = sum(match.item is not None for match in found)
     same = sum(label in exact for label in other.labels)
     note = f"of {len(found):,}"
     work = "Titles matched to the film sample"

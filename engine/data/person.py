@@ -53,11 +53,6 @@ class Person:
     choice_positions: tuple[int, ...] | None = None
     member_rows: tuple[int, ...] = ()
 
-    def with_choice_positions(self, positions: np.ndarray) -> "Person":
-        """The same person in a group that has also chosen the items at these positions."""
-        chosen = dict.fromkeys([*(self.choice_positions or ()), *map(int, positions)])
-        return replace(self, choice_positions=tuple(chosen))
-
     def subset(self, keep: np.ndarray) -> "Person":
         """The same person with only the ratings where `keep` is true."""
         return replace(
@@ -87,4 +82,8 @@ class Person:
 def as_standing_group(people: Sequence[Person], choice_positions: np.ndarray) -> list[Person]:
     """These people as one group, which has also chosen the items at these positions."""
     rows = tuple(sorted(person.row for person in people if person.row is not None))
-    return [replace(p.with_choice_positions(choice_positions), member_rows=rows) for p in people]
+    members = []
+    for person in people:
+        chosen = dict.fromkeys([*(person.choice_positions or ()), *choice_positions.tolist()])
+        members.append(replace(person, choice_positions=tuple(chosen), member_rows=rows))
+    return members

@@ -35,6 +35,45 @@ _UNEXPLAINED_SHARE = 0.6
 exact weights on the film sample and MovieLens 100K."""
 
 
+class Block:
+    """Dense weights among some of the items, and none to or from the others."""
+
+    def __init__(self, items: np.ndarray, dense: np.ndarray, n_items: int) -> None:
+        self.items, self.dense = items, dense
+        self._place = np.full(n_items, -1, np.int32)
+        self._place[items] = np.arange(len(items))
+
+    @classmethod
+    def solve(
+        cls, table: sparse.csr_array, penalty: float, items: np.ndarray, n_items: int
+    ) -> "Block":
+        """EASE's weights for a table whose columns are these ascending `items`."""
+        return cls(items, _as_weights(_ridge_inverse(table, penalty)), n_items)
+
+    def add(self, other: "Block") -> None:
+        """Add those of another block's weights that are among this one's items."""
+        places = self._place[other.items]
+        shared = np.flatnonzero(places >= 0)
+        self.dense[np.ix_(places[shared], places[shared])] += other.dense[np.ix_(shared, shared)]
+
+    def apply(self, histories: sparse.csr_array) -> np.ndarray:
+        """Histories × all items."""
+        if len(self.items) == len(self._place):
+            return histories @ self.dense
+        places = self._place[histories.indices]
+        inside = np.flatnonzero(places >= 0)
+        indptr = inside.searchsorted(histories.indptr).astype(np.int32)
+        known = from_arrays(histories.data[inside], places[inside], indptr, len(self.items))
+        sums = np.zeros(histories.shape, np.float32)
+        sums[:, self.items] = known @ self.dense
+        return sums
+
+    def weights(self, items: np.ndarray, target: int) -> np.ndarray:
+        """The weight of each of `items` on `target`."""
+        rows, column = self._place[items], self._place[target]
+        return self.dense[rows, column] * ((rows >= 0) & (column >= 0))
+
+
 class ByUser:
     """Exact through a users × users inverse, for few users and any number of items."""
 
@@ -49,25 +88,29 @@ class ByUser:
             rows = repeat_rows(block, np.arange(block.shape[0]))
             terms = (block @ self._inverse)[rows, block.indices] * block.data
             leverage[part] = np.bincount(rows, terms, block.shape[0])
-        # The weights are sources · inverse · targetsᵀ + links, whose diagonals cancel.
+        # The weights are sources · inverse · targetsᵀ, less its diagonal.
         self._sources = by_item
         self._targets = with_data(table, table.data / (1 - leverage)[table.indices]).T
-        self._links = sparse.diags_array(leverage / (leverage - 1), format="csr")
+        self._diagonal = leverage / (1 - leverage)
+        self._added: list[Block] = []
 
-    def add(self, links: sparse.csr_array) -> None:
-        """Add items × items weights from elsewhere."""
-        self._links += links
+    def add(self, block: Block) -> None:
+        """Add weights from elsewhere."""
+        self._added.append(block)
 
     def apply(self, histories: sparse.csr_array) -> np.ndarray:
         """Histories × items."""
-        sums = dense_product(histories, self._links)
+        sums = with_data(histories, -histories.data * self._diagonal[histories.indices]).toarray()
         sums += (self._targets @ (dense_product(histories, self._sources) @ self._inverse).T).T
+        for block in self._added:
+            sums += block.apply(histories)
         return sums
 
     def weights(self, items: np.ndarray, target: int) -> np.ndarray:
         """The weight of each of `items` on `target`."""
         raters = self._inverse @ self._targets[[target]].toarray()[0]
-        return self._sources[items] @ raters + _column(self._links, items, target)
+        own = (self._sources[items] @ raters) * (items != target)
+        return own + sum(block.weights(items, target) for block in self._added)
 
 
 class ByItem:
@@ -82,46 +125,32 @@ class ByItem:
         n_items = table.shape[1]
         ranked = np.argsort(-np.bincount(table.indices, minlength=n_items), kind="stable")
         ranked = ranked.astype(np.int32)
-        self.head, tail = np.sort(ranked[:head]), np.sort(ranked[head:])
-        self._place = np.full(n_items, -1, np.int32)
-        self._place[self.head] = np.arange(len(self.head))
-        known = table[:, self.head] if len(tail) else table
+        kept, tail = np.sort(ranked[:head]), np.sort(ranked[head:])
+        known = table[:, kept] if len(tail) else table
         inverse = _ridge_inverse(known, penalty)
-        precision = inverse.diagonal().copy()
         self._links = sparse.csr_array((n_items, n_items), dtype=np.float32)
         if len(tail):
             weights, variances = _regress(table[:, tail].T.tocsr(), known, inverse, penalty)
-            back = weights.data / variances[weights.row] / precision[weights.col]
-            ends = self.head[weights.col], tail[weights.row]
+            back = weights.data / variances[weights.row] / inverse.diagonal()[weights.col]
+            ends = kept[weights.col], tail[weights.row]
             cells = np.concatenate(ends), np.concatenate(ends[::-1])
             self._links = sparse.csr_array((np.r_[weights.data, back], cells), self._links.shape)
-        inverse /= -precision
-        np.fill_diagonal(inverse, 0)
-        self._dense = inverse
+        self.head = Block(kept, _as_weights(inverse), n_items)
 
-    def add(self, links: sparse.csr_array) -> None:
-        """Add items × items weights from elsewhere."""
-        if len(self.head) < len(self._place):
-            self._links += links
-        else:
-            self._dense[links.tocoo().coords] += links.data
+    def add(self, block: Block) -> None:
+        """Add weights from elsewhere, as far as they lie within the head."""
+        self.head.add(block)
 
     def apply(self, histories: sparse.csr_array) -> np.ndarray:
         """Histories × items."""
-        if len(self.head) == histories.shape[1]:
-            return histories @ self._dense
-        places = self._place[histories.indices]
-        cells = histories.data * (places >= 0), np.maximum(places, 0), histories.indptr
-        known = from_arrays(*cells, len(self.head))
-        sums = dense_product(histories, self._links)
-        sums[:, self.head] += known @ self._dense
+        sums = self.head.apply(histories)
+        if len(self._links.data):
+            sums += dense_product(histories, self._links)
         return sums
 
     def weights(self, items: np.ndarray, target: int) -> np.ndarray:
         """The weight of each of `items` on `target`."""
-        rows, column = self._place[items], self._place[target]
-        within_head = self._dense[rows, column] * ((rows >= 0) & (column >= 0))
-        return within_head + _column(self._links, items, target)
+        return self.head.weights(items, target) + self._links[items][:, [target]].toarray()[:, 0]
 
 
 class Iterative:
@@ -135,21 +164,17 @@ class Iterative:
         self._table, self._penalty = table, np.float32(penalty)
         squares = np.bincount(table.indices, np.square(table.data), table.shape[1])
         self._variances = (penalty + _UNEXPLAINED_SHARE * squares).astype(np.float32)  # 1 / P_jj
-        self._links = sparse.eye_array(table.shape[1], dtype=np.float32, format="csr")
-
-    def add(self, links: sparse.csr_array) -> None:
-        """Add items × items weights from elsewhere."""
-        self._links += links
 
     def apply(self, histories: sparse.csr_array) -> np.ndarray:
         """Histories × items."""
-        solved = self._solve(histories.toarray().T).T
-        return dense_product(histories, self._links) - solved * self._variances
+        sums = histories.toarray()
+        sums -= self._solve(sums.T).T * self._variances
+        return sums
 
     def weights(self, items: np.ndarray, target: int) -> np.ndarray:
         """The weight of each of `items` on `target`."""
         solved = self._solve(np.eye(len(self._variances), 1, -target, np.float32))[items, 0]
-        return _column(self._links, items, target) - solved * self._variances[target]
+        return (items == target) - solved * self._variances[target]
 
     def _solve(self, columns: np.ndarray) -> np.ndarray:
         """P · columns. They are solved as one long vector, each at the same length."""
@@ -168,9 +193,6 @@ class Iterative:
         return solved.reshape(columns.shape) * lengths
 
 
-Solver = ByUser | ByItem | Iterative
-
-
 def solve(table: sparse.csr_array, penalty: float) -> ByUser | ByItem:
     """Whichever form is exact and quick for this shape of users × items, or else a head."""
     n_users, n_items = table.shape
@@ -182,8 +204,11 @@ def solve(table: sparse.csr_array, penalty: float) -> ByUser | ByItem:
     return ByItem(table, penalty, min(max(head, _SMALLEST_HEAD), LARGEST_SIDE))
 
 
-def _column(links: sparse.csr_array, items: np.ndarray, target: int) -> np.ndarray:
-    return links[items][:, [target]].toarray()[:, 0]
+def _as_weights(inverse: np.ndarray) -> np.ndarray:
+    """From P to the weights, in place."""
+    inverse /= -inverse.diagonal().copy()
+    np.fill_diagonal(inverse, 0)
+    return inverse
 
 
 def _ridge_inverse(table: sparse.csr_array, penalty: float) -> np.ndarray:

@@ -6,29 +6,30 @@ from typing import Annotated, Literal
 import numpy as np
 from scipy import sparse
 
-from engine._sparse import dense_product, flat_positions, repeat_rows, with_data
+from engine._sparse import flat_positions, repeat_rows, with_data
 from engine.data.dataset import Dataset
 from engine.data.person import Person
 from engine.errors import InputError
 from engine.methods import Parameter
-from engine.predictors import ease
+from engine.predictors import ease, sessions
 from engine.predictors.feature_rows import feature_rows
 from engine.predictors.group_choices import GroupChoices
 from engine.predictors.model import PREDICTORS, Contributions, Scores, by_id, unit_ratings
 from engine.predictors.ranking_model import Link, RankingModel, interest
-from engine.predictors.transitions import stride, transition_weights
+from engine.progress import listening
 
 # These were searched for held-out nDCG on the film sample and MovieLens 100K.
 _ITEM_DAMPING, _USER_DAMPING = 0.2, 0.25
 """Popular items and heavy users say less about any one pair of items, by these powers."""
 _COUNT_SMOOTHING = 5
-_TRANSITION_SHARE = 0.35
-"""How large the evidence from transitions is beside that from EASE, for typical users."""
+_SESSION_REGULARIZATION = 80
+_SESSION_SHARE = 0.6
+"""How large the evidence from sessions is beside that from whole histories, for typical users."""
 _PRIOR_RATINGS = 0.5
 """Everyone starts as if they had given this many average ratings."""
 
-_TYPICAL_USERS = {"direct": 64, "iterative": 4}
-"""How many users the size of each kind of evidence is measured on. Iterating costs more a head."""
+_TYPICAL_USERS = 64
+"""How many users the size of each kind of evidence is measured on."""
 
 
 @PREDICTORS.register(
@@ -41,13 +42,14 @@ _TYPICAL_USERS = {"direct": 64, "iterative": 4}
     family="Ranking",
 )
 class Match(RankingModel):
-    """EASE on signed interest and item details, plus links between items rated in succession.
+    """EASE on signed interest and item details, plus a second EASE on runs of ratings.
 
     For someone who carries a group's past choices, it also learns from those, and from the choices
-    of the data's other groups. `solver="iterative"` is what `fit_for_few` asks for.
+    of the data's other groups. `solver="iterative"` is what `fit_for_few` asks for:
+    it makes no inverse, and leaves the second EASE out.
     """
 
-    link = Link(scale=0.63, cubic=2.49, damping=0.35)
+    link = Link(scale=0.71, cubic=1.17, damping=0.29)
 
     def __init__(
         self,
@@ -58,14 +60,17 @@ class Match(RankingModel):
         ] = 350.0,
         solver: Literal["direct", "iterative"] = "direct",
     ) -> None:
-        if solver not in _TYPICAL_USERS:
+        if solver not in ("direct", "iterative"):
             raise InputError(f"solver must be direct or iterative, not {solver!r}.")
         super().__init__(data)
         interests = interest(unit_ratings(data, data.matrix.data), data.kind)
         self._rarity = _damping(data.item_counts, _ITEM_DAMPING)
         table = sparse.vstack([self._user_rows(interests), feature_rows(data)], format="csr")
+        self._ease: ease.ByUser | ease.ByItem | ease.Iterative
         if solver == "direct":
-            self._ease: ease.Solver = ease.solve(table, regularization)
+            self._ease = ease.solve(table, regularization)
+            self._note_head()
+            self._add_sessions(self._ease)
         else:
             self._ease = ease.Iterative(table, regularization)
 
@@ -73,11 +78,13 @@ class Match(RankingModel):
         average_rating = sparse.csr_array(likes[None] / max(len(interests), 1), dtype=np.float32)
         self._prior = _PRIOR_RATINGS * np.maximum(self._apply(average_rating)[0], 0)
 
-        links = transition_weights(data, interests)
-        if links.nnz:
-            self._add_transitions(links, _TYPICAL_USERS[solver])
         self._choices = GroupChoices(data, self._own_scores, self._similar_scores)
-        self._write_notes(has_transitions=links.nnz > 0)
+        if self._choices.follows_choices:
+            self.notes.append(
+                "In this data, what groups chose before foretells their next choice better than "
+                "the members' own histories do. So a group's scores mostly follow past choices, "
+                "and say little about how its members differ."
+            )
 
     def _user_rows(self, interests: np.ndarray) -> sparse.csr_array:
         """The users who have rated anything × items, holding damped interests of size about 1."""
@@ -89,31 +96,36 @@ class Match(RankingModel):
         is_kept = self.data.user_counts >= min(cells.nnz, 1)
         return with_data(cells, values)[is_kept]
 
-    def _add_transitions(self, links: sparse.csr_array, n_users: int) -> None:
-        """Add the links to EASE's weights, scaled to their share of typical users' evidence."""
-        weights = self.weights(_cross_section(self.data, n_users))
-        broad, close = map(np.linalg.norm, (self._apply(weights), dense_product(weights, links)))
-        if close:
-            scales = _TRANSITION_SHARE * broad / close / repeat_rows(links, self._rarity)
-            self._ease.add(with_data(links, links.data * scales))
-
-    def _write_notes(self, has_transitions: bool) -> None:
+    def _note_head(self) -> None:
         data = self.data
-        if isinstance(self._ease, ease.ByItem) and len(self._ease.head) < len(data.items):
+        if isinstance(self._ease, ease.ByItem) and len(self._ease.head.items) < len(data.items):
             self.notes.append(
-                f"The {len(self._ease.head):,} most rated {data.noun}s are modelled in full. Each "
-                f"of the rest is scored through its {ease.TAIL_LINKS} closest links to them."
+                f"The {len(self._ease.head.items):,} most rated {data.noun}s are modelled in full. "
+                f"Each of the rest is scored through its {ease.TAIL_LINKS} closest links to them."
             )
-        if has_transitions and stride(data) > 1:
+
+    def _add_sessions(self, solver: ease.ByUser | ease.ByItem) -> None:
+        """Add a second EASE, of sessions, scaled to its share of typical users' evidence."""
+        data = self.data
+        items = np.sort(data.most_rated(sessions.MOST_ITEMS))
+        rows = sessions.session_rows(data, items)
+        if not rows.nnz:
+            return
+        table = with_data(rows, rows.data * self._rarity[items][rows.indices])
+        with listening(None):  # or else the progress would start again
+            block = ease.Block.solve(table, _SESSION_REGULARIZATION, items, len(data.items))
+        inputs = self._inputs(self.weights(_cross_section(data, _TYPICAL_USERS)))
+        sizes = []
+        for evidence in solver.apply(inputs), block.apply(inputs):
+            evidence.put(flat_positions(inputs), 0)
+            sizes.append(np.linalg.norm(evidence))
+        if sizes[1]:
+            block.dense *= _SESSION_SHARE * sizes[0] / sizes[1]
+            solver.add(block)
+        if sessions.stride(data) > 1:
             self.notes.append(
                 f"Which {data.noun}s are rated one after another is read from one user in "
-                f"{stride(data)}."
-            )
-        if self._choices.follows_choices:
-            self.notes.append(
-                "In this data, what groups chose before foretells their next choice better than "
-                "the members' own histories do. So a group's scores mostly follow past choices, "
-                "and say little about how its members differ."
+                f"{sessions.stride(data)}."
             )
 
     def evidence(self, people: Sequence[Person], weights: sparse.csr_array) -> np.ndarray:
@@ -123,9 +135,10 @@ class Match(RankingModel):
 
     def _apply(self, weights: sparse.csr_array) -> np.ndarray:
         """What these people × items weights add up to for each item."""
-        return self._ease.apply(
-            with_data(weights, weights.data * self._rarity.take(weights.indices))
-        )
+        return self._ease.apply(self._inputs(weights))
+
+    def _inputs(self, weights: sparse.csr_array) -> sparse.csr_array:
+        return with_data(weights, weights.data * self._rarity.take(weights.indices))
 
     def _evidence_terms(self, person: Person, position: int) -> np.ndarray:
         return self.weights([person]).data * self._item_weights(person.item_positions, position)

@@ -58,13 +58,15 @@ def test_a_shortlist_is_said(two_camps, monkeypatch):
     assert scores[3:15].min() > scores[15:].max()
 
 
-def test_added_links_join_the_weights(random_data):
-    table, links = random_data(1).matrix, random_data(2, users=9).matrix
-    by_item = ease.ByItem(table, 20, 9), ease.ByItem(table, 20, 6)
-    for solver in ease.ByUser(table, 20), *by_item, ease.Iterative(table, 20):
+def test_an_added_block_joins_the_weights(random_data):
+    table, items = random_data(1).matrix, np.array([1, 4, 6])
+    block = ease.Block.solve(random_data(2).matrix[:, items], 5, items, 9)
+    expected = np.zeros((9, 9))
+    expected[np.ix_(items, items)] = literal_ease(random_data(2).matrix[:, items].toarray(), 5)
+    for solver in ease.ByUser(table, 20), ease.ByItem(table, 20, 9):
         before = weights_of(solver, 9)
-        solver.add(links)
-        np.testing.assert_allclose(weights_of(solver, 9), before + links.toarray(), atol=1e-5)
+        solver.add(block)
+        np.testing.assert_allclose(weights_of(solver, 9), before + expected, atol=1e-5)
 
 
 def test_iterating_gives_the_exact_weights_but_for_a_factor_on_each_item(random_data):

@@ -8,27 +8,41 @@ import engine
 from engine.data import Dataset
 from engine.evaluation import holdout, personal_ranking
 from engine.predictors import fit
-from engine.predictors.transitions import transition_weights
+from engine.predictors.sessions import session_rows
 
 
-def test_transitions_link_neighbours_in_time_and_only_within_a_user():
-    rows = {"user": ["a"] * 5 + ["b"], "item": [2, 0, 4, 1, 3, 5], "rating": 5}
-    data = Dataset.build(pd.DataFrame({**rows, "time": pd.to_datetime(range(6), unit="D")}))
-    links = transition_weights(data, np.ones(6, np.float32)).toarray()
-    assert links[2, 0] > links[2, 4] > links[2, 3] == 0
-    assert not links[5].any()
+def test_nearer_ratings_share_more_sessions_and_only_within_a_user():
+    order = np.random.default_rng(0).permutation(61)
+    rows = {"user": ["a"] * 60 + ["b"], "item": order, "rating": 5}
+    data = Dataset.build(pd.DataFrame({**rows, "time": pd.to_datetime(range(61), unit="D")}))
+    sessions = session_rows(data, np.arange(61)).toarray()
+    shared = (sessions.T @ sessions)[np.ix_(order, order)]
+    np.testing.assert_allclose(shared.diagonal(), 1, atol=1e-6)
+    assert shared[0, 1] > shared[0, 10] > shared[0, 20] > shared[0, 30] == 0
+    assert not shared[60, :60].any()
 
 
-def test_times_that_give_no_order_give_no_transitions(two_camps):
+def test_times_that_give_no_order_give_no_sessions(two_camps):
     for times in None, np.zeros_like(two_camps.times):
-        assert (
-            transition_weights(replace(two_camps, times=times), np.ones(two_camps.observed.nnz)).nnz
-            == 0
-        )
+        assert session_rows(replace(two_camps, times=times), np.arange(30)).nnz == 0
 
 
-def test_a_sample_of_transitions_is_said(two_camps, monkeypatch):
-    monkeypatch.setattr("engine.predictors.transitions.MOST_RATINGS", 500)
+def test_sessions_tell_apart_items_that_the_same_people_rate():
+    """Everyone rates most of two series of forty, each in one sitting."""
+    random = np.random.default_rng(0)
+    rows = [
+        (user, item, 5, pd.Timestamp(1000 * (item // 40) + random.integers(1000), unit="h"))
+        for user in range(40)
+        for item in random.choice(80, 70, replace=False)
+    ]
+    data = Dataset.build(pd.DataFrame(rows, columns=["user", "item", "rating", "time"]))
+    fan = data.guest("Fan", dict.fromkeys(data.items[:10], 5))
+    scores = fit(data).score([fan]).values[0]
+    assert scores[10:40].min() > scores[40:].max()
+
+
+def test_a_sample_of_sessions_is_said(two_camps, monkeypatch):
+    monkeypatch.setattr("engine.predictors.sessions.MOST_RATINGS", 500)
     assert "one user in 3" in fit(two_camps).notes[0]
 
 
