@@ -8,7 +8,7 @@ import numpy as np
 import engine
 from benchmarks.harness import Row, data_sets
 from engine.evaluation import Split, accuracy, holdout, personal_ranking
-from engine.predictors import ease, item_similarity, transitions
+from engine.predictors import ease, item_similarity, sessions
 
 HEADS = 1500, 500
 STRIDE_AT_32_MILLION = 17
@@ -21,7 +21,7 @@ def match_ndcg(split: Split) -> float:
 
 
 def match_losses(name: str, split: Split) -> Iterator[Row]:
-    """With few items modelled in full, and with transitions from few users."""
+    """With few items modelled in full, and with sessions from few users."""
     train, whole = split.train, match_ndcg(split)
 
     def row(change: str, note: str = "") -> Row:
@@ -34,8 +34,8 @@ def match_losses(name: str, split: Split) -> Iterator[Row]:
             found = row(f"{head:,} items in full", f"they hold {covered:.0%} of the ratings")
         yield found
     if train.times is not None:
-        with patch.object(transitions, "stride", return_value=STRIDE_AT_32_MILLION):
-            found = row(f"transitions from one user in {STRIDE_AT_32_MILLION}")
+        with patch.object(sessions, "stride", return_value=STRIDE_AT_32_MILLION):
+            found = row(f"sessions from one user in {STRIDE_AT_32_MILLION}")
         yield found
 
 
