@@ -33,7 +33,9 @@ class Limits:
     waiting: int = 500
     jobs_each: int = 16
     head_start: float = 3.0
-    """Seconds for which a job keeps those behind it from starting. Most views take less."""
+    """Processor seconds for which a job keeps those behind it from starting. Most take less."""
+    longest_head_start: float = 10.0
+    """The same by the clock, for a job that reports nothing or waits for the network."""
     handicap: float = 30.0
     """Seconds by which work behind a page queues later than work that a blank page needs."""
     long_after: float = 10.0
@@ -114,7 +116,7 @@ class Scheduler:
     ) -> Task[Any]:
         """The task for this call, new unless it is under way.
 
-        A page that cannot go on without the result gives a `ticket`, the time at which it began.
+        A page that cannot go on without the result gives a `ticket`: when it first had to wait.
         All that one page needs then keeps one place in the queue.
         """
         with self._lock:
@@ -203,13 +205,15 @@ class Scheduler:
             before, spent = spent, thread_time()
             if task.payer:
                 task.payer.spend(spent - before)
+            if task.has_head_start and spent > self.limits.head_start:
+                self._end_head_start(task)
             with self._lock:
                 if self._must_give_way(task, spent):
                     raise _GiveWay
 
         result = MISSING
         failure: BaseException | None = None
-        head_start = Timer(self.limits.head_start, self._end_head_start, [task])
+        head_start = Timer(self.limits.longest_head_start, self._end_head_start, [task])
         head_start.start()  # a daemon, like the thread that makes it
         try:
             with progress.listening(heard):

@@ -106,13 +106,13 @@ class Visitor:
         self.allowance: Allowance | None = None
         self._jobs: dict[Hashable, Job[Any]] = {}
         self._asked: set[Hashable] = set()
-        self._began = monotonic()
+        self._ticket: float | None = None
         self._numbers = count()
 
     def begin_page(self, device: str) -> None:
         """A run of the page has begun, in the browser that goes by this name."""
         self.allowance = _allowance(device) if launch().public_url else None
-        self._asked, self._began = set(), monotonic()
+        self._asked, self._ticket = set(), None
         self._numbers = count()
 
     def next_number(self) -> int:
@@ -125,8 +125,9 @@ class Visitor:
         self._asked.add(call.key)
         if blocking:
             self.drop_stale()  # so that the work for a setting that has changed gives way now
+            self._ticket = self._ticket or monotonic()
         try:
-            job._ensure_started(self._began if blocking else None)
+            job._ensure_started(self._ticket if blocking else None)
         except InputError:
             self.forget(call)
             raise

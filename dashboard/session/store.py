@@ -154,8 +154,17 @@ def keep_upload(data: Dataset) -> str:
 
 
 def uploads() -> dict[str, str]:
-    """The labels of this visitor's uploads, by key."""
-    return read(Workspace.uploads, otherwise={})
+    """The labels of this visitor's uploads, by key.
+
+    Every page's menu asks, so damage here must not keep anyone from the button that deletes it.
+    """
+    try:
+        return read(Workspace.uploads, otherwise={})
+    except InputError as refusal:
+        if st.session_state.get("_damage") != str(refusal):
+            st.session_state["_damage"] = str(refusal)
+            st.toast(markdown_safe(str(refusal)), icon=":material/error:", duration="long")
+        return {}
 
 
 def open_upload(key: str, within: Workspace | None = None) -> Dataset:

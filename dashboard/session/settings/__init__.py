@@ -57,4 +57,4 @@ class Settings(
 
 
 _FIELDS = dataclasses.fields(Settings)
-_SUBJECT = "data", "members", "group", "party", "strategy"
+_SUBJECT = "data", "members", "group", "party", "arrived", "strategy"

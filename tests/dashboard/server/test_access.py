@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from dashboard.launch import PUBLIC_WORKSPACE_MB, LaunchConfig, configure
@@ -31,6 +34,20 @@ def test_a_public_server_has_a_quota_and_may_lose_its_disk(visit, config, quota,
     app = visit("learn", workspace=Workspace.create()[0])
     assert database.quota_megabytes() == quota
     assert any("download it" in warning.value for warning in app.sidebar.warning) == warned
+
+
+def test_a_damaged_workspace_can_still_be_deleted(visit):
+    key, workspace = Workspace.create()
+    with closing(sqlite3.connect(workspace.path)) as db:
+        (page,) = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'uploads'").fetchone()
+        (page_size,) = db.execute("PRAGMA page_size").fetchone()
+    with workspace.path.open("r+b") as file:
+        file.seek((page - 1) * page_size)
+        file.write(b"\xff" * 64)
+    app = visit("data", data="classroom", data_tab="workspace", workspace=key)
+    assert len(app.toast) == 1
+    next(button for button in app.button if "Delete" in button.label).click().run()
+    assert not workspace.path.exists()
 
 
 def test_served_files_with_one_name_do_not_share_guests():

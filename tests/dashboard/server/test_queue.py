@@ -38,7 +38,7 @@ def works():
 
 
 def visitors(count, **limits):
-    usual = {"head_start": FOR_EVER, "grace": FOR_EVER}
+    usual = dict.fromkeys(["head_start", "longest_head_start", "grace"], FOR_EVER)
     scheduler = Scheduler(MemoryCache(2**20), Limits(**usual | limits))
     return [Visitor(scheduler) for _ in range(count)]
 
@@ -84,8 +84,9 @@ def test_a_blank_page_goes_before_work_behind_a_finished_one(works):
     assert [job.place for job in jobs] == [0, 2, 1]
 
 
-def test_the_next_job_starts_once_a_head_start_has_run_out(works):
-    for visitor, work in zip(visitors(2, head_start=0.05), works, strict=False):
+@pytest.mark.parametrize("limit", ["head_start", "longest_head_start"])
+def test_the_next_job_starts_once_a_head_start_has_run_out(works, limit):
+    for visitor, work in zip(visitors(2, **{limit: 0.001}), works, strict=False):
         ask(visitor, work)
     wait_until(lambda: works[0].running and works[1].running)
 
