@@ -123,7 +123,12 @@ def _dashboard(argv: list[str]) -> None:
     )
     _add_data(parser, nargs="?")
     parser.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
-    parser.add_argument("--host", metavar="H", help="the address to listen on (default: loopback)")
+    parser.add_argument(
+        "--host",
+        metavar="H",
+        help="serve every page on this address, and listen on no other (default: loopback, and the "
+        "network for invited phones)",
+    )
     parser.add_argument(
         "--public-url",
         metavar="URL",
@@ -140,6 +145,7 @@ def _dashboard(argv: list[str]) -> None:
             data=_pinned(args.data) if args.data else usual.data,
             read=dict(args.read),
             host=args.host or usual.host,
+            has_door=not (args.host or args.public_url or usual.public_url),
             port=args.port,
             open_browser=not args.no_browser,
             public_url=public_url(args.public_url or usual.public_url),

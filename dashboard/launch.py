@@ -28,6 +28,8 @@ class LaunchConfig:
     read: Mapping[str, str] = field(default_factory=dict)
     """The `--read` options, which correct how the command's DATA is read."""
     host: str = "127.0.0.1"
+    has_door: bool = True
+    """Whether an invitation may listen on the network too. Naming a host rules that out."""
     port: int | None = None
     open_browser: bool = True
     public_url: str = ""

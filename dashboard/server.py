@@ -6,7 +6,7 @@ import socket
 import sys
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
 from threading import Thread
@@ -70,7 +70,7 @@ async def _lifespan(app: Any) -> AsyncIterator[None]:
     if config.open_browser and not config.public_url:
         Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     asyncio.get_running_loop().call_soon(Thread(target=_warm, daemon=True).start)
-    async with door.fitted(as_the_door(app), port):
+    async with door.fitted(as_the_door(app), port) if config.has_door else nullcontext():
         yield
 
 

@@ -47,7 +47,7 @@ def open_door(token: str) -> list[str]:
 
     On a server that only this computer reaches, this starts listening on the network, for the Join
     page alone. That ends by itself with the last such invitation. Calling it again changes nothing.
-    The list is empty with no network, or under `streamlit run`, which has no door.
+    The list is empty with no network, with `--host` on loopback, or under `streamlit run`.
     """
     return origins_for_phones() or door.open(token, is_open)
 

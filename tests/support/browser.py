@@ -14,7 +14,9 @@ from typing import NamedTuple
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 ROOT = Path(__file__).parents[2]
-DASHBOARD = (sys.executable, "-m", "dashboard.cli", "--no-browser")
+COMMAND = (sys.executable, "-m", "dashboard.cli", "--no-browser")
+DASHBOARD = (*COMMAND, "--host=127.0.0.1")
+"""It stays on loopback even while an invitation is open. `hosts.py` has a network for the door."""
 LAPTOP: ViewportSize = {"width": 1366, "height": 768}
 PHONE: ViewportSize = {"width": 390, "height": 844}
 

@@ -17,21 +17,18 @@ import pytest
 
 from dashboard.frame import PAGES
 from dashboard.session.settings import Settings
-from tests.support.browser import serving, wait_until
+from tests.support.browser import free_port, serving, wait_until
 from tests.support.protocol import connection
 
 SEEDS = range(int(os.environ.get("TASTEMATES_TEST_SEEDS", "1")))
 STEPS = 12
 PATIENCE_SECONDS = 1
-LEAVE_THE_LINK = "Download", "Invite", "phone"
-"""Buttons that would fetch something, or listen on the network."""
 
 
 @pytest.fixture(scope="module")
 def server(home):
-    # Being public, it opens no door. Nor can it reach the real MovieLens.
-    public = {"TASTEMATES_PUBLIC_URL": "https://films.example"}
-    with serving(TASTEMATES_MOVIELENS_URL="", **public) as running:
+    """Whichever button is pressed, it cannot reach the real MovieLens."""
+    with serving(TASTEMATES_MOVIELENS_URL=f"http://127.0.0.1:{free_port()}") as running:
         yield running
 
 
@@ -82,7 +79,7 @@ def new_value(rng, kind, widget):
             return {"string_array_value": some(rng, options)}
         case "button_group" if options:
             return {"string_array_value": {"data": [rng.choice(options)]}}
-        case "button" if not any(word in widget.label for word in LEAVE_THE_LINK):
+        case "button":
             return {"trigger_value": True}
     return None
 

@@ -1,9 +1,8 @@
 """The default server, a host's page and a phone, on a network that the test makes for itself."""
 
-import os
 import re
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from http.client import HTTPConnection
 
 import pytest
@@ -12,7 +11,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from dashboard.gate import DOOR_HEADER
 from engine.workspace import Workspace
 from engine.workspace.invitations import end_invitation, invite, open_invitations
-from tests.support.browser import DASHBOARD, ROOT, wait_until
+from tests.support.browser import COMMAND, ROOT, wait_until
 from tests.support.hosts import two_hosts
 from tests.support.protocol import session
 
@@ -41,6 +40,17 @@ class Room:
         return self.phone.reaches(self.laptop.address, PORT)
 
 
+@contextmanager
+def served_on(host, port, *options):
+    command = [*host.prefix, *COMMAND, "classroom", f"--port={port}", *options]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as server:
+        try:
+            wait_until(lambda: host.reaches("127.0.0.1", port))
+            yield
+        finally:
+            server.kill()
+
+
 @pytest.fixture(scope="module")
 def room(home):
     with ExitStack() as stack:
@@ -48,11 +58,8 @@ def room(home):
             laptop, phone = stack.enter_context(two_hosts())
         except (OSError, subprocess.CalledProcessError):
             pytest.skip("needs Linux network namespaces, with unshare, nsenter and ip")
-        command = [*laptop.prefix, *DASHBOARD, "classroom"]
-        server = stack.enter_context(subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL))
-        stack.callback(os.kill, server.pid, 9)
-        wait_until(lambda: laptop.reaches("127.0.0.1", PORT))
-        yield Room(laptop, phone)
+        with served_on(laptop, PORT):
+            yield Room(laptop, phone)
 
 
 def invited(name):
@@ -112,6 +119,16 @@ def test_the_door_admits_only_the_invitations_that_it_was_opened_for(room, party
     with room.phone_page("join", f"invitation={unannounced}") as phone:
         assert b"Book club" not in phone.sent
         assert b"has ended" in phone.sent
+
+
+def test_naming_a_host_keeps_the_door_shut(room):
+    key, *_ = invited("Film club")
+    port = PORT + 1
+    with served_on(room.laptop, port, "--host=127.0.0.1"):
+        link = room.laptop.connect("127.0.0.1", port)
+        with session(f"http://localhost:{port}", f"workspace={key}", "learn", sock=link) as host:
+            assert b"Invitation open" in host.sent
+        assert not room.phone.reaches(room.laptop.address, port)
 
 
 def test_the_doors_mark_cannot_be_set_by_a_client(room):
