@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
 
@@ -14,6 +14,7 @@ from dashboard.sources import SERVED, startup_key, startup_source
 from engine.data import SAMPLES
 from engine.data.downloads import downloaded
 from engine.groups import MAIN_STRATEGIES, STRATEGIES
+from engine.groups.strategies.base import Merge, Strategy
 from engine.methods import Method, Registry
 from engine.predictors import PREDICTORS
 
@@ -22,7 +23,7 @@ MAIN_PREDICTORS = "match", "stars", "popular"
 MORE = "More…"
 
 _MERGED = "merged:"
-_MERGES = {STRATEGIES[key].merge: key for key in ("average", "least-misery", "most-pleasure")}
+_MERGES = {Merge.MEAN: "average", Merge.LOWEST: "least-misery", Merge.HIGHEST: "most-pleasure"}
 """A strategy for each choice of which rating a merged profile keeps."""
 
 
@@ -47,7 +48,7 @@ def strategy_menu() -> None:
     labels |= {_MERGED + key: f"Merged profile, {kept} ratings" for kept, key in _MERGES.items()}
     chosen, summary = now.strategy, STRATEGIES[now.strategy].summary
     if now.combine == "profiles":
-        chosen = _MERGED + _MERGES[STRATEGIES[now.strategy].merge]
+        chosen = _MERGED + _MERGES[cast(Strategy, STRATEGIES[now.strategy]).merge]
         summary = "Treats the group as one person, who has all of the members' ratings."
 
     def choose(key: str) -> None:

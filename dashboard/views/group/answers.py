@@ -17,7 +17,7 @@ from dashboard.views.group.listing import Listing, title_of
 from dashboard.views.guests import panels
 from engine import InputError, groups
 from engine.groups import Recommendation, Vote
-from engine.guests import Titles
+from engine.guests import STARS, Titles, convert
 from engine.text.groups import score_in_words
 
 _NO_SURPRISE = 0.05
@@ -44,7 +44,9 @@ def vote() -> Vote | None:
     if weights := options["weights"]:
         options["weights"] = [weights[row] for row in rows]
     length = len(answered.options)
-    return groups.vote(votes, now.strategy, length, scale=data.scale, vetoes=vetoes, **options)
+    lowest, highest = (convert(stars, STARS, data.scale) for stars in STARS)
+    scale = lowest, highest
+    return groups.vote(votes, now.strategy, length, scale=scale, vetoes=vetoes, **options)
 
 
 def button(shown: Listing | None) -> None:
@@ -119,7 +121,7 @@ def what_changed(shown: Listing) -> None:
         else:
             said += [" The top pick changed from ", was, " to ", now, "."]
         said.append(_surprise(shown, before, answered))
-    if isinstance(shown.result, Recommendation) and (vetoed := current.vetoed_by_answers()):
+    if vetoed := [item for item in current.vetoed_by_answers() if item not in shown.items]:
         titles = listed([title_of(shown.data, item) for item in vetoed])
         said += [" Ruled out by a veto: ", h.bdi[titles], "."]
     show(h.p(".changed", role="status")[said])

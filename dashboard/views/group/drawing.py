@@ -31,7 +31,7 @@ def pick_title(listing: Listing, column: int) -> h.Element:
     data, item, title = listing.data, listing.items[column], listing.titles[column]
     genres = data.details["genres"].iloc[data.items.get_loc(item)] if item in data.items else ()
     warning = wording.warning(listing, column)
-    classes = ["title", {"long": len(title) > _LONG_TITLE}]
+    classes = "title long" if len(title) > _LONG_TITLE else "title"
     return h.div(".pick")[
         h.p(".eyebrow")[
             h.b[wording.place(listing, column)],

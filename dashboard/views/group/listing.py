@@ -10,6 +10,7 @@ from dashboard.components.text import shortened
 from engine._lazy import lazy_property
 from engine.data import Dataset, Person
 from engine.groups import Recommendation, Vote
+from engine.text import groups_votes
 from engine.text.groups import lists_everything, score_text
 
 
@@ -96,6 +97,9 @@ class Listing:
     @property
     def notes(self) -> list[str]:
         """The result's own notes, less the one about a satisfaction that is not on show."""
+        if isinstance(self.result, Vote):  # its own notes would name items by their ids
+            unrated = [title_of(self.data, option) for option in self.result.unrated]
+            return [groups_votes.unrated(unrated)] if unrated else []
         moot = lists_everything(len(self.items), self.result.rule.k)
         return [note for note in self.result.notes if note != moot]
 

@@ -52,7 +52,7 @@ def who(shown: Listing) -> str:
     data, size = shown.data, len(current.people())
     match current.origin():
         case Origin.EXAMPLE:
-            group = "An example group, picked to show what a strategy can change"
+            group = "An example group, not a typical one"
         case Origin.DRAWN:
             group = f"{counted(size, 'user')} drawn from the data"
         case Origin.OWN_GROUP:

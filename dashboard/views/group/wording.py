@@ -10,6 +10,7 @@ from dashboard.views.group.listing import Listing, title_of
 from engine.groups import Recommendation, guarantee
 from engine.text.groups import Barred, disliked
 from engine.text.groups_advice import one_of_their_top
+from engine.text.groups_votes import MISSING_VOTE
 
 TAGLINE = (
     "Tastemates predicts what each person in a group would enjoy, makes one list for them all, "
@@ -189,8 +190,10 @@ def small_print(listing: Listing) -> list[str]:
     """All that qualifies the table, with the key to any marks in it."""
     result, said = listing.result, listing.notes
     if listing.as_given and not listing.given.all():
-        stands_for = "a prediction" if isinstance(result, Recommendation) else "a missing answer"
-        said.append(f"{GUESS_MARK} marks {stands_for}.")
+        if isinstance(result, Recommendation):
+            said.append(f"{GUESS_MARK} marks a prediction.")
+        else:
+            said.append(f"{GUESS_MARK} marks a missing vote. {MISSING_VOTE}")
     if not listing.as_given and listing.given.any():
         said.append(f"{OWN_MARK} marks what is already in a member's own history.")
     if not isinstance(result, Recommendation):

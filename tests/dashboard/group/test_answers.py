@@ -70,15 +70,17 @@ def test_answers_replace_the_predictions_and_the_page_says_what_changed(group_pa
     assert page.press("Back to the predictions").doc.titles[:3] == predicted
 
 
-def test_a_veto_in_the_vote_rules_its_option_out(voted):
-    doc = voted({"1": (5, VETO), "2": (2, 2), "3": (1, 1)}).doc
+@pytest.mark.parametrize("third", ["3", "Wonka"])
+def test_a_veto_in_the_vote_rules_its_option_out(voted, third):
+    doc = voted({"1": (5, VETO), "2": (2, 2), third: (1, 1)}).doc
     assert doc.titles[0] == "Jumanji (1995)"
     assert "Ruled out by a veto: Toy Story (1995)" in doc.text("changed")
 
 
 def test_an_unknown_title_can_win_and_a_guest_counts_by_answering(voted):
-    page = voted({"1": (2, 3, 1), "Wonka": (5, 4, 5)}, guests=["Noor"])
+    page = voted({"1": (2, None, 1), "Wonka": (5, 4, 5)}, guests=["Noor"])
     assert (page.doc.text("title"), page.doc.names[-1]) == ("Wonka", "Noor")
+    assert page.doc.cells[1][1] == "~3.0"
     assert page.doc.text("verdict") == "It is everyone's first choice."
     assert page.report().cells == page.doc.cells
     assert "Noor" not in page.report("Report, no names").html + page.csv("List as CSV, no names")
