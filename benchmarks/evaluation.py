@@ -65,7 +65,7 @@ def _peer(data: Dataset, groups: list[tuple[str, ...]], refit: bool) -> tuple[fl
 def beside_grouprec() -> Iterator[Row]:
     """Our time includes splitting the data and drawing the groups, and theirs does not."""
     for name, data in data_sets("ml-100k", "ml-1m-half"):
-        ours = partial(engine.evaluate, data, "match", STRATEGIES, groups=GROUPS)
+        ours = partial(engine.evaluate, data, "match", list(STRATEGIES), groups=GROUPS)
         runs = ours().query("strategy == 'average'")
         seconds = timed(ours, 3)
         work = f"Fit, and evaluate {GROUPS} groups under {len(STRATEGIES)} strategies"

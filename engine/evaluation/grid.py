@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine import progress
 from engine.data.dataset import Dataset, as_list
 from engine.errors import InputError, expect
 from engine.evaluation import parallel
@@ -190,8 +189,7 @@ def evaluate(
 
     def run(split: Split) -> pd.DataFrame:
         train, on_choices = split.train, bool(split.test.choices)
-        progress.report(0, "Forming groups")
-        with progress.listening(None):
+        with parallel.at(0, "Forming groups"):
             if given:
                 trials, missing = real_groups(train, given)
             else:

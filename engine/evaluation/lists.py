@@ -13,7 +13,7 @@ from engine.data.person import Person
 from engine.evaluation.baselines import Baseline
 from engine.evaluation.group_samples import TrialGroup
 from engine.evaluation.methods import NamedMethod
-from engine.evaluation.parallel import step
+from engine.evaluation.parallel import at, step
 from engine.groups import metrics, top
 from engine.groups.aggregation import Rule
 from engine.groups.strategies.base import favourites
@@ -112,8 +112,7 @@ def _score(
         people = list(dict.fromkeys(person for cast in casts for person in cast))
         rows: dict[Person, tuple[np.ndarray, np.ndarray]] = {}
         for part in batches(np.full(len(people), width)):
-            progress.report((places.start + len(places) * part.start / len(people) / 2) / total, "")
-            with progress.listening(None):
+            with at((places.start + len(places) * part.start / len(people) / 2) / total):
                 rows |= zip(people[part], _rows(model, people[part]), strict=True)
         for place, cast in list(zip(places, casts, strict=True))[share]:
             progress.report((places.stop + place) / 2 / total, "")

@@ -69,6 +69,15 @@ def step(done: int, count: float, doing: str = "") -> Iterator[None]:
 
 
 @contextmanager
+def at(fraction: float, doing: str = "") -> Iterator[None]:
+    """Hold the progress still during the enclosed work. Its own reports can still stop it."""
+    outer = copy_context()
+    progress.report(fraction, doing)
+    with progress.listening(lambda *_: outer.run(progress.report, fraction, doing)):
+        yield
+
+
+@contextmanager
 def running_on(jobs: int | None = None, scheduler: str | None = None) -> Iterator[None]:
     """Spread the experiments in a `with` block over local cores, or over a Dask cluster.
 

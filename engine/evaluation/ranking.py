@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from engine import progress
 from engine._sparse import batches
 from engine.data.dataset import Dataset
 from engine.evaluation.splits import HeldOut
@@ -82,6 +83,7 @@ def top_hits(
     """
     data = model.data
     for part in batches(np.full(len(user_positions), len(data.items))):
+        progress.report(part.start / len(user_positions), "Ranking items")
         batch = user_positions[part]
         scores = model.score(data.people(data.users[batch]))
         offered = scores.values.copy()

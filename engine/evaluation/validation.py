@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine import progress
 from engine.data.dataset import Dataset
 from engine.data.plays import plays_to_ratings
 from engine.errors import InputError, expect
@@ -172,9 +171,8 @@ def _test(
     cold = np.flatnonzero(train.item_counts[split.test.item_positions] < COLD)
     rows = []
     for done, (name, model) in enumerate(models.items()):
-        progress.report(0.5 + done / len(models) / 2, "")
         ndcg = None
-        with progress.listening(None):
+        with parallel.at(0.5 + done / len(models) / 2):
             if ranked:
                 predicted, ndcg = _predict_and_rank(model, split)
             else:

@@ -15,6 +15,7 @@ import htpy as h
 import numpy as np
 
 from engine.figures.charts import MUTED, Bars, Chart, Lines, Point, Series
+from engine.text.studies.terms import cut
 
 Link = Callable[[Point], str | None]
 """The address that a click on a point leads to, if any."""
@@ -42,11 +43,6 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u206
 def printable(text: str) -> str:
     """Users' text with a space for whatever a picture cannot hold."""
     return _UNPRINTABLE.sub(" ", text)
-
-
-def cut(text: str, letters: int) -> str:
-    """At most so many letters."""
-    return text if len(text) <= letters else text[: max(letters - 1, 0)].rstrip() + "…"
 
 
 @dataclass(frozen=True)

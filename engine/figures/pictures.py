@@ -9,7 +9,8 @@ import htpy as h
 
 from engine.errors import InputError
 from engine.figures.charts import ACCENT, MUTED, Chart, Lines, Sheet
-from engine.figures.drawing import LETTER_WIDTH, Canvas, cut, draw, printable, sample
+from engine.figures.drawing import LETTER_WIDTH, Canvas, draw, printable, sample
+from engine.text.studies.terms import cut
 
 _INK, _SOFT_INK = "#1c2530", "#55606c"
 _FONTS = "'Source Sans Pro', 'Source Sans 3', Calibri, Helvetica, Arial, sans-serif"

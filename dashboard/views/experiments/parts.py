@@ -44,20 +44,20 @@ _mount = st.components.v2.component(
 
 def chart(outcome: Outcome, name: str) -> None:
     """One of the charts, with its downloads. A click on a result opens one of its groups."""
-    _draw(name, pages.figure(outcome.charts[name], _links(outcome, name)))
+    _draw(name, pages.figure(outcome.charts[name], _links(outcome)))
     picture_buttons(outcome, name)
 
 
 def panel(brief: Brief, number: int) -> None:
     """One of the brief's questions, from 1 to 4, with its answer and its chart."""
     name = list(brief.charts)[number - 1]
-    _draw(name, pages.panel(number, brief.sheet.panels[number - 1], _links(brief, name)))
+    _draw(name, pages.panel(number, brief.sheet.panels[number - 1], _links(brief)))
     picture_buttons(brief, name)
 
 
 def _draw(name: str, content: h.Element) -> None:
     zoom = f"zoom:{_PRESENTED_ZOOM}" if settings().present else None
-    _mount(data=str(render(h.div(style=zoom)[content])), key=f"chart_{name}".replace("__", "_"))
+    _mount(data=str(render(h.div(style=zoom)[content])), key=f"chart_{name}")
 
 
 def picture_buttons(outcome: Outcome, name: str) -> None:
@@ -130,27 +130,21 @@ def _has_groups(outcome: Outcome) -> bool:
     return "group" in outcome.runs
 
 
-def _links(outcome: Outcome, name: str) -> Callable[[Point], str | None]:
+def _links(outcome: Outcome) -> Callable[[Point], str | None]:
     """Plain links, so that Back returns to this very view and a keyboard can follow them."""
-    views = cached(_typical_views, outcome, name) if _has_groups(outcome) else {}
 
     def address(point: Point) -> str | None:
-        if point.row not in views:
+        if point.row is None or not _has_groups(outcome):
             return None
-        return f"./?{urlencode(link_params(**controls.DRAWN | views[point.row]), doseq=True)}"
+        view = controls.DRAWN | cached(_typical_view, outcome, point.row)
+        return f"./?{urlencode(link_params(**view), doseq=True)}"
 
     return address
 
 
-def _typical_views(outcome: Outcome, name: str) -> dict[Hashable, dict[str, Any]]:
-    """For each of a chart's results, the settings that show its typical group on the Group page."""
-    rows = [point.row for point in outcome.charts[name].points if point.row is not None]
-    return {
-        row: _view(outcome, outcome.typical(outcome.summary.loc[row].to_dict())) for row in rows
-    }
-
-
-def _view(outcome: Outcome, group: Any) -> dict[str, Any]:
+def _typical_view(outcome: Outcome, row: Hashable) -> dict[str, Any]:
+    """The settings that show, on the Group page, the typical group of a row of the summary."""
+    group = outcome.typical(outcome.summary.loc[row].to_dict())
     members = group["members"][:MAX_MEMBERS]
     predictor, strategy = (group[kind].partition("(")[0] for kind in ("predictor", "strategy"))
     view = {"members": members, "k": int(group["k"]), "combine": "predictions"}

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
 
+from dashboard.cache import cached
 from dashboard.components.text import file_name
 from dashboard.jobs import Job, at_hand, queued, show_progress, started
 from dashboard.markup import markdown_safe
@@ -23,6 +24,10 @@ LARGE = 2_000_000
 """On more ratings than this, an experiment takes minutes and gigabytes, so it waits to be run."""
 _PATIENCE_SECONDS = 0.5
 """A result that comes from the disk in this time needs no progress bar."""
+_QUICK_ROWS = 60_000
+"""So many members' results are summed up in about a fifth of a second."""
+
+Result = TypeVar("Result", bound=Outcome)
 
 
 class Splits(NamedTuple):
@@ -31,6 +36,11 @@ class Splits(NamedTuple):
     parts: tuple[Part, ...]
     jobs: list[Job[Part]]
     finished: int
+
+    def concluded(self, conclude: Callable[..., Result], *view: Any) -> Result:
+        """The outcome so far. The usual one takes too little time to wait for a turn."""
+        is_quick = sum(len(part.members) for part in self.parts) <= _QUICK_ROWS
+        return (cached if is_quick else queued)(conclude, current.dataset(), self.parts, *view)
 
     def follow(self) -> None:
         """Draw the progress of the rest, and the page again as each arrives."""

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from dashboard.cache import cached
 from dashboard.components import text
 from dashboard.components.glossary import GLOSSARY, tip
 from dashboard.markup import markdown_safe
@@ -63,7 +62,7 @@ def brief() -> None:
     today = {key: tested[key] for key in say.TODAY if key in tested}
     columns = {"": "Role, history and taste"} | {name: name for name in data.people_details}
     view = among("against", today), among("losers_by", columns) or None
-    outcome = cached(brief_study.conclude, data, splits.parts, *view)
+    outcome = splits.concluded(brief_study.conclude, *view)
     _finding(outcome, splits)
     _brief_downloads(outcome)
     cards = [*st.columns(2, border=True), *st.columns(2, border=True)]
@@ -93,7 +92,7 @@ def calibration() -> None:
     options = _one_setting(GLOSSARY["strategy"].label, tip("strategy"), satisfaction.GROUPS)
     if not (splits := running.splits(satisfaction.run, options)):
         return
-    outcome = cached(satisfaction.conclude, current.dataset(), splits.parts)
+    outcome = splits.concluded(satisfaction.conclude)
     _finding(outcome, splits)
     drawn, explained = st.columns([3, 2], gap="large")
     with drawn:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import prod
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,6 @@ from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.evaluation.grid import evaluate, usual_split
 from engine.evaluation.intervals import Estimate, difference, mean_of, summarise
-from engine.evaluation.methods import named_predictors
 from engine.evaluation.splits import Split
 from engine.evaluation.studies import charts
 from engine.evaluation.studies.outcome import PAPERS, STUDIES, Claim, Outcome, basis_of
@@ -18,6 +18,7 @@ from engine.evaluation.studies.pooling import largest_group
 from engine.evaluation.studies.verdicts import verdict
 from engine.evaluation.validation import as_ratings
 from engine.figures.charts import Chart
+from engine.predictors import sparse_cf
 from engine.text.nouns import words
 from engine.text.studies import papers as say
 from engine.text.studies.groups import judged_by
@@ -52,6 +53,7 @@ def group_figures(
     `half_rule` draws groups by the paper's 0.5 rule. A chart is named by what varies along it,
     what is held still, and its measure: "size-random-ndcg", "cohesion-10-own_satisfaction".
     """
+    check_size(data)
     alike, unlike = ("above-half", "below-half") if half_rule else ("similar", "dissimilar")
     kinds = alike, unlike, "random"
     sizes = [size for size in SIZES if size <= largest_group(data)]
@@ -59,14 +61,13 @@ def group_figures(
         raise InputError(
             f"The paper's smallest groups have {SIZES[0]} people, and this data has too few."
         )
-    predictors = named_predictors(data, [METHOD, PLAIN, POPULAR])
     # Only four fifths of a history are trained on, and the count must not look at the rest.
     least = round(0.8 * MIN_RATINGS)
     enough = (data.user_counts >= MIN_RATINGS).sum() >= 2 * sizes[-1]
     train, test = usual_split(data, None, seed=seed)
     runs = evaluate(
         data,
-        predictors,
+        [METHOD, PLAIN, POPULAR],
         ["average", "least-misery"],
         groups=groups,
         size=sizes,
@@ -101,6 +102,12 @@ def group_figures(
         tables={"sparsity": _sparsity(runs, kinds)},
         remarks={"sparsity": say.sparsity_table(data)},
     )
+
+
+def check_size(data: Dataset) -> None:
+    """Refuse data that the paper's method cannot take. No other predictor can stand in for it."""
+    if prod(data.observed.shape) > sparse_cf.MOST_CELLS:
+        raise InputError(say.too_large(data, sparse_cf.MOST_CELLS))
 
 
 def _charts(

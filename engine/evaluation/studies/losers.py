@@ -46,7 +46,7 @@ def by_column(members: pd.DataFrame, column: pd.Series) -> Kinds:
     own = members["member"].map(names)
     kinds = {name: (own == name).to_numpy() for name in order}
     kinds[say.OTHER_VALUES] = ~own.isin(order).to_numpy()
-    return {f"{column.name}: {name}": rows for name, rows in kinds.items()}
+    return {say.kind_by_column(str(column.name), name): rows for name, rows in kinds.items()}
 
 
 def gains(ours: pd.DataFrame, theirs: pd.DataFrame, kinds: Kinds) -> pd.DataFrame:

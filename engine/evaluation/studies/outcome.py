@@ -201,10 +201,12 @@ class Outcome:
         behind = self.runs
         for name in [name for name in point if name in behind]:
             behind = behind[behind[name] == point[name]]
-        if "member" in behind:
-            behind = as_groups(behind, [point["measure"]])
-        distance = (behind[point["measure"]] - point["mean"]).abs()
-        return behind.iloc[distance.fillna(np.inf).argmin()]
+        measure = point["measure"]
+        if "member" not in behind:
+            return behind.iloc[_nearest(behind[measure], point["mean"])]
+        group = behind.groupby(["split", "group"], sort=False).ngroup()
+        nearest = _nearest(behind[measure].groupby(group).mean(), point["mean"])
+        return as_groups(behind[group == nearest], [measure]).iloc[0]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} on {self.data.name}: {self.finding}>"
@@ -243,6 +245,10 @@ class Brief(Outcome):
 
 STUDIES: Registry[Outcome] = Registry("preset")
 """The ready-made experiments, by the key that `study` takes."""
+
+
+def _nearest(values: pd.Series, target: float) -> int:
+    return int((values - target).abs().fillna(np.inf).argmin())
 
 
 def as_groups(members: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from engine.evaluation.methods import Named, named_predictors, named_strategies
 from engine.evaluation.splits import choice_folds, hide_choices
 from engine.evaluation.studies import charts, pooling
 from engine.evaluation.studies.outcome import STUDIES, Outcome
-from engine.figures.charts import MUTED, PALETTE, WARNING, Bars
+from engine.figures.charts import ACCENT, MUTED, PALETTE, Bars
 from engine.groups import MAIN_STRATEGIES, STRATEGIES
 from engine.text.studies import brief, notes
 from engine.text.studies import groups as say
@@ -109,8 +109,9 @@ def real_choices(
 
 
 def _chart(rows: pd.DataFrame, labels: Mapping[str, str], k: int, title: str) -> Bars:
-    """The rules in grey, and in colour the yardsticks that they have to beat."""
-    measure, colours = say.followed(k), {CHANCE: WARNING, MOST_CHOSEN: PALETTE[1]}
+    """The best rule stands out, and so do the yardsticks that it has to beat."""
+    measure, colours = say.followed(k), dict.fromkeys((CHANCE, MOST_CHOSEN), PALETTE[1])
+    colours[next(name for name in rows["strategy"] if name not in colours)] = ACCENT
     points = [
         charts.point(labels[row.strategy], row, measure, colours.get(row.strategy, MUTED))
         for row in rows.itertuples()

@@ -8,7 +8,7 @@ from engine.data.dataset import Dataset
 from engine.data.person import Person
 from engine.evaluation.intervals import difference, summarise
 from engine.evaluation.studies import charts
-from engine.evaluation.studies.group_figures import METHOD, PLAIN
+from engine.evaluation.studies.group_figures import METHOD, PLAIN, check_size
 from engine.evaluation.studies.outcome import PAPERS, STUDIES, Outcome
 from engine.evaluation.studies.verdicts import judged_claim
 from engine.evaluation.validation import evaluate_ratings
@@ -50,6 +50,7 @@ class OwnMean(Model):
 )
 def thinning(data: Dataset, *, seed: int = 0) -> Outcome:
     """Rating error, coverage and each person's own top ten, at five densities."""
+    check_size(data)
     predictors = [METHOD, PLAIN, "stars", _FLOORS[OWN_MEAN]]
     runs = evaluate_ratings(data, predictors, "holdout", kept=KEPT, ranked=True, seed=seed)
     runs = runs[runs["items"] == "all"].drop(columns="items")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.data.dataset import Dataset
 from engine.text.grammar import counted, listed
 from engine.text.nouns import words
-from engine.text.studies.terms import Interval, Measure, quoted
+from engine.text.studies.terms import Interval, Measure, cut, quoted
 
 QUESTIONS = (
     "Are group lists worth building?",
@@ -54,7 +54,7 @@ class Rival(NamedTuple):
 
 def title(data: Dataset) -> str:
     """The brief's own name."""
-    return f"Decision brief: group recommendations on {data.name}"
+    return f"Decision brief: group recommendations on {cut(data.name)}"
 
 
 def legend(data: Dataset) -> str:
@@ -79,6 +79,11 @@ def likes_title(data: Dataset) -> str:
 def beside(reference: str) -> str:
     """The subtitle of a chart of differences."""
     return f"Compared with {reference}"
+
+
+def kind_by_column(column: str, value: str) -> str:
+    """The people with one value in a column of the table of people."""
+    return f"{cut(column, 16)}: {cut(value)}"
 
 
 def span(lowest: float, highest: float) -> str:
@@ -134,7 +139,7 @@ def worth_building(
         fewer = f"{-likes[richest].mean:.0%} fewer liked {data.noun}s"
         catch = f" In total, though, it holds {fewer} than {TODAY[richest]}."
     if level:
-        wins = f"{ours} serves clearly more members than {beaten}, but not than {level}."
+        wins = f"{ours} serves clearly more members than {beaten}. It is not clearly better than {level}."
         return Answer("Partly", wins + catch)
     return Answer("Yes", f"{ours} serves clearly more members than each simpler list below.{catch}")
 

@@ -103,7 +103,8 @@ def history_helps(k: int, best: str, rate: float, most_chosen: float, chance: fl
     return (
         f"Here each choice is hidden in turn, and the model learns from the rest. {quoted(best)} "
         f"then finds a hidden choice {written(rate)} of the time, against {written(most_chosen)} "
-        f"for what groups choose most, and {written(chance)} by chance."
+        f"for what groups choose most, and {written(chance)} by chance. With only some choices "
+        "hidden there are fewer to find, so compare bars within a chart, and not between the two."
     )
 
 

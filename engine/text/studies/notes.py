@@ -3,7 +3,7 @@
 from engine.data.dataset import Dataset
 from engine.text.grammar import counted
 from engine.text.nouns import words
-from engine.text.studies.terms import value_label
+from engine.text.studies.terms import cut, value_label
 
 GENERATED = "This data is generated, so the result says nothing of real people."
 WHISKERS = "Thin lines are 95% intervals."
@@ -12,7 +12,7 @@ WHISKERS = "Thin lines are 95% intervals."
 def data_basis(data: Dataset) -> str:
     """Which data a result rests on."""
     return (
-        f"Data: {data.name}{' (generated)' if data.generated else ''}, {data.observed.nnz:,} "
+        f"Data: {cut(data.name)}{' (generated)' if data.generated else ''}, {data.observed.nnz:,} "
         f"{words(data).records} of {counted(len(data.items), data.noun)} by "
         f"{counted(len(data.users), 'person', 'people')}."
     )

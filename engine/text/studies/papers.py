@@ -97,6 +97,15 @@ _ANSWERS = {
 }
 
 
+def too_large(data: Dataset, limit: int) -> str:
+    """Why the paper's method cannot run."""
+    return (
+        f"The paper's method fills in a rating for every person and {data.noun}, and "
+        f"{len(data.users):,} × {len(data.items):,} is over its limit of {limit:,}. "
+        "Run this experiment on smaller data, such as the films sample."
+    )
+
+
 def gap_filling(
     data: Dataset, own: str, hidden: str, satisfaction: Sequence[float], ndcg: Sequence[float]
 ) -> str:
@@ -169,6 +178,11 @@ def crossover(signs: Mapping[float, int]) -> str:
             f"However much data is kept, there is no clear difference between {ours} and {plain}."
         )
     count = f"{ours} predicts clearly better at {len(wins)} of the {len(signs)} amounts tested"
+    if not wins:
+        return (
+            f"Thinning the data never puts {ours} ahead: {plain} predicts clearly better at "
+            f"{len(losses)} of the {len(signs)} amounts tested."
+        )
     if not losses:
         return f"Plain collaborative filtering is never ahead as the data thins: {count}."
     return (

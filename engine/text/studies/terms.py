@@ -196,9 +196,14 @@ def value_label(variable: str, value: object) -> str:
     return KINDS_OF_GROUP.get(str(value), str(value))
 
 
+def cut(text: str, letters: int = 60) -> str:
+    """At most so many letters of a name, so that a user's long one cannot swamp a slide."""
+    return text if len(text) <= letters else text[: max(letters - 1, 0)].rstrip() + "…"
+
+
 def quoted(label: str) -> str:
     """A method's name inside a sentence, where one such as Something for everyone would blur."""
-    return f"“{label}”"
+    return f"“{cut(label, 100)}”"
 
 
 def by_sign(gap: Interval, higher: str, lower: str, unclear: str) -> str:

@@ -64,7 +64,7 @@ def test_a_strategy_is_replaced_only_by_one_that_is_clearly_better(data, brief):
 
 
 def test_losers_split_by_any_column_and_no_bar_is_about_one_person(data, brief):
-    kinds = [kind.removeprefix(f"{MARKUP}: ") for kind in brief.tables["members"]["kind"]]
+    kinds = [kind.rpartition(": ")[2] for kind in brief.tables["members"]["kind"]]
     assert kinds == ["north", "south", say.OTHER_VALUES]
     north = brief.runs[brief.runs["member"].isin(data.users[:60])]
     served = north.groupby("strategy")["hit_rate"].mean()
