@@ -135,9 +135,9 @@ def picture(chart: Chart, basis: str) -> Picture:
 def slide(sheet: Sheet) -> Picture:
     """A brief at 16:9: its headline, a column for each question, and what it rests on."""
     width, height, margin, gutter = 1280, 720, 44, 36
-    # Unusually long text makes everything a little smaller, so that nothing is ever cut off.
-    for shrink in range(100, 40, -4):
-        scale = shrink / 100
+    # The largest size at which everything fits, so that nothing is ever cut off.
+    for percent in range(108, 40, -4):
+        scale = percent / 100
         inner = (width - 2 * margin) / scale
         marks, needed = _slide_content(sheet, inner, gutter, (height - 2 * margin + 22) / scale)
         if needed * scale <= height - 2 * margin + 22:

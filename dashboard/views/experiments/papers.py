@@ -119,7 +119,8 @@ def communities() -> None:
             "literal": st.toggle("Eq. 1 as printed", help=about, **bind("literal")),
             "seed": controls.seed(disabled=protocol == "chronological"),
         }
-    if not (outcome := running.outcome("table-4", options)):
+    one_split = {"protocol": "holdout"} if protocol == "10-fold" else None
+    if not (outcome := running.outcome("table-4", options, one_split)):
         return
     text.finding(outcome.finding)
     with st.container(horizontal=True, vertical_alignment="bottom"):

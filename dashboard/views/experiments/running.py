@@ -49,15 +49,23 @@ class Splits(NamedTuple):
             st.rerun()
 
 
-def outcome(preset: str, options: Options) -> Outcome | None:
-    """The result, or None after drawing how far it is or why it is not running."""
+def outcome(preset: str, options: Options, first_look: Options | None = None) -> Outcome | None:
+    """The result, or None after drawing how far it is or why it is not running.
+
+    With a `first_look`, the result of a cheaper run with these changes stands in meanwhile.
+    """
     call = _call(study, options, preset)
     if not _may_start(call, options):
         return None
-    job = _carried_on(call, [options])[0]
-    if job.wait(_PATIENCE_SECONDS):
-        return job.result()
+    *early, job = _carried_on(call, [options | first_look, options] if first_look else [options])
+    job.wait(_PATIENCE_SECONDS)
     show_progress(job)
+    show_progress(*early, quiet=True)
+    if job.done:
+        return job.result()
+    if early and early[0].done:
+        st.caption("Below is a quick first test on less data. The full one may come out otherwise.")
+        return early[0].result()
     if not job.stopped:
         st.caption("It carries on while you look at other experiments or pages.")
     return None

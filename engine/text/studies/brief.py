@@ -139,8 +139,8 @@ def worth_building(
         fewer = f"{-likes[richest].mean:.0%} fewer liked {data.noun}s"
         catch = f" In total, though, it holds {fewer} than {TODAY[richest]}."
     if level:
-        wins = f"{ours} serves clearly more members than {beaten}. It is not clearly better than {level}."
-        return Answer("Partly", wins + catch)
+        wins = f"{ours} serves clearly more members than {beaten}."
+        return Answer("Partly", f"{wins} It is not clearly better than {level}.{catch}")
     return Answer("Yes", f"{ours} serves clearly more members than each simpler list below.{catch}")
 
 
