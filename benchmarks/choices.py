@@ -28,13 +28,13 @@ def run() -> Iterator[Row]:
     data = _training_data(folder)
     tests = pd.read_csv(folder / "group_negatives.csv", dtype=str).set_index("group")
     model = engine.fit(data)
-    yield Row(
-        "Fit, with groups' choices", "mafengwo", timed(lambda: engine.fit(data), 1), "10 s", 10
-    )
+    plain = replace(data, choices={})
+    seconds, without = timed(lambda: engine.fit(data), 1), timed(lambda: engine.fit(plain), 1)
+    yield Row("Fit, with groups' choices", "mafengwo", seconds, "without them", without)
     runs = {
         "as shipped": _ranks(model, tests),
         "own past hidden": _ranks_without_a_past(data, tests),
-        "no choices at all": _ranks(engine.fit(replace(data, choices={})), tests),
+        "no choices at all": _ranks(engine.fit(plain), tests),
     }
     for how, ranks in runs.items():
         for among, target in ("the given negatives", 0.80), ("all items", 0.63):

@@ -4,6 +4,7 @@ Only the film sample and MovieLens 100K are used, on other splits than `ranking`
 """
 
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 from scipy.optimize import minimize
@@ -21,7 +22,7 @@ def run() -> Iterator[Row]:
     sets = data_sets("films", "ml-100k")
     splits = [holdout(data, 0.2, seed) for _, data in sets for seed in SEEDS]
     for predictor in "match", "als":
-        models = [engine.fit(split.train, predictor) for split in splits]
+        models = [cast(RankingModel, engine.fit(split.train, predictor)) for split in splits]
         cells = np.concatenate([_cells(*both) for both in zip(models, splits, strict=True)], axis=1)
         shipped = models[0].link
         best = minimize(_log_loss, shipped, (cells,), bounds=[(1e-4, None), (0, None), (0, 1)])

@@ -1,6 +1,6 @@
 """Which items to ask a newcomer about, and which of a guest's ratings were such answers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 
 import numpy as np
@@ -216,7 +216,7 @@ def _overlap(covariance: np.ndarray, noise: float) -> np.ndarray:
     return np.clip(weights @ weights.T, 0, 0.99)
 
 
-def _shared_labels(labels: list[tuple[str, ...]]) -> np.ndarray:
+def _shared_labels(labels: Sequence[tuple[str, ...]]) -> np.ndarray:
     """Items × items: the share of the second's labels that the first has too."""
     table = indicators(labels)
     return (table @ table.T).toarray() / np.maximum(np.diff(table.indptr), 1)

@@ -192,7 +192,7 @@ class GroupChoices:
         without_past, with_past = np.concatenate(trials, axis=2)
         # A group that has chosen only once has no past when that choice is hidden.
         has_past = np.diff(earlier.indptr)[groups[: with_past.shape[1]]] > 0
-        return [_fitted(*both, choices.shape[1]) for both in (without_past, with_past[:, has_past])]
+        return [_fitted(both, choices.shape[1]) for both in (without_past, with_past[:, has_past])]
 
     def _trials(
         self, graph: ChoiceGraph, groups: np.ndarray, earlier: sparse.csr_array, hidden: np.ndarray
@@ -216,8 +216,9 @@ class GroupChoices:
         return (sums / np.diff(membership.indptr)).swapaxes(-1, -2)
 
 
-def _fitted(at_choice: np.ndarray, in_all: np.ndarray, n_items: int) -> Weights:
+def _fitted(trials: np.ndarray, n_items: int) -> Weights:
     """One more trial is shared evenly among the sources, so that each can at least break a tie."""
+    at_choice, in_all = trials
     if len(at_choice) < FEWEST_GROUPS:
         return Weights()
     weights = most_likely_weights(at_choice, in_all, n_items)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from engine._sparse import look_up
 from engine.data.person import Person
 from engine.predictors.model import PREDICTORS, Model, Scores, stack
 
@@ -32,3 +33,14 @@ class Popular(Model):
         values /= np.maximum(values.max(axis=1, keepdims=True), 1)
         values[rated.coords] = self.as_scores(rated.data)
         return Scores(values, np.zeros(values.shape, dtype=bool))
+
+    def _score_cells(self, people: Sequence[Person], rows: np.ndarray, items: np.ndarray) -> Scores:
+        counts, ranked = self.data.item_counts, self.data.most_rated()
+        tops = np.ones(len(people))
+        for row, person in enumerate(people):
+            # Someone with n ratings has left out one of the n + 1 most rated items.
+            unrated = np.setdiff1d(ranked[: len(person.ratings) + 1], person.item_positions)
+            tops[row] = counts[unrated].max(initial=1)
+        ratings, is_rated = look_up(stack(people, len(counts)), rows, items)
+        values = np.where(is_rated, self.as_scores(ratings), counts[items] / tops[rows])
+        return Scores(values, np.zeros(len(values), dtype=bool))
