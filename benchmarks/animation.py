@@ -6,10 +6,11 @@ from io import BytesIO
 from PIL import Image
 from playwright.sync_api import Page
 
+from benchmarks.player import CHECKED
 from benchmarks.repaint import dashboard
 from tests.support.browser import LAPTOP, ROOT, chromium, settle
 
-_FIRST, _STEPS = 0, 3
+_FIRST, _STEPS = 15, 3
 _FRAME_MS, _FRAMES_IN_A_MOVE = 110, 7
 _COLOURS = 128
 
@@ -37,6 +38,7 @@ def main() -> None:
         page = browser.new_page(viewport=LAPTOP)
         page.clock.install()
         page.goto(f"{server.url}/timeline?snapshot={_FIRST}")
+        page.wait_for_function(CHECKED, timeout=120_000)
         settle(page)
         page.wait_for_timeout(1_500)  # fonts arrive after the script has ended
         page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 10)

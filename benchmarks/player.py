@@ -21,6 +21,8 @@ from benchmarks.repaint import dashboard
 from tests.support.browser import LAPTOP, chromium, settle
 
 _STEPS = 5
+CHECKED = "() => globalThis.tastematesTimeline?.view?.checks"
+"""True once the resampling behind the page has ended."""
 
 _STEP = """async ({ player }, step) => {
     const frame = () => new Promise(requestAnimationFrame);
@@ -34,7 +36,7 @@ _STEP = """async ({ player }, step) => {
     return (performance.now() - started) / 1000;
 }"""
 _SHOWN = """({ player: { scene, frame, camera } }) => JSON.stringify({
-    frame: { ...frame, slot: 0, cachedPairs: 0 }, labels: scene.labels, colours: scene.colours,
+    frame: { ...frame, slot: 0, cachedPairs: 0, cachedChange: 0 }, labels: scene.labels, colours: scene.colours,
     small: scene.small, spacing: scene.spacing, width: camera.width, height: camera.height,
 })"""
 # With physics off, vis-network has drawn by the time that its constructor or setData returns.
@@ -75,6 +77,7 @@ def _played(browser: Browser, data: str) -> list[tuple[float, dict[str, Any]]]:
         browser.new_page(viewport=LAPTOP, reduced_motion="reduce") as page,
     ):
         page.goto(f"{server.url}/timeline")
+        page.wait_for_function(CHECKED, timeout=120_000)
         settle(page)
         player = page.locator(".player")
         last = player.evaluate("({ player }) => player.scene.last")

@@ -19,7 +19,7 @@ _TITLE_LENGTH = 28
 # The next four were set by reading the names that they give on `films` and `music`.
 _LEAST_SHARES = 0.45, 0.55, 0.4
 """The share of a community that must have a genre, a decade or an artist, over its life."""
-_DIP = 0.75
+_DIP = 0.9
 """In no snapshot may the share fall under this much of that, by popularity or by head."""
 _LIFT = 1.4
 """How many times commoner a trait must be inside than in the whole network."""

@@ -248,6 +248,10 @@ def _events(
 
 def _sentence(change: Change, old: Snapshot, new: Snapshot, names: Mapping[int, str]) -> str:
     community, others = change.community, [names[other] for other in change.others]
+    apart, together = (new, old) if change.kind == "split" else (old, new)
+    homes = (together.community_at_positions(apart.member_positions(c)) for c in change.others)
+    if any(np.mean(home == community) <= tracking.MOST for home in homes):
+        return text.audiences(change.kind, [names[community], *others])
     sizes = old.sizes.get(community, 0), new.sizes.get(community, 0)
     gone = int(np.sum(new.community_at_positions(old.member_positions(community)) == OUTSIDE))
     return text.event(change.kind, names[community], others, sizes, gone, new.data.noun)

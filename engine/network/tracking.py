@@ -11,7 +11,7 @@ from engine.network.snapshot import Snapshot
 
 _SAME = 0.15
 """A community lives on in one that shares this much of their sizes' geometric mean. Set by eye."""
-_MOST = 0.5
+MOST = 0.5
 """More than this share of a community must go to, or come from, one other to merge or split."""
 _MINGLED = 0.3
 """The cosine at which two communities' items count as mingled. It is low, as tests follow."""
@@ -102,7 +102,7 @@ def _wholes(rows: np.ndarray, sizes: dict[int, int]) -> dict[int, list[int]]:
     """From rows of a part, a whole and their shared items: the parts mostly in each whole."""
     wholes: dict[int, list[int]] = {}
     for part, whole, shared in rows.tolist():
-        if part in sizes and shared > _MOST * sizes[part]:
+        if part in sizes and shared > MOST * sizes[part]:
             wholes.setdefault(whole, []).append(part)
     return wholes
 

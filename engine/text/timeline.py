@@ -32,6 +32,16 @@ def event(
     return sentences[kind]
 
 
+def audiences(kind: str, names: Sequence[str]) -> str:
+    """A merge or split after which the map has as many communities, with their items sorted afresh.
+
+    >>> audiences("merge", ["Folk", "Jazz"])
+    '“Folk” and “Jazz” begin to draw the same people.'
+    """
+    both = listed([f"“{name}”" for name in names], len(names))
+    return f"{both} begin to draw {'the same' if kind == 'merge' else 'different'} people."
+
+
 def date_format(days: float) -> str:
     """The `strftime` format that tells apart moments this many days from each other."""
     if days > 30:

@@ -11,7 +11,7 @@ from engine.network.links import OUTSIDE
 
 REST = -2
 """Stands for all the communities that have no band of their own."""
-MOST_BANDS = 12
+MOST_BANDS = 14
 """As many as can all be labelled, on a chart as tall as a laptop has room for."""
 _LEAST_BAND = 0.03
 """A band must somewhere be this thick to hold a line of text."""

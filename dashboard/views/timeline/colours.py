@@ -9,7 +9,7 @@ from dashboard.views.timeline.layout import Layout
 from engine.network import Timeline
 
 SMALL = "#9aa3ad"
-_LEAST_SHARE, _CHOICES = 0.02, 3
+_LEAST_SHARE, _CHOICES = 0.02, 4
 _PAUSE = 2
 """The snapshots that must pass without a colour before another community takes it."""
 

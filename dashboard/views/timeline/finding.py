@@ -17,7 +17,7 @@ def finding(shown: Shown) -> None:
     strongest = max(shown.events, key=strength, default=None)
     sentence, *bold = _headline(shown, strongest)
     with st.container(horizontal=True, vertical_alignment="center", key="timeline_finding"):
-        with st.container():
+        with st.container(key="timeline_headline"):
             text.finding(sentence, *bold, context=_context(shown, told=strongest is not None))
         if strongest:
             st.button("Show me", type="primary", on_click=partial(show_event, strongest))
@@ -66,7 +66,8 @@ def _context(shown: Shown, told: bool) -> str:
             return "The check was stopped, so it is not known which of these are more than chance."
         return "Now checking which of them, and which changes, come back with half of the people."
     agreement = typical(reliability.agreement) or 0
-    halves = f"Two halves of the people agree on them by {agreement:.2f}, where 0 is chance."
+    usually = " typically" if len(shown.timeline) > 1 else ""
+    halves = f"Halves of the people{usually} agree on them by {agreement:.2f} (0 is chance)."
     if not told:
         return halves
     changes = text.counted(len(reliability.events), "change")

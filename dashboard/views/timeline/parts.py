@@ -52,7 +52,7 @@ def table(name: str, headings: Sequence[h.Node], rows: Iterable[Sequence[h.Node]
 
 def heading(words: h.Node, detail: h.Node = None) -> h.Element:
     """What stands over a table or a list."""
-    return h.p(".heading")[h.b[words], [" · ", detail] if detail else None]
+    return h.p(".heading")[h.b[words], h.span[detail] if detail else None]
 
 
 def earlier_step(timeline: Timeline, step: int) -> int:

@@ -129,6 +129,6 @@ def _chart(shown: Shown, found: dict[str, pd.DataFrame], measure: str) -> None:
         yaxis=charts.axis(title, tickformat=_FORMATS[measure], rangemode=from_zero),
         shapes=[parts.playhead(shown.view.step)],
         showlegend=False,
-        margin={"l": 8, "r": 8, "t": 0, "b": 8},
+        margin={"l": 60, "r": 8, "t": 0, "b": 8},
     )
     charts.show(figure, f"quality_{measure}", f"{title} in each snapshot, for each detector.")

@@ -36,7 +36,7 @@ def story(shown: Shown) -> None:
 
 
 def _changes(shown: Shown) -> h.Node:
-    heading = parts.heading("Changes that held up")
+    heading = parts.heading("Changes that held up", "Over the whole history")
     if shown.reliability is None:
         return heading, h.p(".quiet")["They are listed once the people have been resampled."]
     if not shown.events:
@@ -61,7 +61,7 @@ def _trends(shown: Shown) -> h.Node:
         other = parts.earlier_step(timeline, view.step)
     before, after = sorted([other, view.step])
     table = scanned(_trend_table, shown.drawing, before, after)
-    span = f"from {timeline[before].label} to {timeline[after].label}"
+    span = f"{timeline[after].label}, against {timeline[before].label}"
     heading = parts.heading(text.term("What rose and fell", tip("trend")), span)
     rose, records = table["after"] > table["before"], words(timeline.data).records
     if table.empty:

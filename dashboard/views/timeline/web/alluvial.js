@@ -31,6 +31,10 @@ class Alluvial {
     if (drawn !== this.drawn) this.draw(scene, width, height);
     this.drawn = drawn;
     this.mark(board.player);
+    // On a phone the chart is wider than the screen, and keeps the snapshot on show in sight.
+    const scroller = this.svg.parentElement;
+    if (this.step !== board.player.step) scroller.scrollLeft = this.x(board.player.step) - scroller.clientWidth / 2;
+    this.step = board.player.step;
   };
 
   draw(scene, width, height) {
@@ -44,8 +48,8 @@ class Alluvial {
     Object.assign(this, { scene, x, y, pitch, height, toned: [] });
     this.name = (band) => (band === rest ? "Smaller or short-lived communities" : scene.name(band));
     this.caption.textContent =
-      `A band is a community, as thick as its share of the linked ${scene.noun}s. A ribbon that crosses is ` +
-      `${scene.noun}s changing community, much of which is chance. Click a bar to follow its community.`;
+      `A band is a community, as thick as its share of the ${scene.noun}s. Ribbons between bands are ` +
+      `${scene.noun}s that move, often by chance. Click a bar to follow its community.`;
 
     const toned = (node, ...bands) => this.toned.push([node, bands]) && node;
     const flows = ribbons.flatMap((list, step) =>
