@@ -36,8 +36,9 @@ _STEP = """async ({ player }, step) => {
     return (performance.now() - started) / 1000;
 }"""
 _SHOWN = """({ player: { scene, frame, camera } }) => JSON.stringify({
-    frame: { ...frame, slot: 0, cachedPairs: 0, cachedChange: 0 }, labels: scene.labels, colours: scene.colours,
-    small: scene.small, spacing: scene.spacing, width: camera.width, height: camera.height,
+    frame: { ...frame, slot: 0, cachedPairs: 0, cachedChange: 0 }, labels: scene.labels,
+    colours: scene.colours, small: scene.small, spacing: scene.spacing,
+    width: camera.width, height: camera.height,
 })"""
 # With physics off, vis-network has drawn by the time that its constructor or setData returns.
 _DRAWN = """<script>

@@ -11,32 +11,82 @@ from engine.data.dataset import Dataset, Scale
 from engine.errors import InputError
 from engine.progress import report
 
+__all__ = ["Music", "generate_music", "generate_ratings"]
+
+# The rates and spreads in this module are made up. None is fitted to real data.
 DAY, HOUR, MINUTE, SECOND = (np.timedelta64(1, unit) for unit in ("D", "h", "m", "s"))
 START = np.datetime64("2019-01-01", "ms")
 MUSIC_DAYS = 5 * 365
 SPLIT, MERGE = (START + int(share * MUSIC_DAYS) * DAY for share in (0.4, 0.6))
 SONGS_A_RELEASE, SONGS_AN_ARTIST = 5, 10
 BINGE = 10_000
+"""What one user rates in a day, which is the worst case for anything that counts pairs."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Music:
-    """Generated plays and the truth behind them. `scenes` has each item's scene, by position.
+    """Generated plays and the truth behind them, from `generate_music`.
 
-    Punk and metal (2 and 3) are one audience until `SPLIT`; folk and electronic (0 and 1) become
-    one at `MERGE`. Each listener also drifts from a first favourite scene towards another.
+    Punk and metal (scenes 2 and 3) are one audience until `SPLIT`; folk and electronic (0 and 1)
+    become one at `MERGE`. Each listener also drifts from a first favourite scene towards another.
+
+    Attributes
+    ----------
+    data : Dataset
+        The plays, and a catalogue of made-up songs.
+    scenes : numpy.ndarray
+        Each song's scene, in the order of `data.items`.
     """
 
     data: Dataset
     scenes: np.ndarray
 
     def scene_at(self, time: np.datetime64 | pd.Timestamp | str) -> np.ndarray:
-        """The planted community of each item at a moment."""
+        """Give the planted communities at a moment.
+
+        Parameters
+        ----------
+        time : pandas.Timestamp or str
+
+        Returns
+        -------
+        numpy.ndarray
+            Each song's community, in the order of `data.items`.
+        """
         return _audience(self.scenes, pd.Timestamp(time).to_datetime64())
+
+    def __repr__(self) -> str:
+        return f"<Music: {len(self.data.users):,} listeners, {len(self.scenes):,} songs>"
 
 
 def generate_music(seed: int = 0, n_users: int = 1200, songs_a_scene: int = 100) -> Music:
-    """Five years of listening, in sessions that mostly stay within one scene."""
+    """Generate five years of listening to eight scenes, of which two split and two merge.
+
+    The defaults give the `music` sample. A session mostly stays within one scene.
+
+    Parameters
+    ----------
+    seed : int, default 0
+    n_users : int, default 1200
+    songs_a_scene : int, default 100
+
+    Returns
+    -------
+    Music
+        The data set, and each song's scene.
+
+    Raises
+    ------
+    InputError
+        If there would be no listener or no song.
+
+    Examples
+    --------
+    >>> generate_music(n_users=300, songs_a_scene=10)
+    <Music: 300 listeners, 80 songs>
+    """
+    if min(n_users, songs_a_scene) < 1:
+        raise InputError("Generated music needs at least one listener, and one song a scene.")
     rng = np.random.default_rng(seed)
     songs = _songs(rng, songs_a_scene)
     plays = _listening(rng, n_users, songs["hotness"].to_numpy().reshape(-1, songs_a_scene))
@@ -53,8 +103,9 @@ def generate_music(seed: int = 0, n_users: int = 1200, songs_a_scene: int = 100)
 
 
 def _audience(scenes: np.ndarray, times: np.ndarray | np.datetime64) -> np.ndarray:
+    """Scenes come in pairs, and a pair that shares an audience goes by its first's number."""
     joined = ((scenes == 1) & (times >= MERGE)) | ((scenes == 3) & (times < SPLIT))
-    return scenes - joined
+    return np.where(joined, scenes - 1, scenes)
 
 
 def _songs(rng: np.random.Generator, songs_a_scene: int) -> pd.DataFrame:
@@ -67,7 +118,7 @@ def _songs(rng: np.random.Generator, songs_a_scene: int) -> pd.DataFrame:
     soloists = invented.phrases(rng, n_artists, invented.FIRST_NAMES, invented.SURNAMES)
     titles = invented.phrases(rng, count + n_releases, invented.ADJECTIVES, invented.PLACES)
     moods = rng.random((n_artists, 4))[artist] + 0.6 * rng.random((count, 4))
-    fame = rng.normal(0, 0.8, n_artists)[artist] + rng.normal(0, 0.6, count)
+    popularity = rng.normal(0, 0.8, n_artists)[artist] + rng.normal(0, 0.6, count)
     debut = rng.integers(1985, 2013, n_artists)
     return pd.DataFrame(
         {
@@ -76,7 +127,7 @@ def _songs(rng: np.random.Generator, songs_a_scene: int) -> pd.DataFrame:
             "artist": [f"The {bands[a]}" if a % 3 else soloists[a] for a in artist],
             "year": (debut[artist] + rng.integers(0, 6, n_releases)[release]).astype(float),
             "duration": (rng.uniform(150, 330, n_artists)[artist] + rng.normal(0, 20, count)),
-            "hotness": 1 / (1 + np.exp(-fame)),
+            "hotness": 1 / (1 + np.exp(-popularity)),
             "genres": [
                 tuple(invented.SCENE_TAGS[s][t] for t in (0, *mood[:2] + 1))
                 for s, mood in zip(scene, moods.argsort(), strict=True)
@@ -102,8 +153,9 @@ def _listening(rng: np.random.Generator, n_users: int, hotness: np.ndarray) -> p
     size = len(session)
     time = began[session] + (np.arange(size) - np.searchsorted(session, session)) * 4 * MINUTE
     scene = chosen[session]
-    shares_audience = _audience(scene, time) == _audience(scene ^ 1, time)
-    scene = np.where(shares_audience & (rng.random(size) < 0.5), scene ^ 1, scene)
+    partner = np.where(scene % 2, scene - 1, scene + 1)
+    shares_audience = _audience(scene, time) == _audience(partner, time)
+    scene = np.where(shares_audience & (rng.random(size) < 0.5), partner, scene)
     stray = rng.random(size) < 0.1
     scene = np.where(stray, rng.integers(0, n_scenes, size), scene)
 
@@ -140,10 +192,30 @@ def _similar_pairs(
 
 
 def generate_ratings(n_ratings: int, n_users: int, n_items: int, seed: int = 0) -> Dataset:
-    """Exactly so many half-star ratings over ten years, long-tailed in both users and items.
+    """Generate half-star ratings over ten years, long-tailed in both users and items.
 
-    Everyone favours three genres, and rates the films of one genre in a few sittings. User 1 rates
+    Everyone favours three genres, and rates the films of one genre in a few sessions. User 1 rates
     10,000 films in one day, or as many as a small data set has room for.
+
+    Parameters
+    ----------
+    n_ratings, n_users, n_items : int
+        Exactly how many of each.
+    seed : int, default 0
+
+    Returns
+    -------
+    Dataset
+
+    Raises
+    ------
+    InputError
+        Unless each user can rate at least one item, and at most half of them.
+
+    Examples
+    --------
+    >>> generate_ratings(2_000, 50, 200)
+    <Dataset generated films: 2,000 ratings, 50 users, 200 films>
     """
     if not 0 < n_users <= n_ratings <= n_users * (n_items // 2):
         raise InputError("Each generated user rates at least one item and at most half of them.")
@@ -151,8 +223,8 @@ def generate_ratings(n_ratings: int, n_users: int, n_items: int, seed: int = 0) 
     genres = invented.GENRES.split(",")
     quotas = _quotas(rng, n_ratings, n_users, n_items // 2)
     indptr = np.r_[0, quotas.cumsum()].astype(np.int32)
-    by_fame = rng.permutation(n_items)
-    genre = np.argsort(by_fame) % len(genres)
+    by_popularity = rng.permutation(n_items)
+    genre = np.argsort(by_popularity) % len(genres)
     quality = rng.normal(0, 0.45, n_items)
     favourites = rng.integers(0, len(genres), (n_users, 3))
     generosity, joined = rng.normal(3.2, 0.4, n_users), rng.integers(0, 9 * 365, n_users)
@@ -161,12 +233,15 @@ def generate_ratings(n_ratings: int, n_users: int, n_items: int, seed: int = 0) 
     times = np.empty(n_ratings, "datetime64[ms]")
     for users in np.array_split(np.arange(n_users), min(n_users, 1 + n_ratings // 500_000)):
         report(users[0] / n_users, "Generating ratings")
-        row, item = np.divmod(_choices(rng, quotas[users], favourites[users], by_fame), n_items)
+        row, item = np.divmod(
+            _choices(rng, quotas[users], favourites[users], by_popularity), n_items
+        )
         user, part = users[row], slice(indptr[users[0]], indptr[users[-1] + 1])
         favoured = (favourites[user] == genre[item, None]).any(axis=1)
         stars = generosity[user] + quality[item] + 0.5 * favoured + rng.normal(0, 0.7, len(user))
-        sitting = genre[item] + len(genres) * rng.integers(0, 1 + quotas[user] // 100)
-        day = joined[user] + (sitting * 151 + user) % 365 * (user > 0)
+        session = genre[item] + len(genres) * rng.integers(0, 1 + quotas[user] // 100)
+        # 151 shares no factor with 365, so a user's sessions fall on different days of a year.
+        day = joined[user] + np.where(user == 0, 0, (session * 151 + user) % 365)
         items[part], ratings[part] = item, (np.round(2 * stars) / 2).clip(0.5, 5)
         times[part] = START + (day - 3650) * DAY + rng.integers(0, 86_400, len(user)) * SECOND
 
@@ -203,10 +278,10 @@ def _quotas(rng: np.random.Generator, n_ratings: int, n_users: int, most: int) -
 
 
 def _choices(
-    rng: np.random.Generator, quotas: np.ndarray, favourites: np.ndarray, by_fame: np.ndarray
+    rng: np.random.Generator, quotas: np.ndarray, favourites: np.ndarray, by_popularity: np.ndarray
 ) -> np.ndarray:
     """Sorted user × item cells. Repeats are drawn again from a flatter law until all differ."""
-    n_items, n_genres = len(by_fame), invented.GENRES.count(",") + 1
+    n_items, n_genres = len(by_popularity), invented.GENRES.count(",") + 1
     cells, head = np.empty(0, np.int64), max(n_items / 150, 10)
     while (missing := quotas - np.bincount(cells // n_items, minlength=len(quotas))).any():
         user = np.repeat(np.arange(len(quotas)), missing)
@@ -215,7 +290,7 @@ def _choices(
         rank = (head * share / (1 - share)).astype(np.int64)
         favoured = rank - rank % n_genres + favourites[user, rng.integers(0, 3, len(user))]
         rank = np.where(rng.random(len(user)) < n_items / (1.5 * n_items + head), favoured, rank)
-        cells = np.sort(np.r_[cells, user * n_items + by_fame[rank % n_items]], kind="stable")
+        cells = np.sort(np.r_[cells, user * n_items + by_popularity[rank % n_items]], kind="stable")
         cells = cells[np.r_[True, cells[1:] != cells[:-1]]]
         head = min(head * 1.5, 100 * n_items)
     return cells

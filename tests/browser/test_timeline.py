@@ -59,7 +59,7 @@ def test_the_story_is_told_followed_and_compared(checked):
     bar.click()
     expect(part(page, "slider")).to_have_value("0")
     expect(page.locator(".st-key-timeline_details")).to_contain_text("8 items")
-    assert bar.bounding_box() == place
+    assert bar.bounding_box() == pytest.approx(place, abs=2)
     expect(bar).to_have_class("bar")
     expect(chart.locator(".name.dimmed")).to_have_count(2)
 

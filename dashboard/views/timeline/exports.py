@@ -10,6 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.components.text import file_name
+from dashboard.jobs import queued
 from dashboard.views.timeline.drawing import Drawing
 from dashboard.views.timeline.gexf import gexf
 from dashboard.views.timeline.payload import findings, payload
@@ -37,7 +38,7 @@ def downloads(shown: Shown) -> None:
         (
             "Gephi (GEXF)",
             "network.gexf",
-            partial(gexf, drawing, shown.names),
+            partial(queued, gexf, drawing, shown.names),
             "The whole network, with its timeline.",
         ),
         (
@@ -67,7 +68,7 @@ def page(drawing: Drawing, found: dict[str, Any], step: int) -> bytes:
     from jinja2 import FileSystemLoader
     from pyvis.network import Network
 
-    scene = json.loads(payload(drawing).content) | {"checks": found["checks"]}
+    scene = json.loads(queued(payload, drawing).content) | {"checks": found["checks"]}
     scene["names"] |= {str(community): name for community, name in found["renamed"].items()}
     del scene["streams"]
     steps = defaultdict(list)

@@ -1,6 +1,6 @@
 """The timeline as dynamic GEXF 1.3, for Gephi.
 
-It is written as text. NetworkX's writer builds a tree first, which takes ten times as long.
+It is written as text. NetworkX's writer builds a tree first, which takes several times as long.
 """
 
 import re
@@ -12,6 +12,7 @@ import pandas as pd
 
 from dashboard.views.timeline.drawing import Drawing
 from dashboard.views.timeline.payload import sizes, spacing
+from engine import progress
 from engine.network import Timeline
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -84,6 +85,7 @@ def _nodes(
 def _edges(timeline: Timeline, ids: dict[int, str], times: list[str]) -> Iterator[str]:
     steps, values, latest = defaultdict(list), defaultdict(list), {}
     for step, snapshot in enumerate(timeline):
+        progress.report(step / len(timeline), "Writing the links")
         span = _span(times, step, step)
         pairs = map(tuple, snapshot.item_positions[snapshot.edges].tolist())
         facts = snapshot.weights.tolist(), snapshot.links.counts.tolist()

@@ -1,7 +1,7 @@
 // All that surrounds the canvas.
 
 import { card } from "./card.js";
-import { count, element, percent, plural } from "./shared.js";
+import { count, element, percent, plural, undirected } from "./shared.js";
 
 export class Panel {
   unfolded = false;
@@ -82,7 +82,7 @@ export class Panel {
     for (const marks of ["changes", "group"]) parts[marks].ariaPressed = player.marks === marks;
     parts.key.textContent = this.key();
     const events = frame.checks?.events ?? [];
-    parts.caption.textContent = parts.caption.title = events.join(" ") || scene.hint;
+    parts.caption.textContent = parts.caption.title = undirected(events.join(" ")) || scene.hint;
     parts.caption.classList.toggle("event", events.length > 0);
     const focused = player.root.getRootNode().activeElement?.dataset.focus;
     this.fillLegend();

@@ -10,10 +10,14 @@ export const count = (number) => number.toLocaleString("en-GB");
 export const plural = (number, noun, nouns = `${noun}s`) => `${count(number)} ${number === 1 ? noun : nouns}`;
 export const percent = (share) => `${Math.round(100 * share)}%`;
 
+// A title that holds one of these could reverse the sentence around it.
+const DIRECTION_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g;
+export const undirected = (text) => text.replace(DIRECTION_CONTROLS, "");
+
 /** Text reaches the page only as text nodes, never as markup. */
 export function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
+  node.append(...children.map((child) => (typeof child === "string" ? undirected(child) : child)));
   return node;
 }
 
