@@ -18,7 +18,7 @@ from engine.data.generate import generate_ratings
 from engine.io.reader import read
 
 _FORMATS = {"CSV": csv.write_csv, "Parquet": parquet.write_table}
-_MOST_GIB = 8
+_MOST_GIB = 4
 
 
 def run() -> Iterator[Row]:
@@ -32,8 +32,10 @@ def run() -> Iterator[Row]:
             small_seconds, small_peak = apart(_measure, read, tenth[kind])
             plain_seconds, _ = apart(_measure, _with_pandas, whole[kind])
             note = "pandas is told the layout and checks no cell"
-            yield Row("Load", name, seconds, "pandas to a sparse matrix", plain_seconds, note=note)
-            yield Row("Load", name, seconds, "10 × a tenth of it", 10 * small_seconds)
+            yield Row(
+                "Load", name, seconds, "pandas to a sparse matrix", plain_seconds, 1, note=note
+            )
+            yield Row("Load", name, seconds, "11 × a tenth of it", 11 * small_seconds, 1)
             yield Row(
                 "Peak memory to load", name, peak, "10 × a tenth of it", 10 * small_peak, 1, "GiB"
             )

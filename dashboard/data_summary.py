@@ -30,9 +30,9 @@ def size(data: Dataset) -> str:
     """'100,004 ratings of 9,066 films by 671 people'. Those with no entry are not counted."""
     one = f"{words(data).records[:-1]} count" if data.kind == "plays" else entries(data)[:-1]
     filled = counted(data.observed.nnz, f"generated {one}" if data.generated else one)
-    items = counted(np.count_nonzero(data.item_counts), data.noun)
+    items = counted(int((data.item_counts > 0).sum()), data.noun)
     return (
-        f"{filled} of {items} by {counted(np.count_nonzero(data.user_counts), 'person', 'people')}"
+        f"{filled} of {items} by {counted(int((data.user_counts > 0).sum()), 'person', 'people')}"
     )
 
 

@@ -24,7 +24,13 @@ Group = Iterable[str | int | Person]
 
 
 class Scale(NamedTuple):
-    """The lowest and highest rating that can be given."""
+    """The lowest and highest rating that can be given.
+
+    Examples
+    --------
+    >>> Scale(1, 5).liked, str(Scale(0.5, 5))
+    (4.0, '0.5 to 5')
+    """
 
     low: float
     high: float
@@ -167,7 +173,7 @@ class Dataset(Immutable):
         observed.data = table["rating"].to_numpy(np.float32)[order]
         times = table["time"].to_numpy("datetime64[ms]")[order] if "time" in table else None
         if known.get("scale") is None:
-            known["scale"] = Scale(1.0, 5.0)
+            known["scale"] = Scale(1.0, 5.0)  # what counts and picks are turned into
             if known.get("kind", "ratings") == "ratings" and len(table):
                 known["scale"] = Scale(float(observed.data.min()), float(observed.data.max()))
         return cls(name, user_ids, item_ids, observed, times=times, **known)
@@ -274,7 +280,28 @@ class Dataset(Immutable):
         return self.user_names.get(user) or _named("User", user)
 
     def person(self, user: str | int) -> Person:
-        """A user's history."""
+        """A user's history.
+
+        Parameters
+        ----------
+        user : str or int
+            An id in `users`.
+
+        Returns
+        -------
+        Person
+
+        Raises
+        ------
+        InputError
+            If there is no such user.
+
+        Examples
+        --------
+        >>> from engine import load
+        >>> len(load("films").person(1).ratings)
+        20
+        """
         user = str(user)
         find_row, indptr, items, ratings, plays, times = self._histories
         try:
@@ -312,7 +339,29 @@ class Dataset(Immutable):
         return {name: value for name, value in vars(self).items() if name != "_histories"}
 
     def guest(self, name: str, ratings: Mapping[str, float]) -> Person:
-        """Someone who is not in the data set, from their ratings by item id."""
+        """Someone who is not in the data set. Any model can score them without being fitted again.
+
+        Parameters
+        ----------
+        name : str
+        ratings : mapping
+            Item id to rating, on the data's `scale`.
+
+        Returns
+        -------
+        Person
+
+        Raises
+        ------
+        InputError
+            If an item is unknown, or a rating is off the scale.
+
+        Examples
+        --------
+        >>> from engine import load
+        >>> load("films").guest("Ann", {"1": 5, "296": 2}).name
+        'Ann'
+        """
         if not isinstance(ratings, Mapping | pd.Series):
             raise InputError("A guest is a name, and then their ratings as {item id: rating}.")
         name, ratings = str(name), {str(item): value for item, value in ratings.items()}
@@ -330,7 +379,22 @@ class Dataset(Immutable):
         return Person(name, name, items[order], values, numbering=self.numbering)
 
     def people(self, group: Group) -> list[Person]:
-        """The members of a group given as user ids, `Person`s or a mix of both."""
+        """The members of a group.
+
+        Parameters
+        ----------
+        group : iterable
+            User ids, `Person`s or a mix of both.
+
+        Returns
+        -------
+        list of Person
+
+        Raises
+        ------
+        InputError
+            If it is empty, or a member is unknown, repeated or made from other data.
+        """
         people = [m if isinstance(m, Person) else self.person(m) for m in as_list(group)]
         if not people:
             raise InputError("A group needs at least one member.")
@@ -380,7 +444,7 @@ class Dataset(Immutable):
         return _named("Group", group_id)
 
     def positions(self, items: Iterable[str | int]) -> np.ndarray:
-        """The positions of item ids."""
+        """The positions in `items` of these item ids. An unknown one is an InputError."""
         find = self.items.get_loc
         try:  # for the few ids of a list, far quicker than `get_indexer`
             return np.array([find(str(item)) for item in items], np.int32)

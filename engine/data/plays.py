@@ -1,8 +1,9 @@
-"""Play counts and bare picks to ratings, by implicit ALS (the sparsity paper, Eq. 4–6).
+"""Implicit ALS, and the sparsity paper's ratings from play counts (its Eq. 4–6).
 
 After Hu, Koren and Volinsky (2008): the preference for an item is 1 if it was played, and the
 confidence in that is 1 + α·plays. Plays enter as log(1 + plays), their other form, so that one α
-serves both a handful of purchases and 350,000 listens.
+serves both a handful of purchases and 350,000 listens. The paper's Eq. 5 is linear in plays, and its
+Eq. 6 sums over played cells alone, where this sums over all, as Hu, Koren and Volinsky do.
 """
 
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from engine.data.dataset import Scale
 from engine.progress import report
 from engine.threads import one_blas_thread
 
+# The fit's defaults. How they were chosen was not recorded.
 FACTORS, ALPHA, REGULARIZATION, ITERATIONS = 32, 4.0, 20.0, 10
 
 

@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-_YEAR = r"\s*\((\d{4})(?:[-–]\d{0,4})?\)\s*$"
+_YEAR = r" *\(([0-9]{4})(?:[-–][0-9]{0,4})?\) *$"
 _ARTICLES = "The|An?|L[ae]s?|Los|El|Il|Une?|Der|Die|Das|L'"
 
 
 def has_filed_titles(titles: pd.Series) -> bool:
     """Whether most titles end in a year in brackets, as those of MovieLens do."""
-    return bool(titles.str.contains(r"\(\d{4}\)\s*$").mean() > 0.5)
+    return bool(titles.str.contains(r"\([0-9]{4}\) *$").mean() > 0.5)
 
 
 def natural_titles(filed: pd.Series) -> pd.DataFrame:
@@ -17,7 +17,7 @@ def natural_titles(filed: pd.Series) -> pd.DataFrame:
     >>> natural_titles(pd.Series(["Wave, The (Welle, Die) (2008)"])).values.tolist()
     [['The Wave', 2008.0, 'Die Welle']]
     """
-    dated = filed.str.contains(_YEAR.replace(r"(\d", r"(?:\d", 1))
+    dated = filed.str.contains(_YEAR.replace("([", "(?:[", 1))
     year = filed.where(dated).str.replace(f"^.*{_YEAR}", r"\1", regex=True).astype(float)
     names = filed.str.replace(_YEAR, "", regex=True)
     has_others = names.str.contains(r". \(.*\)$") & ~names.str.contains(r"(?i)\bor \(")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 _ALIASES = {
     "person": "user u uid customer client member person listener viewer reader reviewer buyer "
-    "visitor rater voter respondent participant student employee guest friend who your "
+    "visitor rater voter respondent response participant student employee guest friend who your "
     "whatisyour kunde kunden nutzer benutzer utilisateur usuario cliente utente klant",
     "account": "account profile player email emailaddress customeremail",
     "part of a name": "firstname givenname lastname surname familyname vorname nachname",
@@ -30,7 +30,7 @@ _ALIASES = {
     "hotness": "hotness hotttnesss popularity",
     "personal": "age gender sex occupation country region city segment",
     "money": "price amount cost revenue sales discount profit tax preis betrag prix precio",
-    "remark": "comment comments notes remarks url uri link host pickedby chosenby",
+    "remark": "comment comments notes remarks url uri link host progress finished status",
     "counter": "id no nr index row rank week round meeting",
 }
 _MEANINGS = {alias: meant for meant, aliases in _ALIASES.items() for alias in aliases.split()}
@@ -39,10 +39,10 @@ _HAVE_IDS = ("person", "account", "item", "group", "artist", "release")
 # What a longer name means by its last word: "order date", "page views", "Book-Title".
 _BY_LAST_WORD = ("rating", "count", "time", "year", "genres", "title", "artist", "hotness", "money")
 # A summary's name has one of the first words, and nothing beyond both lists: not "Total Recall".
-_SUMMARY = "total totals subtotal sum average avg mean median count votes seen num predicted "
+_SUMMARY = "total totals subtotal sum average avg mean median count votes seen num std stdev "
 _SUMMARY += "imdb tmdb letterboxd goodreads metacritic metascore rotten"
 _OF_WHAT = "grand group club overall our of no number rating ratings score stars points review "
-_OF_WHAT += "reviews films movies books tomatoes by"
+_OF_WHAT += "reviews films movies books tomatoes by dev"
 _SUMMARY_WORDS, _SUMMARY_FILLERS = set(_SUMMARY.split()), set(_OF_WHAT.split())
 
 ID, WORD, NAME, PHRASE = range(4)
@@ -98,7 +98,7 @@ def meaning(name: str) -> Meaning:
 
 def is_id(name: str) -> bool:
     """Whether a column's name says that it holds identifiers."""
-    return bool(parts := words(name)) and parts[-1] in _ID_WORDS
+    return (bool(parts := words(name)) and parts[-1] in _ID_WORDS) or meaning(name).form == ID
 
 
 def form_items(names: list[str]) -> dict[str, str]:

@@ -32,7 +32,7 @@ _COMMA_DECIMAL = r"[-+]?(?:\d*|\d{1,3}(?:\.\d{3})+),\d+(?:e[-+]?\d+)?|-?\d{1,3}(
 _POINT_DECIMAL = r"[-+]?(?:\d*|\d{1,3}(?:,\d{3})+)\.\d+(?:e[-+]?\d+)?|-?\d{1,3}(?:,\d{3}){2,}"
 _EITHER = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 _HALF = "1\u20442"  # ½, once normalised
-_UNIT = r"\s*(?:[\p{L}%★]+\.?|(?:/|out of )\s*\d+)$"
+_UNIT = r" ?(?:[a-zà-ÿ%★]+\.?|(?:/|out of ) ?\d+)$"
 # What databases, spreadsheets and data frames write in place of an id, or rule a header off with.
 _NO_ID = r"NULL|null|\\N|nan|NaN|<NA>|#?N/A|#(?:REF!|VALUE!|NAME\?)|:?-{3,}:?"
 
@@ -75,7 +75,7 @@ def tidy(cells: pd.Series) -> pd.Series:
     """Without the differences that nobody can see, or the apostrophe that guards a formula."""
     cleaned = (
         cells.str.replace("\x1b\\[[0-9;]*m|[\\x00\ufeff\u200b]", "", regex=True)
-        .str.replace("[\\s\u00a0\u202f]{2,}|[\\t\\n\\r\u00a0\u202f]", " ", regex=True)
+        .str.replace("[ \\t\\n\\r\u00a0\u202f]+", " ", regex=True)
         .str.strip()
         .str.replace(r"^'([-=+@])", r"\1", regex=True)
     )
@@ -92,16 +92,16 @@ def read_ids(column: pa.ChunkedArray, name: str) -> Ids:
     """`1`, `"1"` and `1.0` are one id; `0120735` and `NA` stay as they are."""
     codes, texts = distinct(column)
     texts = texts.mask(texts.str.fullmatch(_NO_ID), "")
-    rounded = texts[texts.str.fullmatch(r"\d(?:[.,]\d+)?[eE]\+\d\d")]
+    rounded = texts[texts.str.fullmatch(r"[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{2}")]
     if len(rounded):
         raise InputError(
             f"The column {name!r} has ids such as {rounded.iloc[0]}, whose last digits a "
             "spreadsheet has rounded away. Export it again with that column formatted as text."
         )
-    whole = texts.str.replace(r"^(-?\d+)[.,]0{1,2}$", r"\1", regex=True)
+    whole = texts.str.replace(r"^(-?[0-9]+)[.,]0{1,2}$", r"\1", regex=True)
     is_numbered = is_id(name) or whole.str.isdigit().mean() > 0.25
     if not is_numbered:  # among titles, "2.0" is a film
-        whole = texts.mask(whole.isin(texts), whole)
+        whole = texts.mask(pd.Index(texts.unique()).get_indexer(whole) >= 0, whole)
     return Ids(codes, pd.Index(texts)).renamed(whole)
 
 
@@ -148,7 +148,7 @@ def _digits(texts: pd.Series) -> pd.Series:
     texts = texts.str.replace("−", "-").str.replace(r"^(\d+) [-–=] \D+$", r"\1", regex=True)
     bare = texts.str.replace(_UNIT, "", regex=True)
     has_unit = (bare != texts) & bare.str.contains(r"\d$")
-    units = texts[has_unit].str.replace(r"^[-+\d.,\s]+|s$", "", regex=True)
+    units = texts[has_unit].str.replace(r"^[-+\d., ]+|s$", "", regex=True)
     if units.nunique() == 1 and units.iloc[0] not in ("k", "m"):
         texts = texts.mask(has_unit, bare)
     grouped = texts.str.fullmatch(r"\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?")

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from engine.data.dataset import Scale
 from engine.errors import InputError
@@ -13,6 +12,7 @@ from engine.io import sheets, values
 from engine.io.aliases import is_id
 from engine.io.cells import Ids, Numbers, read_ids, read_numbers
 from engine.io.dropped_rows import Ledger
+from engine.io.names import read_side, usual_spellings
 from engine.io.options import Question
 from engine.io.presets import preset_of
 from engine.io.roles import Plan
@@ -32,10 +32,11 @@ class Entries:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.table, self.ledger = plan, plan.table, Ledger(plan.table)
         self.unit, self.time_form = "row", ""
-        self.rows = np.arange(len(self.table.cells), dtype=np.int32)
+        self.rows: np.ndarray = np.arange(len(self.table.cells), dtype=np.int32)
         self.keep = np.ones(len(self.rows), bool)
         self.numbers: Numbers | None = None
         self.vetoes: list[tuple[str, str]] = []
+        self.columns, self.is_full = np.empty(0, int), False  # of a sheet alone
         self._leave_out_rows()
         report(0.1, "Matching users and items")
         if plan.layout == "long":
@@ -64,7 +65,7 @@ class Entries:
 
     def present(self, ids: Ids) -> pd.Index:
         """The users or items that belong in the data set, rated or not, in the file's order."""
-        return ids.names[ids.names.isin(self._users if ids is self.users else self._items)]
+        return ids.names.intersection(self._users if ids is self.users else self._items, sort=False)
 
     def _leave_out_rows(self) -> None:
         table, asked = self.table, self.plan.options.rows
@@ -78,7 +79,7 @@ class Entries:
 
     def _from_rows(self) -> None:
         plan = self.plan
-        self.users, self.items = self._ids("person"), self._ids("item")
+        self.users, self.items = read_side(plan, "person"), read_side(plan, "item")
         self.row_ids = {"person": self.users, "item": self.items}
         self._drop(self.users.codes < 0, "No user")
         self._drop(self.items.codes < 0, "No item")
@@ -101,7 +102,7 @@ class Entries:
         numbers = sheets.sheet_numbers(plan)
         labels = Ids(self.rows, pd.Index(self.rows + 1).astype("str"))
         if plan.columns(side):
-            labels = self._ids(side)
+            labels = read_side(plan, side)
         self.row_ids = {side: labels}
         self._drop(labels.codes < 0, f"No {side} is named")
         if plan.columns(side):
@@ -131,37 +132,6 @@ class Entries:
         self._users, self._items = present if side == "person" else present[::-1]
         self._drop_unreadable()
 
-    def _ids(self, role: str) -> Ids:
-        """Several columns, such as a first and a last name, make one id."""
-        names = self.plan.columns(role)
-        cells = self.table.cells[names[0]]
-        if len(names) > 1:
-            texts = [self.table.cells[name].cast(pa.string()).fill_null("") for name in names]
-            cells = pc.binary_join_element_wise(*texts, " ")
-        ids = read_ids(cells, names[0])
-        is_titled = role == "item" and not is_id(names[0]) and not ids.names.str.isdigit().all()
-        return self._separate_namesakes(ids) if is_titled else ids
-
-    def _separate_namesakes(self, items: Ids) -> Ids:
-        """Items known only by title are told apart by artist or year, as covers and remakes are."""
-        offered = [n for n in self.table.names if self.plan.roles.get(n, "detail") == "detail"]
-        for name in self.table.named("artist", "year", among=offered):
-            marks = read_ids(self.table.cells[name], name)
-            width = len(marks.names) + 1
-            codes, pairs = pd.factorize(items.codes.astype(np.int64) * width + marks.codes + 1)
-            item, mark = np.divmod(pairs, width)
-            known = (item >= 0) & (mark > 0)
-            shared = np.bincount(item[known], minlength=len(items.names)) > 1
-            # A year that varies within most titles is when they were rated, not made.
-            is_date = self.table.means(name) == "year" and shared.mean() > 0.5 and len(shared) > 1
-            if shared.any() and not is_date:
-                titles = pd.Series(items.names[item]).where(item >= 0, "")
-                marked = known & shared[item]
-                titles[marked] += " (" + marks.names[mark[marked] - 1].array + ")"
-                items = Ids(codes, pd.Index(titles)).renamed(titles)
-                self.plan.notes.append(f"Items that share a name were told apart by {name!r}.")
-        return items
-
     def _split_lists(self) -> None:
         """Where everyone has one row that lists what they picked, an entry for each pick."""
         if len(self.users.names) < 0.9 * len(self.rows):
@@ -185,42 +155,31 @@ class Entries:
         )
 
     def _join_spellings(self) -> None:
-        """`Ann` and `ann` are one person, unless that would put two of their entries together."""
-        exact = self.plan.options.exact_names
+        """`Ann` and `ann` are one name, unless that would put two entries together."""
+        plan, exact = self.plan, self.plan.options.exact_names
         for role, ids in ("person", self.users), ("item", self.items):
-            if exact or ids.names.str.isdigit().all() or any(map(is_id, self.plan.columns(role))):
+            if exact or any(map(is_id, plan.columns(role))):
                 continue
-            keys = ids.names.str.normalize("NFKC").str.lower().str.replace("’", "'")
-            keys = keys.str.replace(r"(.)\.$", r"\1", regex=True)
-            is_coded = ids.names.str.contains(r"[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]")  # aX3
-            if keys.is_unique or np.mean(is_coded) > 0.3:
+            if (usual := usual_spellings(ids, self.keep)) is None:
                 continue
-            uses = np.bincount(ids.codes[self.keep], minlength=len(keys))
-            ranked = pd.DataFrame({"key": keys, "uses": -uses, "name": ids.names})
-            usual = ranked.sort_values(["uses", "name"]).groupby("key")["name"].first()[keys]
-            joined, odd = ids.renamed(usual), np.argmax(usual.to_numpy() != ids.names)
-            pair = f"such as {ids.names[odd]!r} and {usual.iloc[odd]!r}"
-            other = self.items if role == "person" else self.users
-            pairs = [
-                pd.DataFrame({"a": own.codes, "b": other.codes})[self.keep] for own in (ids, joined)
-            ]
-            is_safe = pairs[0].duplicated().sum() == pairs[1].duplicated().sum()
-            is_safe &= self.plan.layout == "long" or role == "person"  # a sheet lists items once
-            self.plan.options = replace(
-                self.plan.options, exact_names=bool(exact is None and not is_safe)
+            before, repeats = (self.users, self.items), len(self._repeated())
+            joined = ids.renamed(usual)
+            self.users, self.items = (
+                (joined, before[1]) if role == "person" else (before[0], joined)
             )
-            if exact is None and not is_safe:
-                self.plan.notes.append(
-                    f"Names that differ only in capitals or punctuation, {pair}, were kept apart. "
-                    "To join them, set exact_names to false."
-                )
-                continue
-            self.plan.notes.append(
-                f"Names that differ only in capitals or punctuation, {pair}, were read as one."
-            )
-            if role in self.row_ids:
+            is_listed_once = role == "item" and plan.layout != "long"
+            stay_apart = exact is None and (is_listed_once or len(self._repeated()) > repeats)
+            if stay_apart:
+                self.users, self.items = before
+            elif role in self.row_ids:
                 self.row_ids[role] = self.row_ids[role].renamed(usual)
-            self.users, self.items = (joined, other) if role == "person" else (other, joined)
+            plan.options = replace(plan.options, exact_names=stay_apart)
+            odd = np.argmax(usual.to_numpy() != ids.names)
+            outcome = "kept apart (exact_names=false joins them)" if stay_apart else "read as one"
+            plan.notes.append(
+                f"Names that differ only in capitals or punctuation, such as {ids.names[odd]!r} "
+                f"and {usual.iloc[odd]!r}, were {outcome}."
+            )
 
     def _values(self, repeated: np.ndarray) -> np.ndarray:
         """Settle the kind, the meaning of 0 and the scale, and drop what is no entry under them."""
@@ -243,16 +202,17 @@ class Entries:
         counts = values.tally(numbers[self.keep])
         if 0 in counts.index and kind in (None, "ratings"):
             if unseen is None and scale is None and (kind or counts.index[-1] <= 100):
-                unseen = values.is_zero_unseen(counts, where, not is_long and self.is_full)
+                unseen = values.is_zero_unseen(counts, where, self.is_full)
             if unseen:
                 self._drop(numbers == 0, "A 0, which was read as not seen")
                 counts = counts.drop(0.0)
-        if kind is None:
-            kind = values.choose_kind(counts, where, 5 * len(repeated) > 2 * self.keep.sum() > 10)
-            if is_long and kind != "picks":
-                plan.notes.append(
-                    f"The numbers in {where} were read as {'counts' if kind == 'plays' else kind}."
-                )
+        if kind is None and not is_long:
+            kind = values.choose_sheet_kind(counts, where)
+        elif kind is None:
+            often_repeats = len(repeated) > max(2, 0.4 * self.keep.sum())
+            kind = values.choose_kind(counts, where, often_repeats)
+            read_as = "counts" if kind == "plays" else kind
+            plan.notes.append(f"The numbers in {where} were read as {read_as}.")
         if kind == "ratings":
             scale = self._scale(counts, where)
             if 0 in counts.index and scale.low == 0 and not is_long:
@@ -273,7 +233,7 @@ class Entries:
                 counts, where, lambda value: self._place(self.keep & np.isclose(numbers, value))
             )
             low, high = counts.index[0], counts.index[-1]
-            if (low, high) != scale or high not in (5, 10, 100):
+            if Scale(low, high) != scale or high not in (5, 10, 100):
                 self.plan.notes.append(
                     f"The ratings run from {low:g} to {high:g}, so the scale was taken as {scale}."
                 )
@@ -361,9 +321,11 @@ class Entries:
         filled = self.keep & ~self.numbers.blank
         unread = filled & np.isnan(self.numbers.values)
         if 2 * unread.sum() > filled.sum():
+            entry = int(unread.argmax())
+            cell = str(self.table.cells[self._column(entry)][self.rows[entry]])
             raise InputError(
                 f"The values in {self.table.name} should be numbers, but {self._place(unread)} "
-                f"has {self._cell(unread.argmax())[:40]!r}."
+                f"has {cell[:40]!r}."
             )
         self._drop(unread, "Not a number")
 
@@ -374,23 +336,16 @@ class Entries:
         return f"{line}, under {self._column(entry)!r}," if self.unit == "cell" else line
 
     def _column(self, entry: int) -> str:
-        return self.plan.columns("rating", "count")[
-            self.columns[entry] if self.unit == "cell" else 0
-        ]
-
-    def _cell(self, entry: int) -> str:
-        return str(self.table.cells[self._column(entry)][self.rows[entry]])
+        position = self.columns[entry] if self.unit == "cell" else 0
+        return self.plan.columns("rating", "count")[position]
 
     def _drop(self, where: np.ndarray, reason: str) -> None:
         where = where & self.keep
         self.ledger.record("Dropped", reason, self.rows[where], self.unit)
         self.keep ^= where
         if not self.keep.any():
-            why = (
-                f" Line {self.table.lines[self.rows[where.argmax()]]}: {reason}."
-                if where.any()
-                else ""
-            )
+            lines = self.table.lines[self.rows[where]]
+            why = f" Line {lines[0]}: {reason}." if len(lines) else ""
             raise InputError(f"{self.table.name} has no row that can be used.{why}")
 
 

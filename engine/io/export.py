@@ -6,9 +6,22 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 def safe_csv(frame: pd.DataFrame) -> bytes:
-    """UTF-8 with the mark that Excel needs. Text that would start a formula gets an apostrophe.
+    """A table as CSV in which text that would start a formula gets an apostrophe.
 
-    The index is left out; `reset_index()` first to keep it.
+    Parameters
+    ----------
+    frame : pandas.DataFrame
+        Its index is left out; `reset_index()` first to keep it.
+
+    Returns
+    -------
+    bytes
+        UTF-8, with the byte-order mark that Excel needs.
+
+    Examples
+    --------
+    >>> safe_csv(pd.DataFrame({"title": ["=1+1"]})).decode("utf-8-sig").split()
+    ['title', "'=1+1"]
     """
     safe = frame.reset_index(drop=True)
     for position, kind in enumerate(frame.dtypes):

@@ -96,9 +96,10 @@ class File:
             return stream.read(size)
 
     def blocks(self) -> Iterator[bytes]:
-        """The bytes, a megabyte at a time."""
+        """The bytes, about a megabyte at a time, and in whole lines if those are shorter."""
         with self.open() as stream:
-            yield from iter(partial(stream.read, MEGABYTE), b"")
+            while block := stream.read(MEGABYTE) + stream.readline(MEGABYTE):
+                yield block
 
 
 def find_files(source: Path | Upload) -> list[File]:

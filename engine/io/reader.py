@@ -70,8 +70,9 @@ class Reader:
         """The question with its answers that lead to a data set, or else why none does."""
         answers, refusal = {}, None
         for label, answer in doubt.answers.items():
-            answered, tables = replace(options, **{doubt.option: answer}), opened
+            answered, tables = options, opened
             try:
+                answered = Options.checked(vars(options) | {doubt.option: answer})
                 if tables is None or doubt.option in OPENING_OPTIONS:
                     tables = None
                     tables = open_tables(self.source, answered, {})

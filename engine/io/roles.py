@@ -61,6 +61,8 @@ def follow_options(plan: Plan) -> None:
                 )
             plan.roles[column] = role
     plan.roles |= {table.column(name): role for name, role in options.roles.items()}
+    if options.time == NO_COLUMN:
+        plan.roles |= dict.fromkeys(plan.columns("time"), "ignore")
     plan.layout = options.layout or _layout(plan)
 
 
@@ -106,7 +108,7 @@ def _layout(plan: Plan) -> str:
         return "long"
     if "item" in given or (has_item and "person" not in given):
         return "wide-items"
-    describes_items = table.named("year", "genres", "artist", "duration") and not has_person
+    describes_items = table.named("year", "genres", "artist") and not has_person
     return "wide-items" if describes_items and "person" not in given else "wide"
 
 
@@ -216,6 +218,11 @@ def _only_unknown(plan: Plan, unknown: list[str], role: str, option: str, asked:
     is_first = possible[0] in table.names[:2] and not is_unnamed(possible[0])
     if len(possible) > 1 or not (is_first or len(table.names) < 4):
         raise Question(f"Which column of {table.name} {asked}?{alone}", option, _answers(possible))
+    is_numeric = table.contents[possible[0]] == "numbers" and not is_id(possible[0])
+    if is_numeric and table.header and not plan.options.layout and len(table.names) == 2:
+        sheet = "wide" if role == "item" else "wide-items"
+        answers = {"Ratings": sheet, f"Ids of {option}s": "long"}
+        raise Question(f"What are the numbers under {possible[0]!r}?", "layout", answers)
     plan.roles[possible[0]] = role
     plan.notes.append(f"{possible[0]!r} was read as the {option}.")
 

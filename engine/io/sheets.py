@@ -1,4 +1,8 @@
-"""A sheet of people by items, or of items by people: its ratings, and what stands beside them."""
+"""A sheet of people by items, or of items by people: its ratings, and what stands beside them.
+
+The shares and factors here are judgements, not fitted values. Whatever they leave out is named in
+a note, and the options `roles` and `rows` overrule them.
+"""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from engine.errors import InputError
-from engine.io.aliases import PHRASE, form_items, is_id, meaning, plain, words
+from engine.io.aliases import PHRASE, form_items, is_id, meaning, words
 from engine.io.cells import Numbers, read_numbers, read_texts
 from engine.io.options import NO_COLUMN, Question
 from engine.io.roles import DETAILS, PEOPLE, Plan, is_aside
@@ -83,13 +87,12 @@ def _label_columns(plan: Plan, side: str) -> list[str]:
 def _check_layout(plan: Plan, side: str) -> None:
     """Ask where the table may be no sheet at all, or may be one the other way round."""
     table, labels = plan.table, plan.columns(side)
-    own = [n for n in plan.free() if plain(n) in ("rating", "myrating", "score")]
-    own += [n for n in plan.columns("rating") if plain(n) in ("myrating", "yourrating")]
-    if side == "item" and own:
+    own = [name for name in table.named("rating") if table.contents[name] == "numbers"]
+    if side == "item" and len(own) == 1:
         raise Question(
             f"{table.name} has a column {own[0]!r} and none that says who, like one person's own "
             "list, which cannot be a data set by itself. Is each of "
-            f"{listed(plan.columns('rating', 'count')[:4])} really a person?",
+            f"{listed(plan.columns('rating', 'count'), most=4)} really a person?",
             "layout",
             {"Yes, each column is a person": "wide-items"},
         )
@@ -108,10 +111,10 @@ def _check_layout(plan: Plan, side: str) -> None:
                 f"The rows: {listed(down[:3])}": "wide",
             },
         )
-    if table.header and not table.means(labels[0]):
+    if table.header:
         plan.notes.append(
-            f"Each row, such as {down[0][:40]!r}, was read as a person. "
-            "If the columns are the people, set the layout to wide-items."
+            f"Each row, such as {down[len(down) // 2][:40]!r}, was read as a person. "
+            "If the columns are the people, make each row an item (layout=wide-items)."
         )
 
 

@@ -1,4 +1,8 @@
-"""What numbers mean: ratings on which scale, counts or only picks, and whether 0 is a rating."""
+"""What numbers mean: ratings on which scale, counts or only picks, and whether 0 is a rating.
+
+The shares and factors here are judgements, not fitted values. Each only chooses between a
+proposal, which a note states, and a question.
+"""
 
 import math
 from collections.abc import Callable
@@ -38,7 +42,21 @@ def choose_kind(counts: pd.Series, where: str, repeats: bool) -> Kind:
     looks_counted = is_whole and (mostly_once or repeats)
     if not looks_counted and (high <= 10 or typical >= high / 3):
         return "ratings"
-    raise Question(f"Are the numbers in {where} ({low:g} to {high:g}) ratings or counts?", "kind")
+    raise _kind_question(counts, where)
+
+
+def choose_sheet_kind(counts: pd.Series, where: str) -> Kind:
+    """Sheets nearly always hold ratings, so one that looks like counts is asked about."""
+    usual = counts.drop(_strays(counts))
+    kind = choose_kind(usual, where, repeats=False)
+    if kind == "plays":
+        raise _kind_question(usual, where)
+    return kind
+
+
+def _kind_question(counts: pd.Series, where: str) -> Question:
+    low, high = counts.index[0], counts.index[-1]
+    return Question(f"Are the numbers in {where} ({low:g} to {high:g}) ratings or counts?", "kind")
 
 
 def is_zero_unseen(counts: pd.Series, where: str, is_full_sheet: bool) -> bool:

@@ -14,7 +14,7 @@ from dashboard.markup import markdown_safe, show
 from dashboard.session.state import control
 from dashboard.views.data.attempt import Attempt, Preview
 from engine.data import Scale
-from engine.io.formats import ENCODINGS
+from engine.io.delimited import ENCODINGS
 from engine.io.options import CHOICES, NOUNS
 from engine.io.table import Table
 

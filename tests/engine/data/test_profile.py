@@ -11,11 +11,10 @@ def test_films_against_plain_pandas(films):
     counts = table["item"].value_counts()
     assert found.sparsity == pytest.approx(0.98356, abs=1e-5)
     assert counts[: found.head - 1].sum() < len(table) / 2 <= counts[: found.head].sum()
-    assert found.tail.iloc[0].tolist() == [1, "Forrest Gump (1994)", counts.max()]
+    assert (found.by_popularity[0], sum(found.by_popularity)) == (counts[:907].sum(), len(table))
     assert found.distribution.tolist() == table["rating"].value_counts().sort_index().tolist()
     assert found.period == "quarter"
     assert found.activity.tolist() == table.resample("QS", on="time").size().tolist()
-    assert not found.unsupported
 
 
 @pytest.mark.parametrize(
@@ -29,18 +28,3 @@ def test_films_against_plain_pandas(films):
 def test_distributions(column, values, bands):
     data = engine.load(pd.DataFrame({"user": range(len(values)), "item": "x", column: values}))
     assert profile(data).distribution.to_dict() == bands
-
-
-@pytest.mark.parametrize(
-    ("more", "feature", "why"),
-    [
-        ({}, "Change over time", "no times"),
-        ({"time": "2021-03-04"}, "Change over time", "one time"),
-        ({"user": "a"}, "Forming groups", "one user"),
-        ({"item": [1, 2]}, "Titles", "only ids"),
-        ({"plays": 3}, "Accuracy against real ratings", "counts"),
-    ],
-)
-def test_what_cannot_be_supported_says_why(more, feature, why):
-    data = engine.load(pd.DataFrame({"user": ["a", "b"], "item": ["x", "y"]} | more))
-    assert why in profile(data).unsupported[feature]

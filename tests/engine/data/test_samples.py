@@ -80,8 +80,12 @@ def test_folding_in_solves_the_papers_least_squares():
         assert fitted.users[user] == pytest.approx(literal, abs=0.02)
 
 
-def test_derived_ratings_favour_a_listeners_own_scene_and_repeats(music):
-    table = music.ratings.assign(scene=lambda t: (t["item"].astype(int) - 1) // 100)
+def by_als(data):
+    return data.ratings.assign(rating=plays.plays_to_ratings(data.observed, data.scale).data)
+
+
+def test_the_papers_ratings_favour_a_listeners_own_scene_and_repeats(music):
+    table = by_als(music).assign(scene=lambda t: (t["item"].astype(int) - 1) // 100)
     is_stray = table.groupby(["user", "scene"])["plays"].transform("size") == 1
     assert table["rating"].between(1, 5).all()
     assert table["rating"][is_stray].mean() < table["rating"][~is_stray].mean() - 1
@@ -91,7 +95,7 @@ def test_derived_ratings_favour_a_listeners_own_scene_and_repeats(music):
 def test_a_small_shops_ratings_are_more_than_popularity():
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"user": rng.integers(0, 60, 600), "item": rng.zipf(1.3, 600) % 25})
-    ratings = engine.load(table).ratings.pivot(index="user", columns="item", values="rating")
+    ratings = by_als(engine.load(table)).pivot(index="user", columns="item", values="rating")
     first, second = ratings.count().nlargest(3).index[1:]
     assert set(np.sign(ratings[first] - ratings[second]).dropna()) == {-1, 1}
 

@@ -166,3 +166,62 @@ def test_letterboxds_zip_is_taken_whole():
         archive.writestr("diary.csv", LETTERBOXD + "2020-01-01,Dune,1984,u,1\n" * 9)
         archive.writestr("ratings.csv", LETTERBOXD + "2020-01-01,Dune,1984,u,4\n")
     assert read_history(content.getvalue(), "export.zip", shelf()).ratings == {"old-dune": 4}
+
+
+@pytest.mark.parametrize(
+    ("title", "kind", "year", "offers"),
+    [
+        ("Dune: Behind the Scenes", "video", 2021, ("new-dune",)),
+        ("The Matrixx", "Movie", 1999, ("matrix",)),
+        ("Seven", "TV Series", 1995, ()),
+        ("Seven", "Épisode télévisé", 1995, ()),
+        ("Seven", "Videospiel", 1995, ()),
+        ("Seven", "映画", 1995, ("seven",)),
+        ("Scream 3", "Movie", 1997, ()),
+    ],
+)
+def test_what_is_not_sure_is_only_offered(title, kind, year, offers):
+    history = read(f"Const,Your Rating,Title,Title Type,Year\ntt1,10,{title},{kind},{year}\n")
+    (row,) = history.rows
+    assert (history.ratings, row.title, row.rating, row.offers) == ({}, title, 5, offers)
+
+
+def test_a_series_never_replaces_the_films_rating():
+    rows = "tt1,10,2020-01-01,Seven,Film,1995\ntt2,2,2024-01-01,Seven,tvSeries,1996\n"
+    history = read("Const,Your Rating,Date Rated,Title,Title Type,Year\n" + rows)
+    assert (history.ratings, [row.item for row in history.rows]) == ({"seven": 5}, ["seven", None])
+
+
+def test_a_book_that_was_read_again_gets_the_later_rating():
+    rows = "1,Dune,F. Herbert,5,1999,2023/08/14\n2,Dune,F. Herbert,3,1999,2015/03/01\n"
+    text = "Book Id,Title,Author,My Rating,Original Publication Year,Date Read\n" + rows
+    books = shelf(artist=["", "F. Herbert, Ann Other", "Someone", *[""] * 6])
+    assert read(text, books).ratings == {"old-dune": 5}
+
+
+def test_a_letterboxd_zip_with_many_lists_gives_the_real_ratings():
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name in "watched.csv", "lists/ratings.csv", *(f"lists/{n}.csv" for n in range(250)):
+            archive.writestr(name, LETTERBOXD + "2020-01-01,Dune,1984,u,1\n" * 3)
+        archive.writestr("ratings.csv", LETTERBOXD + "2020-01-01,Dune,1984,u,4\n")
+    assert read_history(content.getvalue(), "export.zip", shelf()).ratings == {"old-dune": 4}
+
+
+@pytest.mark.parametrize(
+    ("typed", "sure", "offered"),
+    [
+        ("Star Wars: The Force Awakens", "Star Wars: Episode VII - The Force Awakens (2015)", None),
+        ("heat (1995)", "Heat (1995)", None),
+        ("The Heat", "The Heat (2013)", None),
+        ("2012", "2012 (2009)", None),
+        ("King Kong", None, "King Kong (1933)"),
+        ("Inception: The Cobol Job", None, "Inception (2010)"),
+        ("Dune 2021", None, None),
+    ],
+)
+def test_typed_titles(films, film_titles, typed, sure, offered):
+    item, offers = film_titles.find(typed)
+    labels = films.labels_of(filter(None, [item, *offers]))
+    assert labels.get(item) == sure
+    assert offered in labels.values() if offered else not offers

@@ -110,8 +110,15 @@ def test_people_and_items_with_no_ratings_stay(reading):
         assert (*data.users[data.user_counts == 0], *data.items[data.item_counts == 0]) == idle
 
 
-def test_one_persons_list_is_no_sheet(reading):
-    text = "game,rating,plays,own,minplayers\nAzul,8,12,1,2\nHive,6,3,1,2\nRoot,9,21,0,3\n"
+@pytest.mark.parametrize(
+    "text",
+    [
+        "game,rating,plays,own,minplayers\nAzul,8,12,1,2\nHive,6,3,1,2\nRoot,9,21,0,3\n",
+        "Title,Authors,Read Count,Star Rating\nEmber,A. Ash,1,4.5\nQuarry,B. Elm,2,3\n",
+        "Title,Date\nEmber,1/13/24\nQuarry,1/14/24\n",
+    ],
+)
+def test_one_persons_list_is_no_sheet(reading, text):
     with pytest.raises(engine.InputError, match="one person's"):
         reading(text)
 
@@ -170,6 +177,19 @@ def test_small_counts_add_up(reading, cells, name):
 def test_a_vague_name_goes_by_its_numbers(reading):
     assert reading(long([4.5, 3, 1, 2], "weight")).data.kind == "ratings"
     assert reading(long([273, 0.5, 14, 1200], "value")).data.kind == "plays"
+
+
+def test_a_log_with_run_together_names_is_no_sheet(reading, cells):
+    text = (
+        "timestamp,visitorid,event,itemid,basket\n1433221332,25,view,35,\n1433224214,99,view,24,\n"
+    )
+    assert cells(reading(text).data) == {("25", "35"): 1, ("99", "24"): 1}
+
+
+def test_a_sheet_of_one_film_is_not_read_as_picks(reading, cells):
+    text = "Name,Ember\nWren,4\nKit,2\n"
+    data = reading(text, layout=asked(reading, text).answers["Ratings"]).data
+    assert cells(data) == {("Wren", "Ember"): 4, ("Kit", "Ember"): 2}
 
 
 def test_returns_are_netted(reading, cells):
@@ -349,7 +369,11 @@ def test_exports_from_two_sites_share_titles_and_a_scale(cells):
 def test_votes_keep_their_order_their_gaps_and_their_vetoes(write):
     votes, scale = read_votes(write("Name,Thai,Pizza,Soup\nWren,4,Veto,\nKit,2,3,\nTove,,,\n"))
     assert (votes.index.tolist(), scale) == (["Wren", "Kit", "Tove"], (1, 5))
-    assert votes.fillna("").loc["Wren"].to_dict() == {"Thai": 4, "Pizza": "veto", "Soup": ""}
+    assert votes.astype(object).fillna("").loc["Wren"].to_dict() == {
+        "Thai": 4,
+        "Pizza": "veto",
+        "Soup": "",
+    }
 
 
 def test_scores_are_read_for_known_users_and_items(write, classroom):
