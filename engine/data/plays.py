@@ -2,7 +2,7 @@
 
 After Hu, Koren and Volinsky (2008): the preference for an item is 1 if it was played, and the
 confidence in that is 1 + α·plays. Plays enter as log(1 + plays), their other form, so that one α
-serves both a handful of purchases and 350,000 listens. The paper's Eq. 5 is linear in plays, and its
+serves both a handful of purchases and 350,000 listens. The paper's Eq. 5 is linear, and its
 Eq. 6 sums over played cells alone, where this sums over all, as Hu, Koren and Volinsky do.
 """
 

@@ -86,6 +86,8 @@ def meaning(name: str) -> Meaning:
             return Meaning(meant, ID if ending in _ID_WORDS else NAME)
     if _SUMMARY_WORDS & {*parts} and {*parts} <= _SUMMARY_WORDS | _SUMMARY_FILLERS:
         return Meaning("summary")
+    if {"avg", "average", "mean"} & {*parts} and _MEANINGS.get(parts[-1]) == "rating":
+        return Meaning("summary")
     if name == "#" or (parts and parts[-1] == "id"):
         return Meaning("counter", ID)
     if len(parts) > 1 and "birth" not in parts:

@@ -230,7 +230,12 @@ def _only_unknown(plan: Plan, unknown: list[str], role: str, option: str, asked:
 def _unusual_value(plan: Plan, unknown: list[str], by_position: bool) -> None:
     """A column of numbers that may be the ratings is never passed over in silence."""
     table = plan.table
-    numeric = [name for name in unknown if table.contents[name] == "numbers" and not is_id(name)]
+    summaries = [n for n in table.named("summary", among=plan.free()) if plain(n) != "total"]
+    numeric = [
+        name
+        for name in unknown + summaries
+        if table.contents[name] == "numbers" and not is_id(name)
+    ]
     if by_position and len(numeric) == 1:
         plan.roles[numeric[0]] = "rating"
     elif numeric:

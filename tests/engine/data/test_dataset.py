@@ -39,7 +39,7 @@ WRITES = {
     "a column": lambda d: d.catalogue.__setitem__("title", "x"),
     "a cell": lambda d: d.details.loc.__setitem__(("7", "year"), 1),
     "a frame's array": lambda d: d.people_details["age"].to_numpy().fill(0),
-    "dropping": lambda d: d.people_details.drop(columns="age", inplace=True),
+    "dropping": lambda d: d.people_details.pop("age"),
     "an index's name": lambda d: setattr(d.users, "name", "x"),
     "names": lambda d: d.user_names.update(u2="x"),
     "groups": lambda d: d.groups.clear(),
