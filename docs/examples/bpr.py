@@ -37,16 +37,14 @@ class BPR(Model):
         factors: Annotated[
             int, Parameter("Taste dimensions", "How many numbers describe each taste.", 1, 256)
         ] = 32,
-        epochs: Annotated[int, Parameter("Epochs", "Passes over the data.", 1, 500)] = 60,
+        epochs: Annotated[int, Parameter("Epochs", "Passes over the data.", 1, 500)] = 100,
     ) -> None:
         super().__init__(data)
         # The data's own arrays are read-only, and implicit wants to own its input.
         chosen = sparse.csr_matrix(data.observed, copy=True)
         chosen.data[:] = 1
         # With one thread, the same seed gives the same model.
-        bpr = BayesianPersonalizedRanking(
-            factors, learning_rate=0.05, iterations=epochs, num_threads=1, random_state=0
-        )
+        bpr = BayesianPersonalizedRanking(factors, iterations=epochs, num_threads=1, random_state=0)
         # Reporting draws the progress bar, and lets a visitor press Stop.
         bpr.fit(
             chosen,

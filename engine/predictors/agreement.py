@@ -4,10 +4,21 @@ import numpy as np
 
 
 def mean_correlation(values: np.ndarray) -> float:
-    """The mean correlation between two members' scores, given members × items.
+    """Measure how alike a predictor makes the members' scores.
 
-    Near 1, everyone gets the same ranking. One member alone gives 0, having nobody to be like.
+    Parameters
+    ----------
+    values : numpy.ndarray
+        Members × items.
 
+    Returns
+    -------
+    float
+        The mean of Pearson's correlation over pairs of members. Near 1, everyone gets the same
+        ranking. One member alone gives 0, having nobody to be like.
+
+    Examples
+    --------
     >>> round(mean_correlation(np.array([[1, 2, 3], [2, 4, 6]])), 6)
     1.0
     """

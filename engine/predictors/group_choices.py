@@ -14,6 +14,7 @@ from scipy import sparse
 from engine._sparse import CELLS_AT_ONCE, batches, dense_product, repeat_rows, with_data
 from engine.data.dataset import Dataset
 from engine.data.person import Person, as_standing_group
+from engine.predictors.model import own_items_stay_open
 from engine.progress import report
 
 FEWEST_GROUPS = 30
@@ -116,7 +117,7 @@ class GroupChoices:
     def blend(self, people: Sequence[Person], own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The weighted sum as a share of each person's top item, and that top as a column.
 
-        The top is among the items that they have not rated and their group has not chosen.
+        The top is among the items that are open to them, and that their group has not chosen.
         """
         chosen = self._chosen(people)
         sources = self._sources(self._graph, people, own, chosen)
@@ -124,7 +125,8 @@ class GroupChoices:
         total = np.einsum("ps,spi->pi", weights, sources)
         is_open = chosen.toarray() == 0
         for row, person in zip(is_open, people, strict=True):
-            row[person.item_positions] = False
+            if not own_items_stay_open(self._data, person):
+                row[person.item_positions] = False
         top = np.max(total, axis=1, keepdims=True, where=is_open, initial=0)
         top = np.where(top > 0, top, weights[:, :1])
         return np.minimum(total, top) / top, top

@@ -118,6 +118,14 @@ class Model(ABC):
         -------
         Scores
             People × items. A person's row does not depend on who else is asked about.
+
+        Examples
+        --------
+        >>> import engine
+        >>> data = engine.load("classroom")
+        >>> values, fallback = engine.fit(data).score([data.guest("New", {})])
+        >>> float(values.max()), bool(fallback.all())
+        (1.0, True)
         """
 
     def predict(self, group: Group) -> pd.DataFrame:
@@ -255,6 +263,13 @@ class Model(ABC):
         -------
         Scores
             One value for each pair, the same as `score` gives for that cell.
+
+        Examples
+        --------
+        >>> import engine
+        >>> model = engine.fit(engine.load("classroom"), "stars")
+        >>> model.score_pairs(np.array([0, 0, 3]), np.array([1, 2, 2])).values.shape
+        (3,)
         """
         count = len(user_positions)
         values, fallback = np.empty(count), np.empty(count, dtype=bool)
@@ -364,6 +379,14 @@ def with_choices(data: Dataset, group: Group, items: Iterable[str | int]) -> lis
     if not len(positions) and not data.choices:
         return people
     return as_standing_group(people, positions)
+
+
+def own_items_stay_open(data: Dataset, person: Person) -> bool:
+    """Whether what a member has picked or played alone is still open to their group.
+
+    It is where the data records groups' choices, since real groups do go where a member has been.
+    """
+    return person.choice_positions is not None and data.kind != "ratings" and bool(data.choices)
 
 
 def stack(people: Sequence[Person], n_items: int) -> sparse.csr_array:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import engine
+from engine.data import Dataset
 from engine.predictors import fit, with_choices
 from engine.predictors.group_choices import most_likely_weights
 
@@ -90,3 +91,13 @@ def test_the_weights_of_a_known_mixture_are_recovered():
     at_choice = sources[np.arange(3000), :, chosen]
     found = most_likely_weights(at_choice, sources.sum(axis=2), 40)
     np.testing.assert_allclose(found, [0.7, 0.3, 0], atol=0.03)
+
+
+def test_a_members_own_pick_stays_open_and_does_not_outrank_what_groups_choose(touring):
+    data = touring.data
+    table = data.ratings.assign(rating=1)
+    table.loc[len(table)] = table.iloc[0].to_dict() | {"user": "110", "item": TOURS[5][2]}
+    picks = Dataset.build(table, kind="picks", groups=data.groups, choices=data.choices)
+    scores = fit(picks).predict(picks.group("halfway")).loc["110"]
+    assert scores[TOURS[5][2]] == 1
+    assert scores.drop(TOURS[5][2]).max() < 0.5
