@@ -7,7 +7,7 @@ import pandas as pd
 
 from dashboard.components.charts import ACCENT
 
-_MOST_TICKS = 10
+_MOST_TICKS, _LETTERS_ACROSS = 10, 48
 
 
 def bullets(sentences: Iterable[str]) -> h.Element:
@@ -27,19 +27,19 @@ def column_chart(labels: Sequence[str], values: Sequence[int], x: str, y: str) -
     """A column for each label, under the axis titles `x` and `y`. Hovering gives its value."""
     most = max(values)
     columns = [
-        h.li(title=f"{label}: {value:,} {y.lower()}")[
-            h.i(style=f"height:{100 * value / most:.1f}%;background:{ACCENT}")
-        ]
+        h.i(title=f"{label}: {value:,} {y.lower()}", style=f"height:{100 * value / most:.1f}%")
         for label, value in zip(labels, values, strict=True)
     ]
     # Labels are thinned until those that are left have room at a phone's width.
-    room = min(_MOST_TICKS, 44 // (max(map(len, labels)) + 1))
+    room = min(_MOST_TICKS, _LETTERS_ACROSS // (max(map(len, labels)) + 1))
     step = -(-len(labels) // max(room, 1))
-    ticks = [h.li[h.span[label] if n % step == 0 else None] for n, label in enumerate(labels)]
+    ticks = [h.span(style=f"grid-column:{n + 1}")[labels[n]] for n in range(0, len(labels), step)]
     summary = f"{y} by {x.lower()}. The highest column is {labels[values.index(most)]}: {most:,}."
-    return h.figure(".columns", role="img", aria_label=summary, style=f"--count:{len(values)}")[
+    return h.figure(
+        ".columns", role="img", aria_label=summary, style=f"--count:{len(values)};--fill:{ACCENT}"
+    )[
         h.p(".top")[f"{most:,} {y.lower()}"],
-        h.ol(".plot")[columns],
-        h.ol(".ticks")[ticks],
+        h.div(".plot")[columns],
+        h.div(".ticks")[ticks],
         h.figcaption[x],
     ]
