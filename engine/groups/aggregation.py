@@ -148,6 +148,14 @@ class Rule:
             members.sort(key=keys.__getitem__)
         return members
 
+    def after(self, scores: np.ndarray, columns: np.ndarray) -> "Rule":
+        """The rule for the next round, once these columns have been picked."""
+        if not self.remembers:
+            return self
+        awarded = np.vstack([self.past.awarded, scores[:, columns].sum(axis=1)])
+        satisfied = np.vstack([self.past.satisfaction, satisfaction(scores, columns)])
+        return replace(self, past=Past(awarded, satisfied))
+
     def choose_in_order(self, scores: np.ndarray, order: np.ndarray) -> np.ndarray:
         """The list among the columns in `order`, where ties go to whichever comes first there."""
         return order[self.choose(scores.take(order, axis=1))]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from engine import progress
 from engine.errors import InputError
-from engine.groups.aggregation import AnyStrategy, Rounds, as_rounds
+from engine.groups.aggregation import AnyStrategy, Rounds
 from engine.groups.ballots import Ballot
 from engine.groups.forming import form_groups
 from engine.groups.metrics import TOLERANCE, Measure, satisfaction, unhappy
@@ -214,14 +214,18 @@ def play_rounds(
     >>> play_rounds(scored, "siaa", rounds=3).cumulative.shape
     (3, 2)
     """
-    history = as_rounds(earlier)
-    picks: list[list[str]] = []
-    satisfied = []
+    first = decide(ballot, strategy, k, earlier=earlier, **options)
+    rule, scores = first.ranking()
+    reference, left = first.reference, first.ballot.candidate_positions
+    picks, satisfied = [], []
     for played in range(rounds):
-        progress.report(played / rounds, "Playing the rounds")
-        result = decide(ballot, strategy, k, earlier=[*history, *picks], **options)
-        picks.append(result.items)
-        satisfied.append(result.satisfied)
-        if result.lists_everything:
+        if not len(left):
             break
+        progress.report(played / rounds, "Playing the rounds")
+        columns = rule.choose(scores)
+        picks.append(ballot.data.items[left[columns]].tolist())
+        satisfied.append(satisfaction(reference, columns, first.measure))
+        rule = rule.after(scores, columns)
+        scores, reference = np.delete(scores, columns, 1), np.delete(reference, columns, 1)
+        left = np.delete(left, columns)
     return RoundsResult(picks, np.reshape(satisfied, (-1, len(ballot.people))))

@@ -13,6 +13,7 @@ from engine.data.dataset import Dataset, Group, as_list
 from engine.data.person import Person
 from engine.errors import InputError, expect
 from engine.predictors import Model, Scores, fit
+from engine.predictors.model import own_items_stay_open
 from engine.text import groups as text
 from engine.text.groups import Barred
 
@@ -142,8 +143,6 @@ class Ballot:
         mask = _mask(self.data, positions) | self.barred.get(reason, False)
         return _checked(replace(self, barred=self.barred | {reason: mask}))
 
-    without = without_positions
-
     def __repr__(self) -> str:
         count = len(self.candidate_positions)
         return f"<Ballot: {len(self.people)} members, {count:,} candidates>"
@@ -205,7 +204,8 @@ def ballot(
     include_rated : bool, optional
         Whether an item that a member has rated, or that the group has chosen before, can be a
         candidate. By default it can only where it is named in `among`, or is rated in a small,
-        nearly full sheet (see `is_sheet`). A rated item goes by the member's rating.
+        nearly full sheet (see `is_sheet`), or is only one member's own pick or play in data that
+        records what groups chose. A rated item goes by the member's rating.
     exclude : iterable of str, optional
         Items that are vetoed.
     answers : DataFrame, mapping or iterable, optional
@@ -242,7 +242,8 @@ def ballot(
     if not (Barred.UNLISTED in barred if include_rated is None else include_rated):
         if chosen := [item for person in people for item in person.choice_positions or ()]:
             barred[Barred.CHOSEN] = _mask(data, np.array(chosen))
-        if not sheet:
+        stay_open = sheet or (include_rated is None and own_items_stay_open(data, people[0]))
+        if not stay_open:
             barred[Barred.RATED] = _mask(data, np.concatenate([p.item_positions for p in people]))
     if vetoed := as_list(exclude):
         barred[Barred.EXCLUDED] = _mask(data, data.positions(vetoed))

@@ -13,7 +13,6 @@ from scipy import sparse
 
 from engine.data.dataset import Dataset
 from engine.errors import InputError
-from engine.text.groups import percentages  # noqa: F401
 
 TOLERANCE = 1e-9
 """Differences smaller than this are rounding error."""
@@ -31,6 +30,8 @@ def relative(reference: np.ndarray) -> np.ndarray:
 
 def own_top(reference: np.ndarray, k: int) -> np.ndarray:
     """Each member's own k best scores, best first."""
+    if k == 1:  # the same, and far quicker
+        return reference.max(axis=1, keepdims=True)
     return np.sort(np.partition(reference, -k, axis=1)[:, -k:], axis=1)[:, ::-1]
 
 

@@ -350,7 +350,7 @@ def recommend(
         Only items from these years.
     include_rated : bool, optional
         Whether an item that a member has rated, or the group has chosen before, can be listed.
-        By default only a small, nearly full sheet includes rated items; see `is_sheet`.
+        By default it cannot, but for the cases that `ballot` lists, such as a small sheet.
     exclude : iterable of str, optional
         Items that are vetoed.
     answers : DataFrame, optional

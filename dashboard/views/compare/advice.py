@@ -6,8 +6,7 @@ import streamlit as st
 
 from dashboard.components import text
 from dashboard.markup import markdown_safe
-from dashboard.session import current
-from dashboard.session.state import link_params
+from dashboard.session.state import link_params, settings
 from dashboard.views.compare import choosing
 from engine import groups
 from engine.groups import Recommendation
@@ -29,7 +28,7 @@ def finding(results: Mapping[str, Recommendation]) -> str | None:
         f"This advice is about this one group, and goes by {basis}. "
         "Experiments tests the strategies on hundreds of groups."
     )
-    if usual is not current.recommendation():
+    if len(usual.items) < settings().k:
         context += " The list holds most of the candidates, so only top picks are compared."
     text.finding(advice.sentence, advice.choice.label, context=context)
     return choosing.key_of(advice.choice)

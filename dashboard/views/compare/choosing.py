@@ -56,12 +56,16 @@ def shown() -> list[str]:
     return [key for key in dict.fromkeys([in_use(), *others]) if key in known]
 
 
-def options(key: str) -> dict[str, Any]:
-    """The keyword arguments of `decide`, other than k, for a way of deciding."""
-    if key != MERGED:
-        return current.decision(key) | {"strategy": key, "combine": "predictions"}
-    merging = settings().strategy if in_use() == MERGED else USUAL
-    return current.decision(merging) | {"strategy": merging, "combine": "profiles"}
+def options(keys: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """For each way of deciding, the keyword arguments of `decide` other than k."""
+    shared, chosen = current.decision(USUAL), {}
+    for key in keys:
+        strategy, combine = key, "predictions"
+        if key == MERGED:
+            strategy, combine = settings().strategy if in_use() == MERGED else USUAL, "profiles"
+        own = current.parameters(STRATEGIES[strategy])
+        chosen[key] = shared | own | {"strategy": strategy, "combine": combine}
+    return chosen
 
 
 def usual() -> Recommendation:
@@ -74,7 +78,8 @@ def results() -> dict[str, Recommendation]:
     """The group's list under each way of deciding that is shown. The first is the one in use."""
     first, ballot = usual(), current.ballot()
     return {in_use(): first} | {
-        key: cached(groups.decide, ballot, k=first.rule.k, **options(key)) for key in shown()[1:]
+        key: cached(groups.decide, ballot, k=first.rule.k, **own)
+        for key, own in options(shown()[1:]).items()
     }
 
 

@@ -41,14 +41,8 @@ def draw() -> None:
     picks.slider(each, 1, MAX_PICKS, **bind("round_picks"))
 
     played = {
-        key: cached(
-            groups.play_rounds,
-            ballot,
-            rounds=now.rounds,
-            k=now.round_picks,
-            **choosing.options(key),
-        )
-        for key in [forgetful, *remembering]
+        key: cached(groups.play_rounds, ballot, rounds=now.rounds, k=now.round_picks, **own)
+        for key, own in choosing.options([forgetful, *remembering]).items()
     }
     ends = {key: result.cumulative[-1] for key, result in played.items()}
     before, after = (percentages(ends[key], threshold).min() for key in (forgetful, chosen))

@@ -175,6 +175,16 @@ def test_what_a_group_has_chosen_is_not_offered_again(model, classroom):
     assert "among the group's past choices" in explain(result, first).headline
 
 
+def test_a_place_that_one_member_has_visited_stays_open_to_a_standing_group():
+    picks = pd.DataFrame({"user": list("aabbc"), "item": list("xyxzw"), "rating": 1.0})
+    known = {"kind": "picks", "groups": {"g": ["a", "b"]}, "choices": {"g": ["z"]}}
+    data = engine.Dataset.build(picks, **known)
+    model = engine.fit(data)
+    assert sorted(recommend(model, data.group("g")).items) == ["w", "x", "y"]
+    assert recommend(model, data.group("g"), include_rated=False).items == ["w"]
+    assert recommend(model, ["a", "b"]).items == ["w"]
+
+
 def test_someone_with_no_history_stays_in_the_group_and_is_never_best_served(films, films_match):
     result = recommend(films_match, ["15", "73", films.guest("New", {})], weights={"New": 50})
     assert result.satisfaction.idxmax() == "New"
