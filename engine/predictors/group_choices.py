@@ -11,7 +11,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from engine._sparse import CELLS_AT_ONCE, batches, dense_product, repeat_rows, with_data
+from engine._sparse import (
+    CELLS_AT_ONCE,
+    batches,
+    dense_product,
+    flat_positions,
+    repeat_rows,
+    with_data,
+)
 from engine.data.dataset import Dataset
 from engine.data.person import Person, as_standing_group
 from engine.predictors.model import own_items_stay_open
@@ -48,6 +55,10 @@ class Weights(NamedTuple):
     """What groups choose most."""
 
 
+TasteScores = Callable[[Sequence[Person], sparse.csr_array], list[np.ndarray]]
+"""From people, and a people × items table of their choices, to the first two sources."""
+
+
 class ChoiceGraph:
     """Which items groups choose together, and what each user's groups have chosen."""
 
@@ -68,32 +79,30 @@ class ChoiceGraph:
         theirs = _as_rows([p.member_rows for p in people], self._by_user.shape[0]) @ self._by_user
         return _as_shares(theirs - theirs.multiply(chosen))
 
-    def sources(self, people: Sequence[Person], chosen: sparse.csr_array) -> list[np.ndarray]:
-        """The last five sources of `Weights`, each as people × items."""
+    def sources(
+        self, people: Sequence[Person], chosen: sparse.csr_array, taste_scores: TasteScores
+    ) -> list[np.ndarray]:
+        """Each source of `Weights`, as people × items. A past choice has only their own taste."""
+        own, similar = taste_scores(people, chosen)
         one_step, elsewhere = _as_shares(chosen) @ self.steps, self.elsewhere(people, chosen)
-        return [
+        from_choices = [
+            similar,
             one_step.toarray(),
             dense_product(one_step, self.steps),
             elsewhere.toarray(),
             dense_product(elsewhere, self.steps),
             np.tile(self.popularity, (len(people), 1)),
         ]
+        for source in from_choices:
+            source.put(flat_positions(chosen), 0)
+        return [own, *from_choices]
 
 
 class GroupChoices:
-    """Blends a member's own scores with what their group, and groups like it, have chosen.
+    """Blends a member's own scores with what their group, and groups like it, have chosen."""
 
-    `own_scores` gives people × items from their ratings, and `similar_scores` gives the same from
-    a people × items table of choices.
-    """
-
-    def __init__(
-        self,
-        data: Dataset,
-        own_scores: Callable[[Sequence[Person]], np.ndarray],
-        similar_scores: Callable[[sparse.csr_array], np.ndarray],
-    ) -> None:
-        self._data, self._own_scores, self._similar_scores = data, own_scores, similar_scores
+    def __init__(self, data: Dataset, taste_scores: TasteScores) -> None:
+        self._data = data
         groups = [key for key, items in data.choices.items() if items and data.groups.get(key)]
         chosen = [data.positions(data.choices[key]) for key in groups]
         find_row = data.users.get_loc
@@ -102,7 +111,9 @@ class GroupChoices:
         self._membership = _as_rows(members, len(data.users))
         self._graph = ChoiceGraph(self._choices, self._membership)
         self.is_chosen = self._graph.popularity > 0
-        learnt = self._learn() if len(groups) >= FEWEST_GROUPS else [Weights(), Weights()]
+        learnt = (
+            self._learn(taste_scores) if len(groups) >= FEWEST_GROUPS else [Weights(), Weights()]
+        )
         self.without_past, self.with_past = learnt
 
     @property
@@ -114,13 +125,15 @@ class GroupChoices:
         """The weights that apply to a member."""
         return self.with_past if person.choice_positions else self.without_past
 
-    def blend(self, people: Sequence[Person], own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def blend(
+        self, people: Sequence[Person], taste_scores: TasteScores
+    ) -> tuple[np.ndarray, np.ndarray]:
         """The weighted sum as a share of each person's top item, and that top as a column.
 
         The top is among the items that are open to them, and that their group has not chosen.
         """
         chosen = self._chosen(people)
-        sources = self._sources(self._graph, people, own, chosen)
+        sources = self._graph.sources(people, chosen, taste_scores)
         weights = np.array([self.weights(person) for person in people], dtype=np.float32)
         total = np.einsum("ps,spi->pi", weights, sources)
         is_open = chosen.toarray() == 0
@@ -151,21 +164,7 @@ class GroupChoices:
     def _chosen(self, people: Sequence[Person]) -> sparse.csr_array:
         return _as_rows([p.choice_positions or () for p in people], len(self._data.items))
 
-    def _sources(
-        self,
-        graph: ChoiceGraph,
-        people: Sequence[Person],
-        own: np.ndarray,
-        chosen: sparse.csr_array,
-    ) -> list[np.ndarray]:
-        """Every source of `Weights`. A past choice gets nothing from the group's choices."""
-        from_choices = [self._similar_scores(chosen), *graph.sources(people, chosen)]
-        cells = chosen.tocoo().coords
-        for source in from_choices:
-            source[cells] = 0
-        return [own, *from_choices]
-
-    def _learn(self) -> list[Weights]:
+    def _learn(self, taste_scores: TasteScores) -> list[Weights]:
         """The weights for a group with no past, and for one with a past.
 
         A fold of the groups at a time leaves the graph, and one choice of each is to be foreseen:
@@ -189,7 +188,9 @@ class GroupChoices:
             for part in batches(cells[fold]):
                 tried = fold[part]
                 trials.append(
-                    self._trials(graph, tried, earlier[tried], choices.indices[hidden[tried]])
+                    self._trials(
+                        graph, taste_scores, tried, earlier[tried], choices.indices[hidden[tried]]
+                    )
                 )
         without_past, with_past = np.concatenate(trials, axis=2)
         # A group that has chosen only once has no past when that choice is hidden.
@@ -197,7 +198,12 @@ class GroupChoices:
         return [_fitted(both, choices.shape[1]) for both in (without_past, with_past[:, has_past])]
 
     def _trials(
-        self, graph: ChoiceGraph, groups: np.ndarray, earlier: sparse.csr_array, hidden: np.ndarray
+        self,
+        graph: ChoiceGraph,
+        taste_scores: TasteScores,
+        groups: np.ndarray,
+        earlier: sparse.csr_array,
+        hidden: np.ndarray,
     ) -> np.ndarray:
         """The members' mean of each source, as an array of 2 × 2 × groups × sources.
 
@@ -209,9 +215,9 @@ class GroupChoices:
         for rows in np.split(membership.indices, membership.indptr[1:-1]):
             people += as_standing_group(self._data.people(self._data.users[rows]), rows[:0])
         group_of = repeat_rows(membership, np.arange(len(groups)))
-        own, by_member = self._own_scores(people), []
+        by_member = []
         for chosen in self._chosen(people), earlier[group_of]:
-            sources = self._sources(graph, people, own, chosen)
+            sources = graph.sources(people, chosen, taste_scores)
             at_choice = [source[np.arange(len(people)), hidden[group_of]] for source in sources]
             by_member.append([at_choice, [source.sum(axis=1) for source in sources]])
         sums = np.add.reduceat(np.array(by_member), membership.indptr[:-1], axis=-1)

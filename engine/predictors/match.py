@@ -78,7 +78,7 @@ class Match(RankingModel):
         average_rating = sparse.csr_array(likes[None] / max(len(interests), 1), dtype=np.float32)
         self._prior = _PRIOR_RATINGS * np.maximum(self._apply(average_rating)[0], 0)
 
-        self._choices = GroupChoices(data, self._own_scores, self._similar_scores)
+        self._choices = GroupChoices(data, self._taste_scores)
         if self._choices.follows_choices:
             self.notes.append(
                 "In this data, what groups chose before foretells their next choice better than "
@@ -151,20 +151,22 @@ class Match(RankingModel):
         rows = [row for row, person in enumerate(people) if person.choice_positions is not None]
         if not rows:
             return Scores(values, fallback)
-        blended, _ = self._choices.blend([people[row] for row in rows], values[rows])
-        for row, scores in zip(rows, blended, strict=True):
-            person = people[row]
+        members = [people[row] for row in rows]
+        blended, _ = self._choices.blend(
+            members, lambda _, chosen: [values[rows], self._similar_scores(chosen)]
+        )
+        for row, member, scores in zip(rows, members, blended, strict=True):
             # A rating says what the person thinks of an item. A bare pick or a play does not say
             # that their group would choose it, so it counts only as far as their own taste does.
             if self.data.kind == "ratings":
-                scores[person.item_positions] = values[row, person.item_positions]
+                scores[member.item_positions] = values[row, member.item_positions]
             values[row] = scores
-            if person.choice_positions:
+            if member.choice_positions:
                 fallback[row] &= self._unrated & ~self._choices.is_chosen
         return Scores(values, fallback)
 
-    def _own_scores(self, people: Sequence[Person]) -> np.ndarray:
-        return super().score(people).values
+    def _taste_scores(self, people: Sequence[Person], chosen: sparse.csr_array) -> list[np.ndarray]:
+        return [super().score(people).values, self._similar_scores(chosen)]
 
     def _similar_scores(self, chosen: sparse.csr_array) -> np.ndarray:
         return self._shares(self._apply(chosen), flat_positions(chosen))
@@ -174,7 +176,7 @@ class Match(RankingModel):
         if person.choice_positions is None or is_rated:
             return super()._contributions(person, position)
         data, weights = self.data, self._choices.weights(person)
-        scores, top = self._choices.blend([person], self._own_scores([person]))
+        scores, top = self._choices.blend([person], self._taste_scores)
         score, unit = float(scores[0, position]), 1 / float(top[0, 0])
         from_ratings = weights.own_taste * self._rating_terms(person, position)
         ratings = by_id(data, person.item_positions, unit * from_ratings)

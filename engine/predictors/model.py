@@ -241,7 +241,7 @@ class Model(ABC):
         return self._contributions(member, int(self.data.positions([item])[0]))
 
     def _contributions(self, person: Person, position: int) -> Contributions | None:
-        terms = self._rating_terms(person, position) if len(person.ratings) else np.zeros(0)
+        terms = self._rating_terms(person, position)
         if terms is None:
             return None
         score = float(self.score([person]).values[0, position])
