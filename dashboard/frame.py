@@ -43,10 +43,10 @@ def draw_page() -> None:
     jobs.visitor().begin_page(access().device)
     mangled = state.read_url(name)
     joining = name == "join"
-    must_wait = joining or store.link_needs_workspace()
+    # A phone's guest, a public server's quotas and a private view all go by what the browser keeps.
+    must_wait = store.link_needs_workspace() or joining or bool(launch().public_url)
     use_styles(_COMPONENTS / "style.css", _COMPONENTS / "streamlit_overrides.css")
-    insist = must_wait or bool(launch().public_url)  # quotas go by the browser
-    browser.exchange(store.return_to_workspace, insist=insist, joining=joining)
+    browser.exchange(store.return_to_workspace, insist=must_wait, joining=joining)
     if mangled:
         st.toast(f"This link's {text.listed(mangled)} could not be read, so the default is shown.")
     if by_the_door():

@@ -20,6 +20,10 @@ from engine.errors import InputError
 Result = TypeVar("Result")
 
 JOB_THREAD = "tastemates-job"
+_USED_UP = (
+    "You have used your share of this public server for now. Try again in a few minutes, choose "
+    "lighter settings, or run Tastemates on your own computer."
+)
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ class Limits:
     """Seconds for which a job that nobody wants runs on, if no other needs the processor."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Allowance:
     """Processor seconds that one visitor may spend. What is spent comes back over `period`."""
 
@@ -55,18 +59,16 @@ class Allowance:
 
     def charge(self, seconds: float) -> None:
         """Count work that has been done."""
-        now = monotonic()
-        regained = (now - self._at) * self.seconds / self.period
-        self._spent, self._at = max(self._spent - regained, 0) + seconds, now
+        self._spent, self._at = self._spent_now() + seconds, monotonic()
 
-    def spend(self, seconds: float) -> None:
-        """Count work, and refuse any more if that takes the visitor over their share."""
-        self.charge(seconds)
-        if self._spent > self.seconds:
-            raise InputError(
-                "You have used your share of this public server for now. Try again in a few "
-                "minutes, choose lighter settings, or run Tastemates on your own computer."
-            )
+    @property
+    def is_used_up(self) -> bool:
+        """Whether more work must be refused for now."""
+        return self._spent_now() > self.seconds
+
+    def _spent_now(self) -> float:
+        regained = (monotonic() - self._at) * self.seconds / self.period
+        return max(self._spent - regained, 0)
 
 
 class StoppedError(InputError):
@@ -83,8 +85,9 @@ class _GiveWay(BaseException):
 class Task(Generic[Result]):
     """One computation, shared by all who asked for it. `ticket` orders the queue."""
 
-    def __init__(self, call: Call, ticket: float, payer: Allowance | None) -> None:
-        self.call, self.ticket, self.payer = call, ticket, payer
+    def __init__(self, call: Call, ticket: float) -> None:
+        self.call, self.ticket = call, ticket
+        self.payers: list[Allowance] = []
         self.future: Future[Result] = Future()
         self.progress = 0.0, "Working"
         self.watchers: set[Hashable] = set()
@@ -93,6 +96,13 @@ class Task(Generic[Result]):
         self.is_long = False
         self.started: float | None = None
         self.unwanted_until = 0.0
+
+    def pay(self, seconds: float) -> bool:
+        """Charge the first who asked for it and has time left. Can it go on?"""
+        payer = next((payer for payer in self.payers if not payer.is_used_up), None)
+        if payer:
+            payer.charge(seconds)
+        return bool(payer or not self.payers)
 
 
 class Scheduler:
@@ -122,8 +132,10 @@ class Scheduler:
         with self._lock:
             if (task := self._tasks.get(call.key)) is None:
                 self._admit(watcher, payer)
-                task = self._tasks[call.key] = Task(call, self._back_of_the_queue(), payer)
+                task = self._tasks[call.key] = Task(call, self._back_of_the_queue())
             task.watchers.add(watcher)
+            if payer and payer not in task.payers:
+                task.payers.append(payer)
             if ticket is not None:
                 task.ticket, task.blocks_a_page = min(task.ticket, ticket), True
             self._dispatch()
@@ -162,8 +174,8 @@ class Scheduler:
             raise InputError("The server has too much to do just now. Try again in a minute.")
         if sum(watcher in task.watchers for task in self._tasks.values()) >= self.limits.jobs_each:
             raise InputError("You have too much work under way. Wait for it, or reload the page.")
-        if payer:
-            payer.spend(0)
+        if payer and payer.is_used_up:
+            raise InputError(_USED_UP)
 
     def _waiting(self) -> list[Task[Any]]:
         waiting = (task for task in self._tasks.values() if task.started is None)
@@ -203,8 +215,8 @@ class Scheduler:
             nonlocal spent
             task.progress = fraction, doing
             before, spent = spent, thread_time()
-            if task.payer:
-                task.payer.spend(spent - before)
+            if not task.pay(spent - before):
+                raise InputError(_USED_UP)
             if task.has_head_start and spent > self.limits.head_start:
                 self._end_head_start(task)
             with self._lock:
@@ -225,8 +237,7 @@ class Scheduler:
         except BaseException as error:  # whoever waits for the result raises it
             failure = error
         head_start.cancel()
-        if task.payer:
-            task.payer.charge(thread_time() - spent)
+        task.pay(thread_time() - spent)
         self._finish(task, result, failure)
 
     def _must_give_way(self, task: Task[Any], spent: float) -> bool:

@@ -13,7 +13,7 @@ import streamlit as st
 
 from dashboard.gate import DOOR_HEADER
 
-LINK_KEYS = "workspace", "invitation", "me"
+_LINK_KEYS = "workspace", "invitation", "me"
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def grant(**changes: Any) -> None:
 
 def read_link(query: Mapping[str, list[str]]) -> None:
     """Take up the secrets that a link holds."""
-    if found := {key: query[key][-1] for key in LINK_KEYS if any(query.get(key, ()))}:
+    if found := {key: query[key][-1] for key in _LINK_KEYS if any(query.get(key, ()))}:
         grant(**found)
 
 

@@ -25,7 +25,8 @@ function read({ device, joining }) {
   }
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
+export default function ({ parentElement, data: json, setTriggerValue }) {
+  const data = JSON.parse(json)
   // This runs again whenever the page does, so the last listener makes way.
   parentElement.listening?.abort()
   const listening = (parentElement.listening = new AbortController())

@@ -4,6 +4,7 @@ The server stores no key, so only the browser can lead back to a workspace. It k
 storage, which, unlike a cookie, is not handed to other programs on the same computer.
 """
 
+import json
 import re
 import secrets
 from collections.abc import Callable
@@ -78,14 +79,16 @@ def _state() -> tuple[str, int]:
 
 def _mount(key: str, on_answer: Callable[[], None], **asking: Any) -> None:
     browser().sent = _state()
+    # The data is named even if it is the default, which may be another at the next start.
+    view = settings().subject().to_query() | {"data": [settings().data]}
     data = {
         "key": access().workspace,
-        "address": f"./?{urlencode(settings().subject().to_query(), doseq=True)}",
+        "address": f"./?{urlencode(view, doseq=True)}",
         "forget": browser().forgotten,
         "device": access().device,
     }
     component = st.components.v2.component("browser", js=str(asset(_SCRIPT)))
-    component(key=key, data=data | asking, on_answer_change=on_answer)
+    component(key=key, data=json.dumps(data | asking), on_answer_change=on_answer)
 
 
 def _take_in(answer: dict[str, Any]) -> None:

@@ -36,7 +36,7 @@ def read_url(page: str) -> list[str]:
     access.read_link(query)
     only_changed_page = not query and state.get("_page") != page
     if query != state.get("_query") and not only_changed_page:
-        state["_settings"], mangled = Settings.from_query(_without_secrets(query))
+        state["_settings"], mangled = Settings.from_query(query)
     if state.get("_page") != page:
         # A widget is new on each page, and shows its minimum unless its value is set afresh.
         for key in [key for key in state if str(key).startswith(_BOUND)]:
@@ -93,12 +93,8 @@ def _query() -> dict[str, list[str]]:
     return query
 
 
-def _without_secrets(query: dict[str, list[str]]) -> dict[str, list[str]]:
-    return {key: values for key, values in query.items() if key not in access.LINK_KEYS}
-
-
 def _write_url() -> None:
-    query = _without_secrets(settings().to_query())
+    query = settings().to_query()
     if st.session_state.get("_page") == "join" and (invitation := access.access().invitation):
         query["invitation"] = [invitation]
     if query != _query():

@@ -69,7 +69,7 @@ def link_needs_workspace() -> bool:
     now = settings()
     named = now.data, now.predictor, *now.members
     is_private = now.party or now.poll or any(n.startswith(_KEPT_IN_A_WORKSPACE) for n in named)
-    return bool(is_private) and not access().workspace
+    return not workspace() and bool(is_private)
 
 
 def return_to_workspace() -> None:

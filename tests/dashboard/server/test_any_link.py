@@ -17,7 +17,7 @@ import pytest
 
 from dashboard.frame import PAGES
 from dashboard.session.settings import Settings
-from tests.support.browser import free_port, serving, wait_until
+from tests.support.browser import ROOT, free_port, serving, wait_until
 from tests.support.protocol import connection
 
 SEEDS = range(int(os.environ.get("TASTEMATES_TEST_SEEDS", "1")))
@@ -26,10 +26,25 @@ PATIENCE_SECONDS = 1
 
 
 @pytest.fixture(scope="module")
-def server(home):
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("elsewhere")
+
+
+@pytest.fixture(scope="module")
+def server(folder):
     """Whichever button is pressed, it cannot reach the real MovieLens."""
-    with serving(TASTEMATES_MOVIELENS_URL=f"http://127.0.0.1:{free_port()}") as running:
+    nowhere = f"http://127.0.0.1:{free_port()}"
+    with serving(
+        cwd=folder, PYTHONPATH=str(ROOT), TASTEMATES_HOME="home", TASTEMATES_MOVIELENS_URL=nowhere
+    ) as running:
         yield running
+
+
+def test_started_in_any_folder_it_has_its_theme_and_keeps_a_relative_home_there(server, folder):
+    with connection(server.url) as visitor:
+        visitor.open()
+    assert visitor.messages[0].new_session.custom_theme.light.primary_color
+    assert list((folder / "home/cache/results").iterdir())
 
 
 def an_end_or_between(rng, low, high, step):

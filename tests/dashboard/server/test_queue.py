@@ -191,15 +191,28 @@ def test_a_spent_allowance_refuses_its_own_visitor_alone(works):
     assert ask(other, works[1]).result() == "result"
 
 
+def test_shared_work_goes_on_while_any_of_its_visitors_has_time_left(works):
+    first, second = visitors(2)
+    first.allowance, second.allowance = Allowance(100, FOR_EVER), Allowance(100, FOR_EVER)
+    ask(first, works[0])
+    shared = ask(second, works[0])
+    first.allowance.charge(200)
+    assert not shared.wait(0.05)
+    second.allowance.charge(200)
+    with pytest.raises(InputError, match="your share"):
+        shared.result()
+
+
 def test_an_allowance_comes_back(monkeypatch):
     clock = [0.0]
     monkeypatch.setattr("dashboard.jobs.scheduling.monotonic", lambda: clock[0])
     allowance = Allowance(seconds=10, period=100, _at=0)
-    allowance.spend(10)
+    allowance.charge(10)
     clock[0] = 50
-    allowance.spend(4.9)
-    with pytest.raises(InputError):
-        allowance.spend(0.2)
+    allowance.charge(4.9)
+    assert not allowance.is_used_up
+    allowance.charge(0.2)
+    assert allowance.is_used_up
 
 
 def _nested(depth):
