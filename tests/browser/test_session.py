@@ -27,30 +27,24 @@ def test_the_key_leaves_the_address_and_the_browser_keeps_it(open_page, server):
     assert key not in address + page.content()
     assert not [cookie for cookie in page.context.cookies() if key in cookie["value"]]
 
+    other_key, other, other_guest = with_a_guest("Bartholomew")
+    page.goto(f"{server}/?workspace={other_key}&members={other_guest}")
+    shows(page, "Bartholomew")
+    other_address = page.url
+    page.goto(address)  # a bookmark finds the workspace that it needs
+    shows(page, "Wilhelmina")
+    page.goto(other_address)
+    shows(page, "Bartholomew")
+
+    other.delete()
     page.evaluate("sessionStorage.clear()")  # as when the browser is closed
     page.goto(server)
     shows(page, "Wilhelmina")
     assert page.url == address
 
-    other_key, _, other_guest = with_a_guest("Bartholomew")
-    page.goto(f"{server}/?workspace={other_key}&members={other_guest}")
-    shows(page, "Bartholomew")
-    page.goto(address)
-    shows(page, "Wilhelmina")
-
     stranger = open_page(address)
     shows(stranger, "cannot be found")
     assert "Wilhelmina" not in stranger.content()
-
-
-def test_a_workspace_that_is_gone_is_passed_over(open_page, server):
-    (first, _, guest), (second, gone, _) = with_a_guest("Wilhelmina"), with_a_guest("Bartholomew")
-    page = open_page(f"/learn?workspace={first}&members={guest}")
-    page.goto(f"{server}/learn?workspace={second}")
-    settle(page)
-    gone.delete()
-    page.goto(server)
-    shows(page, "Wilhelmina")
 
 
 def test_a_click_while_the_sliders_load_resets_nothing(browser, server):

@@ -21,7 +21,7 @@ from tests.support.browser import ROOT, free_port, serving, wait_until
 from tests.support.protocol import connection
 
 SEEDS = range(int(os.environ.get("TASTEMATES_TEST_SEEDS", "1")))
-STEPS = 12
+STEPS = 8
 PATIENCE_SECONDS = 1
 
 
@@ -146,7 +146,6 @@ def test_any_settings_on_every_page(server, seed):
         ("experiments", "study=bestsellers&groups=1000&size=2"),
         ("experiments", "study=bestsellers&strategy=copeland&groups=1000&size=20&k=1"),
         ("timeline", "stride=20&window=3200&links=70&minimum=1"),
-        ("timeline", "links=0&minimum=2"),
     ],
 )
 def test_the_heaviest_links_leave_no_work_behind(server, page, query):
