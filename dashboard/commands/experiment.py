@@ -15,11 +15,11 @@ from engine.data import Dataset
 from engine.errors import InputError
 from engine.evaluation import STUDIES, Brief, Outcome, running_on, study
 from engine.evaluation.baselines import BASELINES
-from engine.evaluation.given import read_table
 from engine.evaluation.grid import usual_split
 from engine.evaluation.group_samples import HALF_RULES
 from engine.groups import MEASURES, STRATEGIES
 from engine.groups.forming import COHESIONS
+from engine.io import read_scores
 from engine.methods import number_or_text
 from engine.predictors import PREDICTORS, ScoreTable
 from engine.text.studies.brief import TODAY
@@ -48,14 +48,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
     add = parser.add_argument_group("a grid: every combination is run").add_argument
     add("--predictors", nargs="+", metavar="KEY", help=", ".join(PREDICTORS))
-    add("--scores", type=Path, metavar="FILE", help="a CSV of user, item, score and split to test")
+    add("--scores", type=Path, metavar="FILE", help="a table of user, item, score and split")
     add("--strategies", nargs="+", metavar="KEY", help=", ".join([*STRATEGIES, *BASELINES]))
     add("--size", nargs="+", type=int, metavar="N", help="sizes of drawn groups (default: 5)")
     add("-k", "--k", nargs="+", type=int, metavar="N", help="list lengths (default: 10)")
     kinds = f"0 to 1, {', '.join([*COHESIONS, *HALF_RULES])} (default: random)"
     add("--cohesion", nargs="+", type=number_or_text, metavar="KIND", help=kinds)
     add("--kept", nargs="+", type=float, metavar="SHARE", help="of the training data (default: 1)")
-    add("--test", type=Path, metavar="FILE", help="a CSV of what to hide: user or group, and item")
+    add("--test", type=Path, metavar="FILE", help="a table to hide: user or group, and item")
     add("--truth", choices=["ratings", "choices"], help="what to hide (default: ratings)")
     add("--measure", choices=list(MEASURES), help="of satisfaction (default: share)")
     add("--threshold", type=float, metavar="SHARE", help="dissatisfied under (default: 0.5)")
@@ -98,7 +98,9 @@ def run(args: Namespace) -> Output:
     if args.export_split:
         return _export_split(data, args)
     if args.scores:
-        scores = ScoreTable(data, read_table(args.scores), args.scores.stem)
+        table, left_out = read_scores(args.scores, data)
+        scores = ScoreTable(data, table, args.scores.stem)
+        scores.notes += left_out
         options["predictors"] = [scores, *(args.predictors or [])]
     with running_on(args.jobs, args.scheduler):
         if args.fresh or args.scores or args.test:  # the cache would not notice an edited file

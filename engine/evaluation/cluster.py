@@ -47,11 +47,9 @@ class Cluster:
 
     def _result(self, future: Any) -> Any:
         """Dask keeps a task waiting for ever for a worker, so this gives up once none is left."""
-        from distributed import wait
-
         while not future.done():
             try:
-                wait(future, timeout=_CHECK_SECONDS)
+                return future.result(timeout=_CHECK_SECONDS)
             except TimeoutError:
                 _await_worker(self._client, "The Dask cluster has lost its last worker.")
         return future.result()

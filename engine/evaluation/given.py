@@ -21,12 +21,12 @@ _TELLING = 20
 
 def given_splits(data: Dataset, test: Any) -> tuple[list[Split], list[str]]:
     """`evaluate`'s `test` as splits of the data, with a sentence on any rows that do not fit it."""
-    if isinstance(test, str | Path):
-        test = read_table(test)
+    if isinstance(test, str | Path | pd.DataFrame):
+        test = _read(test)
     elif isinstance(test, Dataset):
         test = HeldOut(test, np.arange(test.observed.nnz)).table()
     elif isinstance(test, Mapping):
-        rows = [(group, item) for group, items in test.items() for item in as_list(items)]
+        rows = [(str(group), str(item)) for group, items in test.items() for item in as_list(items)]
         test = pd.DataFrame(rows, columns=["group", "item"])
     elif isinstance(test, HeldOut):
         split, notes = _from_table(data, test.table())
@@ -47,25 +47,31 @@ def given_splits(data: Dataset, test: Any) -> tuple[list[Split], list[str]]:
     return splits, []
 
 
-def read_table(path: str | Path) -> pd.DataFrame:
-    """A CSV file with a header, such as an exported split. Every cell stays text."""
-    try:
-        return pd.read_csv(Path(path), dtype=str, keep_default_na=False, na_values=[""])
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
-    except ValueError:
-        raise InputError(f"{path} is not a CSV file. Read it with engine.load first.") from None
+def _read(source: str | Path | pd.DataFrame) -> pd.DataFrame:
+    """A file or frame as user or group, item and any rating, under any of their usual names."""
+    from engine.io.cells import read_ids, read_numbers
+    from engine.io.roles import ITEMS, PEOPLE, VALUES
+    from engine.io.sources import open_side
+
+    table = open_side(source, "The test")[0]
+    people, groups, items = table.named(*PEOPLE), table.named("group"), table.named(*ITEMS)
+    if not (table.header and (people or groups) and items):
+        raise InputError(
+            f"{table.name} needs the columns user and item, or group and item. "
+            "Ratings in any other layout can be read with engine.load first."
+        )
+    names = {"user" if people else "group": (people or groups)[0], "item": items[0]}
+    rows = pd.DataFrame({role: read_ids(table.cells[n], n).each() for role, n in names.items()})
+    for name in table.named(*VALUES)[:1]:
+        rows["rating"] = read_numbers(table.cells[name], name).values
+    # A row that could not be split into cells is counted with those that match nothing.
+    return rows.reindex(range(len(rows) + len(table.skipped))).fillna(dict.fromkeys(names, ""))
 
 
 def _from_table(data: Dataset, table: pd.DataFrame) -> tuple[Split, list[str]]:
     """Whatever the table holds is taken out of the training side, if the data has it too."""
-    owner = next((name for name in ("user", "group") if name in table), None)
-    if owner is None or "item" not in table:
-        raise InputError(
-            "A test table needs the columns user and item, or group and item, not "
-            f"{', '.join(map(str, table.columns))}. engine.load reads ratings in other layouts."
-        )
-    owners, items = _ids(table[owner]), _ids(table["item"])
+    owner = "user" if "user" in table else "group"
+    owners, items = table[owner], table["item"]
     columns = data.items.get_indexer(items)
     rows = data.users.get_indexer(owners) if owner == "user" else np.zeros(len(table), dtype=int)
     known = (rows >= 0) & (columns >= 0)
@@ -78,7 +84,7 @@ def _from_table(data: Dataset, table: pd.DataFrame) -> tuple[Split, list[str]]:
         return hide_choices(data, chosen, "given choices"), notes
     notes = [say.unknown_test_rows(unknown, data)] if unknown else []
     cells, last = np.unique(_flat(data, rows, columns)[known][::-1], return_index=True)
-    values = _ratings(data, table)[known][::-1][last]
+    values = _ratings(data, table[known])[::-1][last]
     observed = sparse.csr_array((values, np.divmod(cells, len(data.items))), data.observed.shape)
     hidden = replace(data, observed=observed, times=None)
     train = data.subset(~np.isin(_flat(data, data.rows, data.observed.indices), cells))
@@ -86,21 +92,15 @@ def _from_table(data: Dataset, table: pd.DataFrame) -> tuple[Split, list[str]]:
     return Split(train, test), notes
 
 
-def _ids(column: pd.Series) -> pd.Series:
-    """As text, with a spreadsheet's 1.0 as 1."""
-    return column.convert_dtypes().astype("str").reset_index(drop=True)
-
-
 def _ratings(data: Dataset, table: pd.DataFrame) -> np.ndarray:
-    """A table with no ratings lists likes."""
-    if data.kind != "ratings":
-        counts = table.get("plays", pd.Series(1, table.index))
-        return pd.to_numeric(counts, errors="coerce").fillna(1).to_numpy(np.float32)
-    given = table.get("rating", pd.Series(data.scale.high, table.index))
-    values = pd.to_numeric(given, errors="coerce").to_numpy(np.float32, na_value=np.nan)
-    if not np.isfinite(values).all():
-        raise InputError(f"The test has a rating of {given[~np.isfinite(values)].iloc[0]!r}.")
-    return values
+    """A table with no ratings lists likes, and so does any table of plays or picks."""
+    if data.kind != "ratings" or "rating" not in table:
+        return np.full(len(table), data.scale.high, dtype=np.float32)
+    ratings = table["rating"].to_numpy(np.float32)
+    if (missing := np.isnan(ratings)).any():
+        user, item = table.loc[missing, ["user", "item"]].iloc[0]
+        raise InputError(f"The test has no number as the rating of {item!r} by {user!r}.")
+    return ratings
 
 
 def _flat(data: Dataset, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:

@@ -99,7 +99,7 @@ def evaluate(
         The fewest training ratings that a drawn member has.
     test : optional
         A `Split` or several, as `holdout`, `chronological`, `k_fold` and `choice_folds` give. Or
-        what to hide: a `HeldOut`, a `Dataset`, or a DataFrame or CSV file with the columns user,
+        what to hide: a `HeldOut`, a `Dataset`, or a DataFrame or a file with the columns user,
         item and perhaps rating. A table with the columns group and item, or a mapping from group
         id to item ids, holds choices. Whatever it holds is taken out of the training data.
     truth : {"ratings", "choices"}, optional
@@ -187,7 +187,7 @@ def evaluate(
         columns=["kept", "predictor", "strategy", "k"],
     )[["predictor", "strategy", "k", "kept"]]
 
-    def run(split: Split) -> pd.DataFrame:
+    def run(number: int, split: Split) -> pd.DataFrame:
         train, on_choices = split.train, bool(split.test.choices)
         with parallel.at(0, "Forming groups"):
             if given:
@@ -199,7 +199,7 @@ def evaluate(
         notes.extend(missing + left_out)
         if not trials:
             return pd.DataFrame()
-        plan = Plan(trials, rules, ks, measure, threshold, seed if on_choices else None)
+        plan = Plan(trials, rules, ks, measure, threshold, (seed, number) if on_choices else None)
         with parallel.step(0, 1.1 if judges else 1):
             made, said = _lists(plan, models, train, shares, seed)
         notes.extend(said)
@@ -224,7 +224,7 @@ def evaluate(
     with parallel.running_on(jobs):
         for done, split in enumerate(splits):
             with parallel.step(done, len(splits)):
-                tables.append(run(split))
+                tables.append(run(done, split))
     notes = list(dict.fromkeys(notes))
     if not (tables := [table for table in tables if len(table)]):
         raise InputError(" ".join(["There is no group to test.", *notes]))
@@ -314,7 +314,8 @@ def _check_ready_made(
         return []
     if list(shares) != [1]:
         raise InputError(f"{predictor.name} is already fitted, so its data cannot be thinned.")
-    if isinstance(model, ScoreTable) and not (model.split or (test_given and len(splits) == 1)):
+    is_settled = test_given and len({split.id for split in splits}) == 1
+    if isinstance(model, ScoreTable) and not (model.split or is_settled):
         raise InputError(
             f"Nothing says which ratings {predictor.name} never saw. Export a split with "
             "holdout(data).save(folder), train on its train.csv, and pass that split as test."

@@ -35,7 +35,7 @@ class Plan:
     ks: list[int]
     measure: str
     threshold: float
-    tie_seed: int | None = None
+    tie_seed: tuple[int, int] | None = None
 
 
 class Lists(NamedTuple):
@@ -119,7 +119,7 @@ def _score(
             group = plan.groups[place]
             candidates = group.candidates(width)
             if plan.tie_seed is not None:
-                np.random.default_rng([plan.tie_seed, place]).shuffle(candidates)
+                np.random.default_rng([*plan.tie_seed, place]).shuffle(candidates)
             values = np.array([rows[person][0].take(candidates) for person in cast], dtype=float)
             guessed = [np.count_nonzero(rows[p][1].take(candidates)) for p in cast[: group.size]]
             baselines = dict(zip(personal, values[group.size :], strict=True))

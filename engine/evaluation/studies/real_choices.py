@@ -1,6 +1,7 @@
 """Which rule do real groups follow? Each strategy is scored against the choices that they made."""
 
 from collections.abc import Mapping
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,9 @@ CHANCE, MOST_CHOSEN = "chance", "most-chosen"
 TASTES, HISTORY = "tastes", "tastes and choices"
 """What the model knew: the members' own ratings alone, or the groups' other choices too."""
 FOLDS = 5
+_LISTS_A_RULE, _MOST_DRAWS = 500, 10
+"""Few groups have their ties drawn again and again. Over 79 groups, one draw can move a rule's
+rate by five points, which is as far as the rules lie apart."""
 
 
 @STUDIES.register(
@@ -59,7 +63,9 @@ def real_choices(
         HISTORY: named_strategies(MAIN_STRATEGIES if strategies is None else strategies),
     }
     k = pooling.only(k, "list length")
-    tests: dict[str, Any] = {TASTES: hide_choices(data, data.choices, "all choices")}
+    blind = hide_choices(data, data.choices, "all choices")
+    draws = min(ceil(_LISTS_A_RULE / len(data.choices)), _MOST_DRAWS)
+    tests: dict[str, Any] = {TASTES: [blind] * draws}
     choices = sum(len(set(items)) for items in data.choices.values())
     if choices >= FOLDS and not predictor.ready_made:
         tests[HISTORY] = choice_folds(data, FOLDS, seed)
@@ -67,7 +73,9 @@ def real_choices(
     for done, (known, test) in enumerate(tests.items()):
         tested = [*rules[known], MOST_CHOSEN] if known == HISTORY else rules[known]
         with parallel.step(done, len(tests)):
-            made = evaluate(data, predictor, tested, groups=groups, test=test, k=k, seed=seed)
+            # Every draw of the ties has the same training data, so one fit serves them all.
+            scorer = {predictor.name: predictor.fit(blind.train)} if known == TASTES else predictor
+            made = evaluate(data, scorer, tested, groups=groups, test=test, k=k, seed=seed)
         tables += [made.assign(known=known), _chance(made).assign(known=known)]
         labels |= made.attrs["labels"]["strategy"]
     runs = pd.concat(tables, ignore_index=True)
@@ -75,6 +83,7 @@ def real_choices(
         name: list(dict.fromkeys(entry for table in tables for entry in table.attrs[name]))
         for name in ("notes", "sources")
     } | {"labels": {"strategy": labels}}
+    runs.attrs["sources"].insert(0, predictor.method.source)
 
     measures = {"hit_rate": say.followed(k), "ndcg": CHOICE_MEASURES["ndcg"]}
     summary = summarise(runs, ["known", "strategy"], list(measures))

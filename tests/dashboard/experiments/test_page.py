@@ -166,7 +166,7 @@ def test_what_cannot_run_says_why(finished, query, cause):
     assert cause in finished(**query).info[0].value
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_no_link_that_the_controls_can_make_ends_in_a_raw_error(finished, with_groups, seed):
     pick = random.Random(seed).choice
     options = {

@@ -168,7 +168,7 @@ def test_progress_only_rises_and_a_listener_can_stop_the_run(small):
         ({"groups": {}}, "at least one group"),
         ({"test": 3}, "test must be"),
         ({"test": pd.DataFrame({"a": [1]})}, "needs the columns"),
-        ({"test": "nowhere.csv"}, "cannot be read"),
+        ({"test": "nowhere.csv"}, "nowhere.csv"),
         ({"truth": "choices"}, "has no choices"),
         ({"truth": "votes"}, "truth must be"),
         ({"metrics": "ndcg"}, "is a function"),

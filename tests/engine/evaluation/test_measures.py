@@ -27,7 +27,7 @@ def test_personal_rankings_match_scikit_learn(films):
     found = personal_ranking(model, test, k=10, user_positions=users)
     for user, row in zip(users, found.itertuples(), strict=True):
         scores = train.item_counts - np.arange(len(films.items)) / 1e5
-        scores[train.person(row.Index).items] = -1
+        scores[train.person(row.Index).item_positions] = -1
         liked = test.liked[[user]].toarray()[0]
         top = liked[np.argsort(-scores)[:10]]
         assert row.ndcg == pytest.approx(metrics.ndcg_score([liked], [scores], k=10))
