@@ -20,3 +20,9 @@ def visit():
         return app
 
     return visit_
+
+
+@pytest.fixture(autouse=True)
+def no_component_scan(monkeypatch):
+    """Each AppTest would search all installed packages for components, and find none."""
+    monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
