@@ -1,6 +1,6 @@
 """A group's candidates and every member's score for each: predicted once, aggregated often."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, TypeAlias
@@ -12,6 +12,7 @@ from engine._lazy import lazy_property
 from engine.data.dataset import Dataset, Group, as_list
 from engine.data.person import Person
 from engine.errors import InputError, expect
+from engine.groups.strategies.base import Merge
 from engine.predictors import Model, Scores, fit
 from engine.predictors.model import own_items_stay_open
 from engine.text import groups as text
@@ -263,6 +264,40 @@ def ballot(
         barred[Barred.UNSCORED] = ~np.isfinite(predicted.values).all(axis=0)
     as_given = sheet or answered is not None
     return _checked(Ballot(model, people, predicted, barred, answered, as_given))
+
+
+def merge_profiles(people: Sequence[Person], weights: np.ndarray, keep: Merge) -> Person:
+    """The group as one person, with every item that a member with any say has rated.
+
+    Where several rated an item, `keep` says which rating stands. The latest time is kept.
+    """
+    people = [person for person, weight in zip(people, weights, strict=True) if weight]
+    rated = [person.item_positions for person in people]
+    items, place = np.unique(np.concatenate(rated), return_inverse=True)
+    weights = np.repeat(weights[weights > 0], list(map(len, rated)))
+
+    def merged(parts: list[np.ndarray], keep: Merge) -> np.ndarray:
+        values = np.concatenate(parts)
+        if keep == Merge.MEAN:
+            means = np.bincount(place, weights * values) / np.bincount(place, weights)
+            return means.astype(np.float32)
+        result = np.empty(len(items), dtype=values.dtype)
+        result[place] = values
+        (np.fmin if keep == Merge.LOWEST else np.fmax).at(result, place, values)
+        return result
+
+    times = [person.times for person in people if person.times is not None]
+    plays = [person.plays for person in people if person.plays is not None]
+    return Person(
+        "group",
+        "The group",
+        items,
+        merged([person.ratings for person in people], keep),
+        times=merged(times, Merge.HIGHEST) if len(times) == len(people) else None,
+        plays=merged(plays, keep) if len(plays) == len(people) else None,
+        choice_positions=people[0].choice_positions,
+        member_rows=people[0].member_rows,
+    )
 
 
 def _answer_table(

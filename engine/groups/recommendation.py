@@ -1,6 +1,6 @@
 """From a ballot to a list."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,15 +9,14 @@ import pandas as pd
 
 from engine._lazy import lazy_attribute, lazy_property
 from engine.data.dataset import Dataset, Group
-from engine.data.person import Person
 from engine.errors import InputError, expect
 from engine.groups import metrics
 from engine.groups.aggregation import AnyStrategy, Round, Rounds, Rule, Weights, as_rounds, recall
-from engine.groups.ballots import Answers, Ballot
+from engine.groups.ballots import Answers, Ballot, merge_profiles
 from engine.groups.ballots import ballot as make_ballot
 from engine.groups.metrics import TOLERANCE, Measure
 from engine.groups.outcomes import Outcome, highest_dislike
-from engine.groups.strategies.base import Merge, Proof
+from engine.groups.strategies.base import Proof
 from engine.predictors import Model
 from engine.text import groups as text
 from engine.text.grammar import counted
@@ -181,7 +180,7 @@ class Recommendation(Outcome):
         Recommendation
         """
         rule = self.rule
-        return decide(
+        result = decide(
             self.ballot,
             strategy,
             rule.k,
@@ -191,6 +190,7 @@ class Recommendation(Outcome):
             earlier=self.earlier,
             **parameters,
         )
+        return replace(result, reference=self.reference)  # which may be a judge's
 
     def table(self) -> pd.DataFrame:
         """A row for each listed item, by rank: its id, title, mean score and members' scores.
@@ -419,40 +419,6 @@ def recommend(
         earlier=earlier,
         judge=judge,
         **parameters,
-    )
-
-
-def merge_profiles(people: Sequence[Person], weights: np.ndarray, keep: Merge) -> Person:
-    """The group as one person, with every item that a member with any say has rated.
-
-    Where several rated an item, `keep` says which rating stands. The latest time is kept.
-    """
-    people = [person for person, weight in zip(people, weights, strict=True) if weight]
-    rated = [person.item_positions for person in people]
-    items, place = np.unique(np.concatenate(rated), return_inverse=True)
-    weights = np.repeat(weights[weights > 0], list(map(len, rated)))
-
-    def merged(parts: list[np.ndarray], keep: Merge) -> np.ndarray:
-        values = np.concatenate(parts)
-        if keep == Merge.MEAN:
-            means = np.bincount(place, weights * values) / np.bincount(place, weights)
-            return means.astype(np.float32)
-        result = np.empty(len(items), dtype=values.dtype)
-        result[place] = values
-        (np.fmin if keep == Merge.LOWEST else np.fmax).at(result, place, values)
-        return result
-
-    times = [person.times for person in people if person.times is not None]
-    plays = [person.plays for person in people if person.plays is not None]
-    return Person(
-        "group",
-        "The group",
-        items,
-        merged([person.ratings for person in people], keep),
-        times=merged(times, Merge.HIGHEST) if len(times) == len(people) else None,
-        plays=merged(plays, keep) if len(plays) == len(people) else None,
-        choice_positions=people[0].choice_positions,
-        member_rows=people[0].member_rows,
     )
 
 

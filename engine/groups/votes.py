@@ -310,7 +310,7 @@ def vote(
     table, veto_cells = _vote_table(votes)
     limits = _scale(table, scale)
     table = table.mask(veto_cells, limits.low)
-    vetoed = _vetoed(table, veto_cells, vetoes or {})
+    vetoed = _vetoed(table, veto_cells, {} if vetoes is None else vetoes)
     say = member_weights(weights, table.index.tolist())
     given = table.notna().to_numpy()
     voted, rated = given.any(axis=1), given.any(axis=0)

@@ -5,7 +5,7 @@ import pytest
 import engine
 from engine import STRATEGIES, InputError, recommend
 from engine.groups import Round, ballot, by_k, decide, explain, is_sheet
-from engine.groups.recommendation import merge_profiles
+from engine.groups.ballots import merge_profiles
 from engine.predictors import with_choices
 
 GROUP = ["u1", "u5", "u9"]
