@@ -11,7 +11,7 @@ from benchmarks.harness import Row
 from benchmarks.repaint import bare_page, dashboard
 from tests.support.browser import LAPTOP, Server, chromium
 
-_BAR = ".satisfaction dd, .barlayer .point"
+_BAR = ".satisfaction, .barlayer .point"
 
 
 def first_chart(browser: Browser, start: Callable[[], AbstractContextManager[Server]]) -> float:

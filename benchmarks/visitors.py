@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Barrier, Event
 
 import numpy as np
@@ -12,12 +14,14 @@ from playwright.sync_api import Browser
 
 from benchmarks.harness import Row
 from benchmarks.repaint import bare_page, dashboard, press, watched
+from engine.data.generate import generate_ratings
 from tests.support.browser import chromium
 from tests.support.protocol import session
 
 VISITORS = 30
 _THINKING_SECONDS = 1, 3
 _PRESSES = 40
+_MEMBER = re.compile(r"<bdi>([^<]+)</bdi><small>")
 
 
 def _visit(url: str, seed: int, everyone_here: Barrier, done: Event, check: bool) -> list[float]:
@@ -25,12 +29,12 @@ def _visit(url: str, seed: int, everyone_here: Barrier, done: Event, check: bool
     rng, waits = np.random.default_rng(seed), []
     with session(url, f"seed={seed}&charts=2") as visitor:
         everyone_here.wait()
-        members = set(re.findall(r"User \d+", visitor.html))
+        members = set(_MEMBER.findall(visitor.html))
         while not done.wait(rng.uniform(*_THINKING_SECONDS)):
             k = int(rng.integers(3, 21))
             waits.append(visitor.slide("List length", k))
-            own = set(re.findall(r"User \d+", visitor.html)) == members
-            if check and not (own and visitor.html.count('class="rank"') == k):
+            own = set(_MEMBER.findall(visitor.html)) == members
+            if check and not (members and own and visitor.html.count('class="rank"') == k):
                 raise RuntimeError(f"Visitor {seed} was shown somebody else's view.")
     return waits
 
@@ -59,11 +63,26 @@ def _memory() -> Row:
         turns, sizes = count(), []
         for interactions in 500, 1_000:
             for _ in range(interactions // 2):
-                visitor.push("Reshuffle")
+                visitor.push("Another group")
                 visitor.slide("List length", 1 + next(turns) % 50)
             sizes.append(psutil.Process(server.pid).memory_info().rss / 2**20)
     work = "Memory after 1,000 more interactions"
     return Row(work, "films", sizes[1], "after the first 500", sizes[0], 1 / 1.1, "MiB")
+
+
+def _large_groups() -> Row:
+    """Each new group of 20 has a score for every item of a large catalogue."""
+    with TemporaryDirectory() as folder:
+        file = Path(folder) / "ratings.parquet"
+        data = generate_ratings(400_000, 4_000, 85_000)
+        data.ratings.to_parquet(file)
+        with dashboard(str(file)) as server, session(server.url, "size=20") as visitor:
+            sizes = []
+            for _ in range(61):
+                visitor.push("Another group")
+                sizes.append(psutil.Process(server.pid).memory_info().rss / 2**20)
+    work, name = "Memory after 60 more groups of 20", f"generated, {len(data.items):,} items"
+    return Row(work, name, sizes[-1], "after the first", sizes[0], 1 / 1.5, "MiB")
 
 
 def run() -> Iterator[Row]:
@@ -76,3 +95,4 @@ def run() -> Iterator[Row]:
     for part, own, bare in zip(("repaint", "server's answer"), ours, theirs, strict=True):
         yield Row(f"{VISITORS} visitors, p95 of the {part}", "films", own, "bare page", bare, 1 / 2)
     yield _memory()
+    yield _large_groups()
