@@ -48,8 +48,8 @@ class LaunchConfig:
     def from_environment(cls) -> "LaunchConfig":
         """For `streamlit run` and hosting services, which pass no options."""
         memory = os.environ.get("TASTEMATES_MEMORY_MB") or str(_USUAL_MEMORY_MB)
-        if not memory.isdecimal():
-            raise InputError(f"TASTEMATES_MEMORY_MB must be a whole number, not {memory!r}.")
+        if not memory.isdecimal() or not int(memory):
+            raise InputError(f"TASTEMATES_MEMORY_MB must be a whole number from 1, not {memory!r}.")
         return cls(
             data=os.environ.get("TASTEMATES_DATA") or cls.data,
             public_url=public_url(os.environ.get("TASTEMATES_PUBLIC_URL", "")),

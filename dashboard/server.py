@@ -52,8 +52,16 @@ def _streamlit_options(config: LaunchConfig) -> dict[str, Any]:
         options["server.port"] = config.port
     if config.public_url:
         options["server.baseUrlPath"] = urlsplit(config.public_url).path
-        options["server.maxUploadSize"] = PUBLIC_WORKSPACE_MB
+        options["server.maxUploadSize"] = _public_upload_limit()
     return options
+
+
+def _public_upload_limit() -> int:
+    """No more than a workspace could hold."""
+    from engine.workspace import database
+
+    database.set_default_quota(PUBLIC_WORKSPACE_MB)
+    return database.quota_megabytes() or PUBLIC_WORKSPACE_MB
 
 
 @asynccontextmanager

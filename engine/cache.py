@@ -13,6 +13,7 @@ import secrets
 import shutil
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -35,6 +36,8 @@ _SHARE_OF_ROOM = 0.25
 """The cache takes no more of the disk's free space than this, so that workspaces can grow."""
 _TAG_LENGTH = 16
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+_forgotten: Counter[str] = Counter()
+"""Deletions by fingerprint, so that work which was under way leaves nothing behind either."""
 _log = logging.getLogger(__name__)
 
 
@@ -74,13 +77,13 @@ def stored(function: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Res
     True
     """
     datasets: dict[str, Dataset] = {}
-    added, file = ADDED.copy(), None
+    added, forgotten, file = ADDED.copy(), _forgotten.copy(), None
     with _optional():
         call = function, args, sorted(kwargs.items()), sorted(added)
         file = _file_for(call, datasets)
         return _read(file, datasets)
     result = function(*args, **kwargs)
-    if file and added == ADDED:
+    if file and added == ADDED and datasets.keys().isdisjoint(_forgotten.copy() - forgotten):
         with _optional():
             _check_unchanged("engine")  # parts of it may have been imported only just now
             _write(file, result, datasets)
@@ -102,6 +105,7 @@ def forget(fingerprint: str) -> None:
     >>> import engine
     >>> forget(engine.load("classroom").fingerprint)
     """
+    _forgotten[fingerprint] += 1
     with _optional():
         for file in _files():
             if fingerprint[:_TAG_LENGTH] in file.name:

@@ -151,6 +151,6 @@ class Visitor:
                 job.resume()
 
     def leave(self) -> None:
-        """The connection has closed. A reload comes back in time to find its jobs running."""
+        """Give up every job. A reload comes back in time to find its own still running."""
         while self._jobs:
             self._jobs.popitem()[1]._leave(at_once=False)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from dashboard.cache import cached
-from dashboard.jobs import queued
+from dashboard.jobs import queued, visitor
 from dashboard.launch import PUBLIC_WORKSPACES, LaunchConfig, launch
 from dashboard.markup import markdown_safe
 from dashboard.session.access import access, grant
@@ -54,6 +54,7 @@ def enter(key: str) -> None:
 
 def leave() -> None:
     """Leave the workspace, and have the browser forget its key."""
+    visitor().leave()  # or experiments on its uploads would carry on, and be kept on disk
     browser().forgotten.append(access().workspace)
     enter("")
 

@@ -162,6 +162,12 @@ def test_forgetting_one_data_set_keeps_the_others(job, classroom):
     assert job.calls[3:] == [(classroom,), (other, classroom)]
 
 
+def test_work_under_way_at_a_deletion_leaves_nothing(job, classroom):
+    job.calls = SimpleNamespace(append=lambda _: cache.forget(classroom.fingerprint))
+    cache.stored(job.work, classroom)
+    assert cache.usage().results == 0
+
+
 def test_clearing_also_takes_what_the_last_release_left(job, results):
     cache.stored(job.work)
     (results / "3f" / "a0").mkdir(parents=True)
