@@ -56,9 +56,12 @@ def quality(name: str, data: Dataset) -> Iterator[Row]:
 def _halves(data: Dataset, **options: Any) -> list[list[Timeline]]:
     """For each split of the users, a timeline from each half, on the whole data's lengths."""
     whole = engine.timeline(data, **options).options
-    build = partial(engine.timeline, window=whole.window, step=whole.step, **options)
+    options |= {"window": whole.window, "step": whole.step}
     sides = (np.random.default_rng(n).permutation(len(data.users)) % 2 for n in range(_SPLITS))
-    return [[build(data.subset(side[data.rows] == half)) for half in (0, 1)] for side in sides]
+    return [
+        [engine.timeline(data.subset(side[data.rows] == half), **options) for half in (0, 1)]
+        for side in sides
+    ]
 
 
 def _agreement(pairs: list[list[Timeline]]) -> float:

@@ -6,9 +6,18 @@ from pathlib import Path
 import streamlit as st
 
 from dashboard.components.tabs import lazy_tabs
-from dashboard.jobs import show_progress
 from dashboard.markup import use_styles
-from dashboard.views.timeline import controls, exports, finding, group, player, quality, story, view
+from dashboard.views.timeline import (
+    controls,
+    exports,
+    finding,
+    group,
+    parts,
+    player,
+    quality,
+    story,
+    view,
+)
 from engine import InputError
 
 use_styles(Path(view.__file__).with_name("page.css"))
@@ -22,8 +31,7 @@ with st.container():
     finding.finding(shown)
 controls.network_controls(shown.timeline)
 player.player(shown)
-with st.container():
-    show_progress(shown.checking)
+parts.await_jobs([shown.checking], [] if shown.reliability else [shown.checking])
 
 tabs = {
     "story": ("Story" if len(shown.timeline) > 1 else "Details", story.story),

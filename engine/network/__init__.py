@@ -2,9 +2,10 @@
 
 from engine.network.building import timeline
 from engine.network.detectors import DEFAULT_DETECTOR, DETECTORS
+from engine.network.events import Event
 from engine.network.options import OPTIONS, Options
 from engine.network.partitions import detect_communities
-from engine.network.resampling import Event, Reliability
+from engine.network.resampling import Reliability
 from engine.network.snapshot import Snapshot
 from engine.network.timelines import Timeline
 

@@ -1,11 +1,8 @@
 """From a data set to its timeline."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import Any
-
-import numpy as np
 
 from engine import progress
 from engine.data.dataset import Dataset
@@ -140,12 +137,13 @@ def timeline(
         criteria = corating.candidate_criteria(data, same_time, same_rating, minimum)
         chosen = corating.first_that_links(criteria, lambda c: probe(_with(options, c)))
         options = _with(options, chosen)
-    _refuse_excess(probe(options), len(windows), np.mean)
+    probed = probe(options)
+    _refuse_excess(probed, len(windows) / len(probed))
     found = []
     for number in range(len(windows)):
         progress.report(_LINKING_SHARE * number / len(windows), "Linking items")
         found.append(link(number, options))
-        _refuse_excess(found, 1, np.sum)
+        _refuse_excess(found)
     snapshots = follow(data, windows, found, options, done=_LINKING_SHARE)
     return Timeline(data, snapshots, options, _notes(data, span, static, rule, found))
 
@@ -154,14 +152,14 @@ def _with(options: Options, criterion: corating.Criterion) -> Options:
     return replace(options, **criterion._asdict())
 
 
-def _refuse_excess(found: list[Linked], times: int, combine: Callable[[list[int]], Any]) -> None:
-    """Refuse if the work on some windows, combined and taken so many `times`, is too much."""
-    if times * combine([len(linked.links.edges) for linked in found]) > MOST_LINKS_IN_ALL:
+def _refuse_excess(found: list[Linked], scale: float = 1) -> None:
+    """Refuse if the work on these windows, multiplied by `scale`, is too much."""
+    if scale * sum(len(linked.links.edges) for linked in found) > MOST_LINKS_IN_ALL:
         raise InputError(
             f"These settings give over {MOST_LINKS_IN_ALL:,} links in all. "
             "Keep fewer links per item, or take a longer step."
         )
-    if times * combine([linked.pairs for linked in found]) > MOST_PAIRS_IN_ALL:
+    if scale * sum(linked.pairs for linked in found) > MOST_PAIRS_IN_ALL:
         raise InputError(
             "These settings count too many pairs of ratings. "
             "Take a longer step, a shorter window or a shorter time that counts as together."

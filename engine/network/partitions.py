@@ -26,6 +26,10 @@ class Partition:
     distributions: sparse.csr_array
     labels: np.ndarray
 
+    def labels_at_positions(self, positions: np.ndarray) -> np.ndarray:
+        """The community of each item position; -1 for an item that is not in the graph."""
+        return self.links.look_up(self.labels, positions)
+
     def carried_to(self, links: Links) -> Known:
         """The nodes of a later graph whose links are as they were here, with their shares."""
         old, new = (g.items[g.edges] @ np.array([2**31, 1]) for g in (self.links, links))
@@ -42,7 +46,7 @@ def partition(
     """Run a detector on a graph, building on the graph `before` it if the detector can."""
     if before is None or "incremental" not in DETECTORS[key].traits:
         return Partition(links, *_detect(links.adjacency, links.edges, key, parameters))
-    known, past = before.carried_to(links), before.links.look_up(before.labels, links.items)
+    known, past = before.carried_to(links), before.labels_at_positions(links.items)
     if len(known[0]) == len(links.items):
         return Partition(links, known[1], components(links.edges, past))
     return Partition(links, *_detect(links.adjacency, links.edges, key, parameters, (known, past)))

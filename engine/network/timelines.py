@@ -13,12 +13,14 @@ from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.network import audiences, naming, resampling, tracking
 from engine.network.detectors import DETECTORS
+from engine.network.events import Event
 from engine.network.evidence import Linked
 from engine.network.links import OUTSIDE
 from engine.network.options import Options
-from engine.network.resampling import Event, Reliability
+from engine.network.resampling import Reliability
 from engine.network.snapshot import Snapshot
 from engine.network.windows import Window
+from engine.text.grammar import counted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,11 +42,11 @@ class Timeline(Sequence[Snapshot]):
     Examples
     --------
     >>> import engine
-    >>> found = engine.timeline(engine.load("music"), window=365.25, step=365.25)
+    >>> found = engine.timeline(engine.load("classroom"))
     >>> found
-    <Timeline of music: 5 snapshots>
+    <Timeline of classroom: 1 snapshot>
     >>> found.reliability.verdict
-    'clear'
+    'thin'
     """
 
     data: Dataset
@@ -189,7 +191,7 @@ class Timeline(Sequence[Snapshot]):
         return pd.DataFrame(rows).astype(optional)
 
     def __repr__(self) -> str:
-        return f"<Timeline of {self.data.name}: {len(self)} snapshots>"
+        return f"<Timeline of {self.data.name}: {counted(len(self), 'snapshot')}>"
 
 
 def follow(

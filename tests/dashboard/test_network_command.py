@@ -7,8 +7,19 @@ from dashboard.cli import main
 
 
 def test_it_prints_the_engines_timeline(capsys, music):
-    expected = engine.timeline(music, step=700, links=4, inflation=3)
-    arguments = ["network", "music", "--step", "700", "--links", "4", "--detect", "inflation=3"]
+    expected = engine.timeline(music, window=600, step=700, links=4, inflation=3)
+    arguments = [
+        "network",
+        "music",
+        "--window",
+        "600",
+        "--step",
+        "700",
+        "--links",
+        "4",
+        "--detect",
+        "inflation=3",
+    ]
     assert main([*arguments, "--json"]) == 0
     printed = json.loads(capsys.readouterr().out)
     assert [s["memberships"] for s in printed["snapshots"]] == [s.communities for s in expected]

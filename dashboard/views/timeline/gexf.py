@@ -104,9 +104,9 @@ def _edges(timeline: Timeline, ids: dict[int, str], times: list[str]) -> Iterato
 
 
 def _is_dated(timeline: Timeline) -> bool:
-    return (timeline.options.step or 0) >= 1 and len({s.end.date() for s in timeline}) == len(
-        timeline
-    )
+    """Whether the snapshots end on different days."""
+    days = {f"{snapshot.end:%Y-%m-%d}" for snapshot in timeline}
+    return (timeline.options.step or 0) >= 1 and len(days) == len(timeline)
 
 
 def _times(timeline: Timeline) -> list[str]:

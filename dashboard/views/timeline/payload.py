@@ -15,7 +15,7 @@ from dashboard.views.timeline.finding import strength
 from dashboard.views.timeline.parts import earlier_step, end_of
 from dashboard.views.timeline.view import Shown
 from engine.network import Timeline
-from engine.network.resampling import FIRM
+from engine.network.events import FIRM
 from engine.text.nouns import words
 
 MOST_ITEMS, MOST_LINKS = 4_000, 10_000

@@ -1,5 +1,6 @@
 """Mounts the player of `web/`, and keeps its view and the settings in step."""
 
+import json
 import re
 from pathlib import Path
 from typing import Any
@@ -82,9 +83,9 @@ def player(shown: Shown) -> None:
                 "evidence": cached(_evidence, shown.drawing, view.step, view.item),
             }
         with remote:
-            st.components.v2.component("timeline_remote", js=_REMOTE)(
-                key="timeline_remote", data=message
-            )
+            mount = st.components.v2.component("timeline_remote", js=_REMOTE)
+            # As text, since Streamlit would test every value of a dict for being a table.
+            mount(key="timeline_remote", data={"json": json.dumps(message)})
 
 
 def alluvial_chart() -> None:

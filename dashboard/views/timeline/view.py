@@ -82,7 +82,7 @@ def shown() -> Shown:
     drawing = queued(stored, draw, data, **options)
     checking = started(stored, _check, data, **options)
     # A name is filed under the one that it replaces, which outlasts a community's number.
-    own = store.read(Workspace.community_names, store.data_key(), otherwise={})
+    own = store.read(Workspace.community_names, store.data_key(), otherwise=dict[str, str]())
     renamed = {c: own[name] for c, name in drawing.timeline.names.items() if name in own}
     reliability = checking.result() if checking.done else None
     return Shown(drawing, _view(drawing.timeline), renamed, checking, reliability)

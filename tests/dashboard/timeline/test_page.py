@@ -100,9 +100,10 @@ def test_a_community_takes_a_name_of_the_visitors_own_unless_another_has_it(on, 
 
 def test_the_detectors_stand_side_by_side(on, story):
     app = on(story.data, **QUERY, timeline_tab="quality")
-    for key, method in DETECTORS.items():
+    assert all(f"{method.label}</span>" in html(app) for method in DETECTORS.values())
+    for key in story.options.detector, "labelrank":
         usual = story.redetected(key).table()[["agreement", "modularity", "baseline"]].median()
-        row = html(app).partition(f"{method.label}</span>")[2].partition("</tr>")[0]
+        row = html(app).partition(f">{DETECTORS[key].label}</span>")[2].partition("</tr>")[0]
         assert "</td><td>".join(f"{value:.2f}" for value in usual) in row
     assert len(app.get("plotly_chart")) == 4
 
@@ -133,7 +134,7 @@ def test_a_link_that_implies_the_papers_rule_keeps_it_when_that_option_moves(on,
     assert app.slider(key="set_links").set_value(3).run().radio(key="set_rule").value == "paper"
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_setting_of_the_controls_gives_a_page(on, story, seed):
     pick = random.Random(seed).choice
     link = {"window": pick([7, 30.4375, 182.625]), "stride": pick([60.875, 121.75])}

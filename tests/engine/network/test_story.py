@@ -141,7 +141,8 @@ def test_a_planted_change_is_told_once_with_dates_that_hold_it(shape, change):
 
 def test_at_most_one_steady_timeline_in_ten_tells_of_a_merge_or_split():
     shapes = [*SHAPES.values()] * 3
-    timelines = [engine.timeline(audiences(shapes[n], 200 + n)[0], **YEARLY) for n in range(10)]
+    steady = (audiences(shapes[n], seed=200 + n)[0] for n in range(10))
+    timelines = [engine.timeline(data, window=365.25, step=365.25) for data in steady]
     assert sum(any(event.others for event in timeline.events) for timeline in timelines) <= 1
     for timeline in timelines:
         assert timeline.reliability.verdict == "clear"

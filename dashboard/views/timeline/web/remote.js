@@ -4,6 +4,6 @@
 import { board, PAGE_SPOKE } from "./shared.js";
 
 export default function ({ data }) {
-  board.view = data;
+  board.view = JSON.parse(data.json);
   dispatchEvent(new Event(PAGE_SPOKE));
 }
