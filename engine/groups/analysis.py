@@ -25,7 +25,17 @@ _FRONTIER_STEPS = 8
 
 
 class Curve(NamedTuple):
-    """One value for each list length in `ks`; `members` is lengths × members of satisfaction."""
+    """What `by_k` gives.
+
+    Attributes
+    ----------
+    ks : numpy.ndarray
+        The list lengths.
+    members : numpy.ndarray
+        Lengths × members of satisfaction.
+    satisfaction, worst_off, dissatisfaction : numpy.ndarray
+        The group's figures at each length.
+    """
 
     ks: np.ndarray
     members: np.ndarray
@@ -164,9 +174,14 @@ def frontier(
 
 
 class RoundsResult(NamedTuple):
-    """The item ids picked in each round, and rounds × members of satisfaction with that round.
+    """What `play_rounds` gives.
 
-    Satisfaction is measured against what was still to be had in that round.
+    Attributes
+    ----------
+    picks : list of list of str
+        The item ids picked in each round.
+    satisfaction : numpy.ndarray
+        Rounds × members, each round against what was still to be had in it.
     """
 
     picks: list[list[str]]

@@ -84,9 +84,9 @@ class Ballot:
         return np.flatnonzero(~ruled_out)
 
     @property
-    def candidates(self) -> np.ndarray:
-        """The candidates, as ascending positions in the data set's items."""
-        return self.candidate_positions
+    def candidates(self) -> list[str]:
+        """The candidates' ids."""
+        return self.data.items[self.candidate_positions].tolist()
 
     @lazy_property
     def scores(self) -> np.ndarray:

@@ -23,14 +23,34 @@ _KINDS = ("random", "dissimilar", "outlier")
 
 
 class Advice(NamedTuple):
-    """The list to use, and why in a sentence."""
+    """What `advise` gives.
+
+    Attributes
+    ----------
+    choice : Recommendation
+        The list to use.
+    sentence : str
+        Why, with who gains and who pays.
+    """
 
     choice: Recommendation
     sentence: str
 
 
 class Step(NamedTuple):
-    """Something to try: a button's label, the strategy and its list, and what would change."""
+    """What `next_step` gives.
+
+    Attributes
+    ----------
+    label : str
+        What the step achieves for this group, to go on a button.
+    strategy : str
+        The key of the strategy to change to.
+    result : Recommendation
+        The list that it makes.
+    sentence : str
+        Who would gain, and who would pay.
+    """
 
     label: str
     strategy: str

@@ -240,10 +240,23 @@ class Recommendation(Outcome):
 
 
 def usual_length(ballot: Ballot) -> int:
-    """The length of a list when none is asked for.
+    """Give the length that a list has when none is asked for.
 
-    It is ten. Where members choose by their own ratings it is at most three, and at most half of
-    the candidates, since a list of everything decides nothing.
+    Parameters
+    ----------
+    ballot : Ballot
+
+    Returns
+    -------
+    int
+        Ten. Where members choose by their own ratings it is at most three, and at most half of
+        the candidates, since a list of everything decides nothing.
+
+    Examples
+    --------
+    >>> import engine
+    >>> usual_length(engine.groups.ballot(engine.fit(engine.load("classroom")), ["u1"]))
+    10
     """
     if not ballot.as_given:
         return _USUAL_LENGTH

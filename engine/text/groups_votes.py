@@ -91,7 +91,7 @@ def _give_up_most(names: Sequence[str]) -> str:
 def level_cost(points: int, people: int) -> str:
     """That no one person gave up most."""
     if points == 100:
-        return "Nobody gives up anything that they voted higher."
+        return "Nobody gives anything up: no other option got a higher vote from anyone."
     who = "Everyone gives up the same, and gets" if people > 1 else "The one voter gets"
     return f"{who} {points}% of what their own choice would give."
 

@@ -95,8 +95,23 @@ class Past(NamedTuple):
 
 
 def top(values: np.ndarray, k: int, then: np.ndarray | None = None) -> np.ndarray:
-    """The positions of the k highest values. Ties go to the highest `then`, then to the first.
+    """Find the k highest values: the last step of most strategies.
 
+    Parameters
+    ----------
+    values : numpy.ndarray
+        One for each item.
+    k : int
+    then : numpy.ndarray, optional
+        Ties go to the highest of these, and then to the first.
+
+    Returns
+    -------
+    numpy.ndarray
+        Their positions, from the highest down.
+
+    Examples
+    --------
     >>> top(np.array([1, 3, 2, 3]), 3).tolist()
     [1, 3, 2]
     """

@@ -182,7 +182,7 @@ def test_a_place_that_one_member_has_visited_stays_open_to_a_standing_group():
     model = engine.fit(data)
     assert sorted(recommend(model, data.group("g")).items) == ["w", "x", "y"]
     assert recommend(model, data.group("g"), include_rated=False).items == ["w"]
-    assert recommend(model, ["a", "b"]).items == ["w"]
+    assert ballot(model, ["a", "b"]).candidates == ["w"]
 
 
 def test_someone_with_no_history_stays_in_the_group_and_is_never_best_served(films, films_match):
