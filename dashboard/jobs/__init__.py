@@ -82,7 +82,10 @@ def show_progress(*jobs: Job[Any], label: str = "", quiet: bool = False) -> None
     Stopped jobs get a Run button, and finished ones nothing. `label` replaces what the work says
     of itself. With `quiet`, nothing is drawn but the page is still rerun.
     """
-    if running := [job for job in jobs if not job.done and not job.stopped]:
+    running = [job for job in jobs if not job.done and not job.stopped]
+    if any(job.came_too_late for job in jobs):
+        st.rerun()
+    if running:
         follow = st.fragment(_follow, run_every=_poll_seconds())
         if quiet:
             follow(running, len(jobs), None)

@@ -37,11 +37,19 @@ class Job(Generic[Result]):
         self._task: Task[Result] | None = None
         self._result: Any = MISSING
         self._carries_on = False
+        self._was_missed = False
 
     @property
     def done(self) -> bool:
         """Whether `result` will return, or raise the job's own error, without waiting."""
-        return self._result is not MISSING or (self._task is not None and self._task.future.done())
+        is_over = self._is_over()
+        self._was_missed |= not is_over
+        return is_over
+
+    @property
+    def came_too_late(self) -> bool:
+        """Whether it has ended since this run of the page was told that it was not `done`."""
+        return self._was_missed and self._is_over()
 
     @property
     def progress(self) -> tuple[float, str]:
@@ -83,8 +91,11 @@ class Job(Generic[Result]):
         if self.done:
             self._task = None
 
+    def _is_over(self) -> bool:
+        return self._result is not MISSING or (self._task is not None and self._task.future.done())
+
     def _ensure_started(self, ticket: float | None) -> None:
-        if self.stopped or self.done:
+        if self.stopped or self._is_over():
             return
         self._result = self._scheduler.memory.get(self._call.key)
         if self._result is MISSING:
@@ -114,6 +125,8 @@ class Visitor:
         self.allowance = _allowance(device) if launch().public_url else None
         self._asked, self._ticket = set(), None
         self._numbers = count()
+        for job in list(self._jobs.values()):
+            job._was_missed = False
 
     def next_number(self) -> int:
         """Tells apart the Stop buttons of one run of the page."""

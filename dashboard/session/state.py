@@ -26,7 +26,7 @@ def update(**changes: Any) -> None:
 def link_params(**changes: Any) -> dict[str, Any]:
     """`query_params` for `st.page_link` or `st.switch_page`: this view, with these changes."""
     # A link with no parameters would read as a plain change of page, which keeps the settings.
-    return settings().changed(**changes).to_query() or {"seed": "0"}
+    return settings().changed(**changes).to_query() or {"data": [Settings.data]}
 
 
 def read_url(page: str) -> list[str]:

@@ -141,6 +141,17 @@ def test_a_reload_finds_the_job_running_and_can_stop_it(works):
     assert ask(after, works[0]).result() == "result"
 
 
+def test_a_result_that_comes_while_the_page_is_drawn_is_not_lost(works):
+    (visitor,) = visitors(1)
+    job = ask(visitor, works[0])
+    assert not job.done
+    works[0].finish.set()
+    assert job.wait(60)
+    assert job.came_too_late
+    visitor.begin_page("")
+    assert not ask(visitor, works[0]).came_too_late
+
+
 def test_one_visitors_stop_does_not_end_anothers_job(works):
     first, second = visitors(2)
     shared = ask(second, works[0])
