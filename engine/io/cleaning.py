@@ -36,6 +36,7 @@ class Entries:
         self.keep = np.ones(len(self.rows), bool)
         self.numbers: Numbers | None = None
         self.vetoes: list[tuple[str, str]] = []
+        self.is_counted = not plan.columns("rating")
         self.columns, self.is_full = np.empty(0, int), False  # of a sheet alone
         self._leave_out_rows()
         report(0.1, "Matching users and items")
@@ -87,6 +88,7 @@ class Entries:
         if names := plan.columns("rating", "count"):
             is_count = "count" in (plan.roles[names[0]], self.table.means(names[0]))
             is_count = plan.options.kind == "plays" or (is_count and not plan.options.kind)
+            self.is_counted = is_count
             # Commas that separate the cells cannot also be the decimal mark of a count.
             decimal = "point" if is_count and self.table.separator == "," else None
             cells = self.table.cells[names[0]]
@@ -155,7 +157,7 @@ class Entries:
         )
 
     def _join_spellings(self) -> None:
-        """`Ann` and `ann` are one name, unless that would put two entries together."""
+        """`Ann` and `ann` are one name, unless that would put two ratings together."""
         plan, exact = self.plan, self.plan.options.exact_names
         for role, ids in ("person", self.users), ("item", self.items):
             if exact or any(map(is_id, plan.columns(role))):
@@ -168,7 +170,8 @@ class Entries:
                 (joined, before[1]) if role == "person" else (before[0], joined)
             )
             is_listed_once = role == "item" and plan.layout != "long"
-            stay_apart = exact is None and (is_listed_once or len(self._repeated()) > repeats)
+            costs_a_rating = not self.is_counted and len(self._repeated()) > repeats
+            stay_apart = exact is None and (is_listed_once or costs_a_rating)
             if stay_apart:
                 self.users, self.items = before
             elif role in self.row_ids:

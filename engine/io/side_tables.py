@@ -272,7 +272,10 @@ def _key(table: Table, known: pd.Index, named: list[str], what: str) -> tuple[st
         least = 1 if names is named or not key else min(len(known), len(columns[key].names)) / 2
         if shared.get(key, 0) >= max(least, 1):
             return key, columns[key].each()
-    raise InputError(f"No column of {table.name} holds ids of the {what}, such as {known[0]!r}.")
+    hint = " If they are another site's, add the file that links them." if foreign else ""
+    raise InputError(
+        f"No column of {table.name} holds ids of the {what}, such as {known[0]!r}.{hint}"
+    )
 
 
 def _item_details(

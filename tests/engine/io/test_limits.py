@@ -51,9 +51,10 @@ def test_the_size_of_an_upload(monkeypatch):
         engine.load(UPLOADS[0])
 
 
-def test_a_far_stray_cell_is_refused_before_the_sheet_is_loaded(tmp_path):
+@pytest.mark.parametrize("far", ["ZZ900000", "T1000000"])
+def test_a_far_stray_cell_is_refused_before_the_sheet_is_loaded(tmp_path, far):
     book = openpyxl.Workbook()
-    book.active["A1"], book.active["ZZ900000"] = "user", "stray"
+    book.active["A1"], book.active[far] = "user", "stray"
     book.save(tmp_path / "a.xlsx")
     with pytest.raises(engine.InputError, match="stray cells"):
         engine.load(tmp_path / "a.xlsx")

@@ -205,6 +205,10 @@ def test_capitals_never_cost_a_rating(reading, text):
     assert (data.observed.nnz, sorted(data.items)) == (2, ["IT", "It"])
 
 
+def test_counts_under_two_spellings_add_up(reading, cells):
+    assert cells(reading("user,item,quantity\na,Tea,2\na,TEA,1\nb,Tea,1\n").data)["a", "Tea"] == 3
+
+
 def test_an_answer_that_would_fail_is_not_offered(reading):
     text = "user,item,mood,spare\na,x,4,\na,y,2,\nb,x,5,12:30\n"
     assert list(asked(reading, text).answers.values()) == ["mood", "none"]
