@@ -115,7 +115,8 @@ def evaluate(
     among : mapping, optional
         Group id to its only candidates, such as sampled negatives. Its hidden choices are added.
     include_rated : bool, optional
-        Whether a list may hold what a member has rated. By default only against choices.
+        Whether a list may hold what a member has rated. By default it may with `among`, or where
+        most of the hidden choices are such items.
     metrics : one or several functions, or a mapping that names them
         `f(items, liked)` gets a list's item ids, and by member id the set of hidden likes that the
         list could have held. It returns a number, or a number by member id.
@@ -135,8 +136,9 @@ def evaluate(
     -------
     pandas.DataFrame
         A row for each split, predictor, strategy, `k`, `kept` share and group. `ndcg`, `recall`,
-        `hit_rate` and `hits` come from what was hidden, and are NaN where no member has any
-        `likes` to find. `hits_alone` counts those on a member's own list. `own_…` and `common_…`
+        `hit_rate` and `hits` come from what was hidden. `likes` counts what a list could have
+        found of it, and with no hidden like to find they are NaN.
+        `hits_alone` counts those on a member's own list. `own_…` and `common_…`
         come from scores. Each is the mean over members, and `worst_…` the worst-off member's.
         A member's row has their `history`, how `mainstream` it is (its items' mean share of
         users), and whether they are the account's `holder`. `data` and `split` say what was
@@ -194,8 +196,7 @@ def evaluate(
                 trials, missing = real_groups(train, given)
             else:
                 trials, missing = drawn_groups(split, count, sizes, cohesions, seed, min_ratings)
-        rated_too = on_choices if include_rated is None else include_rated
-        trials, left_out = with_candidates(trials, split, rated_too, among)
+        trials, left_out = with_candidates(trials, split, include_rated, among)
         notes.extend(missing + left_out)
         if not trials:
             return pd.DataFrame()

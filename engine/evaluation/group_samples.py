@@ -126,13 +126,18 @@ def drawn_groups(
 
 
 def with_candidates(
-    groups: Sequence[TrialGroup], split: Split, include_rated: bool, among: Mapping[Any, Any] | None
+    groups: Sequence[TrialGroup],
+    split: Split,
+    include_rated: bool | None,
+    among: Mapping[Any, Any] | None,
 ) -> tuple[list[TrialGroup], list[str]]:
     """Settle what each group's list may hold, and leave out the groups that cannot be tested.
 
     A group's past choices are never offered again. Its hidden ones always join its `among`.
     """
     train, hidden = split.train, split.test.choices
+    if include_rated is None:
+        include_rated = among is not None or _choose_what_members_rated(groups, split)
     limits = {str(group): as_list(items) for group, items in (among or {}).items()}
     kept, exhausted, width = [], 0, len(train.items)
     for group in groups:
@@ -159,6 +164,15 @@ def with_candidates(
     if strangers := hidden.keys() - {str(group.id) for group in groups} - train.groups.keys():
         notes.append(say.unknown_groups(len(strangers)))
     return kept, notes
+
+
+def _choose_what_members_rated(groups: Sequence[TrialGroup], split: Split) -> bool:
+    """Whether most hidden choices are items that a member has rated, as where all rate all."""
+    rated: list[bool] = []
+    for group in groups:
+        if chosen := split.test.choices.get(str(group.id)):
+            rated += np.isin(known_positions(split.train, chosen), group.rated).tolist()
+    return 2 * sum(rated) > len(rated)
 
 
 def known_positions(data: Dataset, items: Iterable[str | int]) -> np.ndarray:

@@ -32,15 +32,16 @@ def judge(
     """Measure one group's lists from every fit. `lengths` has the k of each list of one fit."""
     wanted = _wanted(group, test)
     likes = np.count_nonzero(wanted, axis=1)
-    if chosen := test.choices.get(str(group.id)):  # one that the data lacks is a miss
-        likes += len(chosen) - len(known_positions(test.data, chosen))
+    # A choice that no list could hold is a miss. A like that none could hold is beside the point.
+    chosen = test.choices.get(str(group.id))
+    sought = np.full_like(likes, len(chosen)) if chosen else likes
     items = np.vstack([lists.items for lists in fits])
-    found = ranking(wanted[:, items], likes[:, None], np.tile(lengths, len(fits)))
+    found = ranking(wanted[:, items], sought[:, None], np.tile(lengths, len(fits)))
     columns = {name: values.T for name, values in found._asdict().items()}
     hits_alone = [np.take_along_axis(wanted, lists.alone, axis=1).cumsum(axis=1) for lists in fits]
     last = np.minimum(lengths, items.shape[1]) - 1
     columns |= {
-        "hits_alone": np.where(likes, np.vstack([hits[:, last].T for hits in hits_alone]), np.nan),
+        "hits_alone": np.where(sought, np.vstack([hits[:, last].T for hits in hits_alone]), np.nan),
         "likes": np.tile(likes.astype(float), (len(items), 1)),
         "own_satisfaction": np.vstack([lists.satisfaction for lists in fits]),
         "coverage": np.repeat([lists.coverage for lists in fits], len(lengths), axis=0),

@@ -102,7 +102,7 @@ def real_choices(
     basis = [
         notes.data_basis(data),
         notes.groups_basis(alone["group"].nunique(), alone["size"].tolist(), [REAL], [k]),
-        say.choices_basis(int(alone.drop_duplicates("group")["likes"].sum())),
+        say.choices_basis(sum(len(set(data.choices[group])) for group in alone["group"].unique())),
         brief.predictor_basis(predictor.label),
     ]
     return Outcome(
@@ -139,15 +139,12 @@ def _finding(runs: pd.DataFrame, labels: Mapping[str, str], k: int) -> str:
 
 
 def _chance(runs: pd.DataFrame) -> pd.DataFrame:
-    """One strategy's rows again, with what a list picked at random would score on average."""
+    """One strategy's rows again, with how often a list picked at random holds a choice."""
     rows = runs[runs["strategy"] == runs["strategy"].iloc[0]]
     chosen, candidates = (rows[name].to_numpy(float)[:, None] for name in ("likes", "candidates"))
     places = np.arange(min(rows["k"].iloc[0], candidates.max()))
     listed = places < candidates
     misses = np.where(listed, 1 - chosen / np.maximum(candidates - places, 1), 1).clip(0)
-    discounts = 1 / np.log2(places + 2)
-    ideal = (places < chosen) @ discounts
-    ndcg = (listed * chosen / candidates) @ discounts / np.where(ideal, ideal, np.nan)
     about = [
         "predictor",
         "k",
@@ -160,5 +157,4 @@ def _chance(runs: pd.DataFrame) -> pd.DataFrame:
         "data",
         "split",
     ]
-    hit_rate = np.where(ideal, 1 - misses.prod(axis=1), np.nan)
-    return rows[about].assign(strategy=CHANCE, hit_rate=hit_rate, ndcg=ndcg)
+    return rows[about].assign(strategy=CHANCE, hit_rate=1 - misses.prod(axis=1))
