@@ -136,13 +136,12 @@ def evaluate(
     -------
     pandas.DataFrame
         A row for each split, predictor, strategy, `k`, `kept` share and group. `ndcg`, `recall`,
-        `hit_rate` and `hits` come from what was hidden. `likes` counts what a list could have
-        found of it, and with no hidden like to find they are NaN.
-        `hits_alone` counts those on a member's own list. `own_…` and `common_…`
-        come from scores. Each is the mean over members, and `worst_…` the worst-off member's.
-        A member's row has their `history`, how `mainstream` it is (its items' mean share of
-        users), and whether they are the account's `holder`. `data` and `split` say what was
-        tested, and `.attrs["notes"]` holds sentences that qualify the result.
+        `hit_rate` and `hits` come from what was hidden, and are NaN with no hidden like to find.
+        `likes` counts those that a list could have held, and `hits_alone` those on a member's own
+        list. `own_…` and `common_…` come from scores. Each is the mean over members, and `worst_…`
+        the worst-off member's. A member's row has their `history`, how `mainstream` it is (its
+        items' mean share of users), and whether they are the account's `holder`. `data` and `split`
+        say what was tested, and `.attrs["notes"]` holds sentences that qualify the result.
 
     Raises
     ------

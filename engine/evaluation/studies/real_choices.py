@@ -145,16 +145,5 @@ def _chance(runs: pd.DataFrame) -> pd.DataFrame:
     places = np.arange(min(rows["k"].iloc[0], candidates.max()))
     listed = places < candidates
     misses = np.where(listed, 1 - chosen / np.maximum(candidates - places, 1), 1).clip(0)
-    about = [
-        "predictor",
-        "k",
-        "kept",
-        "size",
-        "cohesion",
-        "group",
-        "members",
-        "likes",
-        "data",
-        "split",
-    ]
+    about = ["predictor", "k", "kept", "size", "cohesion", "group", "members", "data", "split"]
     return rows[about].assign(strategy=CHANCE, hit_rate=1 - misses.prod(axis=1))
