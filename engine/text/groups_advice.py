@@ -39,9 +39,12 @@ def stay(names: Sequence[str], usual: Standing, rival: Standing | None, unproven
         return f"{advice}.{caveat}"
     least = min(usual.points)
     if least == max(usual.points):
-        return f"{advice}: it gives every member {least}%, and nothing else shown does better."
+        return f"{advice}: it gives every member {least}%, and nothing shown gives them all more."
     last = [name for name, points in zip(names, usual.points, strict=True) if points == least]
-    return f"{advice}: nothing else shown does noticeably more for {listed(last)}, on {least}%."
+    return (
+        f"{advice}. The lowest satisfaction is {least}%, for {listed(last)}, "
+        "and no other strategy shown makes the lowest noticeably higher."
+    )
 
 
 def find_something(names: Sequence[str] | None) -> str:

@@ -41,14 +41,14 @@ from engine.groups import (
         (
             [[10, 8, 0], [10, 7, 0], [3, 7, 10]],
             "borda",
-            "For this group, stay with Average: nothing else shown does noticeably more for Cy, "
-            "on 30%.",
+            "For this group, stay with Average. The lowest satisfaction is 30%, for Cy, "
+            "and no other strategy shown makes the lowest noticeably higher.",
         ),
         (
             [[10, 8], [10, 7]],
             "borda",
             "For this group, stay with Average: it gives every member 100%, "
-            "and nothing else shown does better.",
+            "and nothing shown gives them all more.",
         ),
     ],
 )
