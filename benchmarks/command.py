@@ -8,8 +8,10 @@ from functools import partial
 from tempfile import TemporaryDirectory
 
 from benchmarks.harness import Row, source, timed
-from dashboard.cli import COMMANDS
 from tests.support.browser import ROOT
+
+COMMANDS = "inspect", "recommend", "network", "experiment"
+"""Those that take a data set."""
 
 
 def _python(arguments: Sequence[str], home: str = "") -> None:

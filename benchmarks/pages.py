@@ -1,4 +1,4 @@
-"""Control to repaint on every page, beside a bare page with as many charts."""
+"""Control to repaint on the pages that `repaint` leaves, beside a bare page with as many charts."""
 
 from collections.abc import Iterator
 from statistics import median
@@ -10,10 +10,6 @@ from tests.support.browser import chromium, settle
 SLIDE, PUSH = "ArrowRight", "Enter"
 BARE = {SLIDE: "List length", PUSH: "Again"}
 CASES = [
-    ("Group: list length", "/", "List length", SLIDE),
-    ("Group: other members", "/", "Reshuffle", PUSH),
-    ("Compare: list length", "/compare", "List length", SLIDE),
-    ("Compare: other members", "/compare", "Reshuffle", PUSH),
     ("Timeline: a new network", "/timeline", "Links kept per item", SLIDE),
     ("Timeline: a network seen before", "/timeline", "Links kept per item", SLIDE),
     ("Experiments: a new run", "/experiments", "List length", SLIDE),

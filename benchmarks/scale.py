@@ -58,7 +58,9 @@ def _visit(browser: Browser, data: str, home: str) -> Visit:
         for name, path in PATHS.items():
             with watched(browser, server.url + path) as page:
                 opened[name] = perf_counter() - started
-                changes[name] = median(press(page, "Reshuffle", "Enter") for _ in range(_PRESSES))
+                changes[name] = median(
+                    press(page, "Another group", "Enter") for _ in range(_PRESSES)
+                )
         started = perf_counter()
         watched(browser, f"{server.url}/timeline").close()
         opened["Timeline"] = perf_counter() - started

@@ -1,13 +1,13 @@
 """Remakes the README's screenshots: `python -m benchmarks.screenshots`."""
 
-from benchmarks.repaint import dashboard
-from tests.support.browser import LAPTOP, ROOT, chromium, settle
+from benchmarks.repaint import dashboard, finish
+from tests.support.browser import LAPTOP, ROOT, chromium
 
 VIEWS = {
     "group": "/",
-    "compare": "/compare?compare_tab=trade-off",
+    "vote": "/vote",
     "experiments": "/experiments",
-    "learn": "/learn?lesson=gaps",
+    "learn": "/learn?lesson=unhappy",
 }
 
 if __name__ == "__main__":
@@ -15,6 +15,6 @@ if __name__ == "__main__":
         for name, path in VIEWS.items():
             with browser.new_page(viewport=LAPTOP) as page:
                 page.goto(server.url + path)
-                settle(page)
+                finish(page)
                 page.wait_for_timeout(1_500)  # charts and fonts arrive after the script has ended
                 page.screenshot(path=ROOT / f"docs/images/{name}.png")
