@@ -72,7 +72,7 @@ def invitation_code(token: str) -> None:
     else:
         code.info(
             "Other devices cannot reach Tastemates, so this link works on this computer only. "
-            "Connect it to a network, and start it with the `tastemates` command."
+            "Connect it to a network, and start it with `tastemates`, without `--host`."
         )
     st.container(key="invitation_link").code(address, language=None, wrap_lines=True)
 

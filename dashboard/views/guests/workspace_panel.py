@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from dashboard import jobs
 from dashboard.launch import launch
 from dashboard.session import members, store
 from dashboard.session.links import GRANTS, link
@@ -102,6 +103,7 @@ def _forget_results(workspace: Workspace, only: str | None = None) -> None:
 
 
 def _delete_upload(workspace: Workspace, key: str) -> None:
+    jobs.visitor().leave()  # or work on the upload would write its results after the deletion
     _forget_results(workspace, key)
     workspace.delete_upload(key)
     if settings().data == key:
