@@ -1,19 +1,21 @@
 """The same group over many rounds, with and without a strategy that remembers."""
 
+from typing import Any
+
 import htpy as h
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard.cache import cached
 from dashboard.components import charts, text
+from dashboard.jobs import queued
 from dashboard.markup import chart_safe, markdown_safe, show
 from dashboard.session import current
 from dashboard.session.settings.compare import MAX_PICKS, MAX_ROUNDS
 from dashboard.session.state import bind, settings
 from dashboard.views.compare import choosing, naming, tables
 from engine import groups
-from engine.groups import STRATEGIES, RoundsResult
+from engine.groups import STRATEGIES, Ballot, RoundsResult
 from engine.text.groups import percentages
 
 _DASHES = ("solid", "dash", "dot", "dashdot")
@@ -40,10 +42,8 @@ def draw() -> None:
     each = markdown_safe(f"{ballot.data.noun.capitalize()}s in each round")
     picks.slider(each, 1, MAX_PICKS, **bind("round_picks"))
 
-    played = {
-        key: cached(groups.play_rounds, ballot, rounds=now.rounds, k=now.round_picks, **own)
-        for key, own in choosing.options([forgetful, *remembering]).items()
-    }
+    options = choosing.options([forgetful, *remembering])
+    played = queued(_play_each, ballot, now.rounds, now.round_picks, options)
     ends = {key: result.cumulative[-1] for key, result in played.items()}
     before, after = (percentages(ends[key], threshold).min() for key in (forgetful, chosen))
     was, becomes = (text.percent(ends[key].mean()) for key in (forgetful, chosen))
@@ -64,6 +64,14 @@ def draw() -> None:
     )
     show(h.p(".key")[key])
     tables.satisfaction_table(ends, threshold)
+
+
+def _play_each(
+    ballot: Ballot, rounds: int, k: int, options: dict[str, dict[str, Any]]
+) -> dict[str, RoundsResult]:
+    return {
+        key: groups.play_rounds(ballot, rounds=rounds, k=k, **own) for key, own in options.items()
+    }
 
 
 def _chart(remembered: RoundsResult, forgotten: RoundsResult, threshold: float) -> go.Figure:
