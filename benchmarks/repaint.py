@@ -1,7 +1,7 @@
 """Every control on Group and Compare, from a key press to the last paint that follows from it.
 
-Each is timed beside the same kind of control on a bare Streamlit page with one chart. The two take
-turns, so that a busy spell slows both. Other benchmarks time their pages with the same helpers.
+Each is timed beside the same kind of control on a bare Streamlit page with as many charts. The two
+take turns, so that a busy spell slows both. Other benchmarks use the same helpers.
 """
 
 import sys
@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, Locator, Page
 from benchmarks.harness import Row, source
 from tests.support.browser import DASHBOARD, LAPTOP, ROOT, Server, chromium, serving, settle
 
-CHARTS = ".js-plotly-plot, table.heat, .lists, ul.bars, canvas >> visible=true"
+CHARTS = ".js-plotly-plot, table.heat, .lists, figure.columns, ul.bars, canvas >> visible=true"
 """Plotly figures, the network, and the heat maps, bars and linked lists that are drawn in HTML."""
 
 _WATCH = """() => {
@@ -86,7 +86,7 @@ Action = Callable[[Page, int], float]
 
 
 def _slide(label: str) -> Action:
-    return lambda page, _: press(page, label, "ArrowRight")
+    return lambda page, _: _timed(page, page.get_by_role("slider", name=label).last, "ArrowRight")
 
 
 def _push(label: str) -> Action:
@@ -143,16 +143,18 @@ _TURNS = 7
 _WITHIN = 1.4
 
 
-def measure(browser: Browser, ours: Server, bare: Server, case: Case) -> tuple[float, float]:
-    """The median seconds on our page and on the bare one."""
-    page, beside = watched(browser, ours.url + case.path), watched(browser, bare.url)
+def measure(browser: Browser, ours: Server, bare: Server, case: Case) -> tuple[float, float, int]:
+    """The median seconds on our page and on the bare one, and how many charts each has."""
+    page = watched(browser, ours.url + case.path)
+    charts = page.locator(CHARTS).count()
+    beside = watched(browser, f"{bare.url}/?charts={charts}")
     if case.fold:
         page.get_by_text(case.fold, exact=True).click()
         settle(page)
     turns = [(case.action(page, turn), case.bare(beside, turn)) for turn in range(_TURNS)]
     page.close()
     beside.close()
-    return median(ours for ours, _ in turns), median(theirs for _, theirs in turns)
+    return median(ours for ours, _ in turns), median(theirs for _, theirs in turns), charts
 
 
 def run() -> Iterator[Row]:
@@ -163,5 +165,6 @@ def run() -> Iterator[Row]:
                 continue
             with dashboard(data) as server:
                 for case in CASES:
-                    ours, theirs = measure(browser, server, bare, case)
-                    yield Row(case.work, name, ours, "bare page, one chart", theirs, 1 / _WITHIN)
+                    ours, theirs, charts = measure(browser, server, bare, case)
+                    beside = f"bare page, charts: {charts}"
+                    yield Row(case.work, name, ours, beside, theirs, 1 / _WITHIN)

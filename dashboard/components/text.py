@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from html import escape
 
 import htpy as h
 import streamlit as st
@@ -17,7 +16,6 @@ __all__ = [
     "file_name",
     "finding",
     "flag_generated",
-    "hinted",
     "listed",
     "notes",
     "percent",
@@ -26,17 +24,12 @@ __all__ = [
 ]
 
 _LONGEST_TITLE = 120
-"""About two lines of a laptop's screen. Longer than all but a handful of MovieLens titles."""
+"""About two lines on a laptop, and longer than any title in the film sample."""
 
 
 def percent(share: float) -> str:
-    """Satisfaction, scores from 0 to 1 and shares are all whole percentages."""
+    """Satisfaction and other shares are written as whole percentages."""
     return f"{share:.0%}"
-
-
-def hinted(label: str, meaning: str) -> str:
-    """A term as HTML, whose meaning shows on hover, on keyboard focus and on a tap."""
-    return f'<span class="term" tabindex="0" title="{escape(meaning)}">{escape(label)}</span>'
 
 
 def shortened(text: str, most: int = _LONGEST_TITLE) -> str:

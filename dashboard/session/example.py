@@ -12,6 +12,7 @@ import numpy as np
 
 import engine
 from dashboard.jobs import queued
+from dashboard.session import names
 from dashboard.session.settings import Settings
 from engine import groups, progress
 from engine.cache import stored
@@ -22,7 +23,7 @@ SIZE = 4
 """Enough members for one to be outvoted, and few enough to take in at a glance."""
 _SMALL = range(2, 7)
 
-_USERS, _ITEMS, _GLANCES = 64, 300, 2_000
+_USERS, _ITEMS, _GLANCES = 80, 300, 2_000
 """So many groups of so many users get a glance at so many items. That takes about 50 ms."""
 _TRIES = 24
 """So many groups are then tried in full, at two recommendations each."""
@@ -69,7 +70,9 @@ def _usual_model(data: Dataset) -> Model:
 def _promising(model: Model) -> list[list[Person]]:
     """Groups that seem to agree on a top pick, while one member gets little from the rest."""
     data, rng = model.data, np.random.default_rng(0)
-    people = data.people(data.users[rng.permutation(_ordinary_users(data))[:_USERS]])
+    users = data.users[rng.permutation(_ordinary_users(data))[:_USERS]]
+    # Two members of one made-up name would be a poor introduction.
+    people = data.people({names.made_up(data, user) or user: user for user in users}.values())
     scores = model.score(people).values.copy()
     for own, person in zip(scores, people, strict=True):
         own[person.item_positions] = np.nan  # no candidate, in any group that they are in

@@ -68,7 +68,7 @@ def _scoring() -> Iterator[Change]:
     now, predictor = settings(), current.predictor()
     if weights := current.weights():
         uneven = [
-            f"{person.name} {weight:g}×"
+            f"{shortened(person.name, 20)} counts {weight:g}×"
             for person, weight in zip(current.people(), weights, strict=True)
             if weight != 1
         ]

@@ -31,8 +31,10 @@ _ENOUGH_TO_COMPARE = 10
 def listing() -> Listing:
     """The list on show."""
     result = answers.vote() or current.recommendation()
-    people = current.people()
-    unsure = result.ballot.little_known if isinstance(result, Recommendation) else None
+    if isinstance(result, Recommendation):
+        people, unsure = tuple(result.ballot.people), result.ballot.little_known
+    else:
+        people, unsure = current.people(), None
     members = tuple(
         Member(
             person,
@@ -49,7 +51,7 @@ def listing() -> Listing:
 
 def who(shown: Listing) -> str:
     """Whom the list is for and how it was made, since the sidebar may be out of sight."""
-    data, size = shown.data, len(current.people())
+    data, size = shown.data, len(shown.members)
     match current.origin():
         case Origin.EXAMPLE:
             group = "An example group, not a typical one"

@@ -53,32 +53,36 @@ def pick_verdict(listing: Listing, column: int) -> h.Node:
     item, tied = listing.items[column], listing.result.tied
     if item in tied and len(tied) == listing.candidates:
         return f"All {counted(len(tied), noun)} tie, so the order of the list means nothing."
-    favourites = listing.result.favourites
-    keen, size = int(np.count_nonzero(ranks <= favourites)), len(ranks)
-    said: list[h.Node]
-    if size == 1:
-        said = [f"It is number {ranks[0]:,} for ", names(listing, [0]), "."]
-    elif ranks.max() == 1:
-        said = ["It is everyone's first choice."]
-    elif keen == size or (not keen and favourites > 1):
-        said = [f"Everyone has it in their own top {ranks.max():,}."]
-    elif favourites == 1:
-        said = [f"It is the first choice of {keen or 'none'} of the {size} members."]
-    else:
-        has = "has" if keen == 1 else "have"
-        said = [f"{keen} of the {size} members {has} it in their own top {favourites}."]
-    if keen < size and not listing.judges_one_pick:  # otherwise the bars say who loses by it
-        lowest = np.flatnonzero(ranks == ranks.max())
-        if len(lowest) < size:
-            said += [
-                " ",
-                names(listing, lowest),
-                f" {'ranks' if len(lowest) == 1 else 'rank'} it lowest.",
-            ]
+    said = [_standing(listing, ranks)]
     if item in tied:
         rivals = [title_of(listing.data, other) for other in tied if other != item]
         said += [" It ties with ", h.bdi[listed(rivals, 2)], "."]
     return said
+
+
+def _standing(listing: Listing, ranks: np.ndarray) -> h.Node:
+    favourites, size = listing.result.favourites, len(ranks)
+    keen = int(np.count_nonzero(ranks <= favourites))
+    if size == 1:
+        return [f"It is number {ranks[0]:,} for ", names(listing, [0]), "."]
+    if ranks.max() == 1:
+        return "It is everyone's first choice."
+    if keen == size:
+        return f"Everyone has it in their own top {ranks.max()}."
+    some = f"{keen or 'none'} of the {size} members"
+    if favourites == 1:
+        said = f"It is the first choice of {some}."
+    else:
+        said = f"It is in the top {favourites} for {some}."
+    lowest = np.flatnonzero(ranks == ranks.max())
+    if listing.judges_one_pick or len(lowest) == size:  # for one pick, the bars say who loses
+        return said
+    return [f"{said} ", names(listing, lowest), f" {_verb('rank', len(lowest))} it lowest."]
+
+
+def _verb(plural: str, subjects: int) -> str:
+    """A verb in the form that agrees with so many subjects."""
+    return plural if subjects != 1 else {"do": "does", "are": "is"}.get(plural, f"{plural}s")
 
 
 def warning(listing: Listing, column: int) -> str:
@@ -95,26 +99,18 @@ def list_verdict(listing: Listing) -> h.Node:
     if len(listing.members) == 1:
         return _alone(listing)
     if listing.judges_one_pick:
-        return _cost(listing, "the top pick")
-    served, size = listing.judged.served, len(listing.members)
-    something = one_of_their_top(listing.judged.favourites)
-    if served.all():
-        found: h.Node = f"Everyone finds {something} on this list. "
-    elif not served.any():
-        found = f"Nobody finds {something} on this list. "
-    else:
-        left_out = np.flatnonzero(~served)
-        finds = "finds" if served.sum() == 1 else "find"
-        does = "does" if len(left_out) == 1 else "do"
-        found = [
-            f"{served.sum()} of the {size} members {finds} {something} on this list. ",
-        ]
-        without = [names(listing, left_out), f" {does} not"]
-        if giving_up_most(listing) == left_out.tolist():
-            gives = "gives" if len(left_out) == 1 else "give"
-            return [found, h.b(".point")[without, f", and {gives} up most."]]
-        found = [found, h.b[without], ". "]
-    return [found, _cost(listing, "")]
+        return _cost(listing)
+    served = listing.judged.served
+    something = f"{one_of_their_top(listing.judged.favourites)} on this list. "
+    if served.all() or not served.any():
+        who = "Everyone" if served.all() else "Nobody"
+        return [f"{who} finds {something}", _cost(listing)]
+    finders, left_out = int(served.sum()), np.flatnonzero(~served).tolist()
+    found = f"{finders} of the {len(served)} members {_verb('find', finders)} {something}"
+    without = [names(listing, left_out), f" {_verb('do', len(left_out))} not"]
+    if giving_up_most(listing) == left_out:
+        return [found, h.b(".point")[without, f", and {_verb('give', len(left_out))} up most."]]
+    return [found, h.b[without], ". ", _cost(listing)]
 
 
 def _alone(listing: Listing) -> h.Node:
@@ -122,16 +118,17 @@ def _alone(listing: Listing) -> h.Node:
     return ["With ", names(listing, [0]), f" as the only member, satisfaction is {points}%."]
 
 
-def _cost(listing: Listing, chosen: str) -> h.Node:
-    points, ending = listing.judged.points, f" for {chosen}." if chosen else "."
-    if worst := giving_up_most(listing):
-        gives = "gives" if len(worst) == 1 else "give"
-        if listing.judged.unhappy[worst].all():
-            ending = f"{ending[:-1]}, and {'is' if len(worst) == 1 else 'are'} dissatisfied."
-        return h.span(".point")[h.b[names(listing, worst), f" {gives} up most"], ending]
-    if points[0] == 100:
-        return f"Nobody gives up anything{ending}"
-    return f"Everyone gives up the same{ending}"
+def _cost(listing: Listing) -> h.Node:
+    judged, worst = listing.judged, giving_up_most(listing)
+    for_what = " for the top pick" if listing.judges_one_pick else ""
+    if not worst and judged.points[0] == 100:
+        return f"Nobody gives up anything{for_what}."
+    if not worst:
+        return f"Everyone gives up the same{for_what}."
+    who = h.b[names(listing, worst), f" {_verb('give', len(worst))} up most"]
+    if judged.unhappy[worst].all():
+        return h.span(".point")[who, f"{for_what}, and {_verb('are', len(worst))} dissatisfied."]
+    return h.span(".point")[who, f"{for_what}."]
 
 
 def ranking_meaning(listing: Listing) -> str:
@@ -159,13 +156,9 @@ def score_meaning(listing: Listing) -> str:
 def possible_meaning(listing: Listing) -> str:
     """What a member's total is divided by."""
     length = len(listing.judged.items)
-    if length == 1:
-        return "Their own first choice"
-    return (
-        f"Their own best {length}"
-        if listing.judged.measure == "share"
-        else f"{length} × their best"
-    )
+    if listing.judged.measure == "share":
+        return f"Their own best {length}"
+    return f"{length} × their best"
 
 
 def satisfaction_meaning(listing: Listing) -> str:

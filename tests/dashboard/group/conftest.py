@@ -142,8 +142,6 @@ class GroupPage:
 def group_page(monkeypatch):
     """Opens the page at a link. `opened` are the keys of the folds and menus to open."""
     files = {}
-    # Otherwise each visit reads every installed package's metadata, which costs more than the page.
-    monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
     monkeypatch.setattr(
         "streamlit.download_button", lambda label, data, *_, **__: files.update({label: data})
     )

@@ -23,6 +23,7 @@ def test_it_opens_on_a_small_group_that_the_next_step_visibly_helps(group_page, 
     after = page.doc.bars["points"]
     assert after.index.equals(before.index)
     assert after.min() >= before.min() + 10
+    assert not any("(" in name for name in after.index)
     assert f"{before.idxmin()} rises from {before.min()}%" in page.doc.text("context")
 
 
