@@ -131,9 +131,19 @@ def _like_people(names: list[str]) -> float:
 
 def _check_columns(plan: Plan, proposed: list[str]) -> None:
     """Leave out, or ask about, the proposed columns whose numbers show that they are no ratings."""
-    table, names = plan.table, plan.columns("rating")
+    table = plan.table
     head = replace(plan, table=table.at(np.arange(min(SAMPLE_ROWS, len(table.cells)))))
-    values = sheet_numbers(head).values[~_rows_aside(head)]
+    rows = ~_rows_aside(head)
+    # An average is still one after the user has left out a column that went into it.
+    ignored = [name for name in plan.columns("ignore") if table.contents[name] == "numbers"]
+    if ignored := [name for name in ignored if not is_aside(table, name)]:
+        whole = replace(head, roles=plan.roles | dict.fromkeys(ignored, "rating"))
+        for position, _, is_sure in _strays(sheet_numbers(whole).values[rows]):
+            if is_sure and (name := whole.columns("rating")[position]) in proposed:
+                del plan.roles[name]
+    if not (names := plan.columns("rating")):
+        raise InputError(f"No column of {table.name} is left to hold ratings.")
+    values = sheet_numbers(head).values[rows]
     tops = np.fmax.reduce(np.where(np.isin(values, UNRATED_CODES), np.nan, values), initial=0)
     low, high = np.percentile(tops[tops > 0], [25, 75]) if (tops > 0).sum() > 3 else (1, 1)
     if high > 10 and high > 5 * low and not (plan.options.kind or plan.options.scale):
@@ -163,9 +173,15 @@ def rows_to_leave_out(plan: Plan, values: np.ndarray, is_open: np.ndarray) -> np
     table, options = plan.table, plan.options
     is_settled = np.isin(table.lines, list(options.rows))
     aside = _rows_aside(plan) & ~is_settled
+    if not plan.columns("rating"):
+        return aside
+    if is_settled.any():  # an average is still one after the user has left out a row of it
+        rows = np.flatnonzero((is_open | is_settled) & ~aside)
+        aside[[rows[n] for n, _, is_sure in _strays(values[rows].T) if is_sure]] = True
+        aside &= ~is_settled
     rows = np.flatnonzero(is_open & ~aside)
     noun = "a person" if plan.layout == "wide" else "an item"
-    for position, why, is_sure in _strays(values[rows].T) if plan.columns("rating") else ():
+    for position, why, is_sure in _strays(values[rows].T):
         line = int(table.lines[rows[position]])
         if line in options.rows:
             continue

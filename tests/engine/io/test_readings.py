@@ -68,6 +68,13 @@ def test_a_row_beside_the_members_is_left_out_and_can_be_kept(reading, cells, ex
     assert extra in reading(sheet, rows={6: "keep"}, scale=(1, 600)).data.users
 
 
+def test_an_average_stays_out_when_a_member_is_left_out(reading):
+    sheet = CLUB.assign(Verdict=BESIDE["Verdict"])
+    by_column = reading(sheet.to_csv(), roles={"Kit": "ignore"}).data
+    by_row = reading(sheet.T.rename_axis("Member").to_csv(), rows={5: "skip"}).data
+    assert by_column.users.tolist() == by_row.users.tolist() == ["Idris", "Tove", "Wren"]
+
+
 @pytest.mark.parametrize("values", [[4.3, 3.9, 4.6, 4.1, 3.7], [8, 7, 9, 6, 8]])
 def test_a_column_that_may_be_a_critics_is_asked_about(reading, cells, values):
     sheet = CLUB.assign(Gazette=values).to_csv()
