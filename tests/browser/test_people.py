@@ -2,6 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.browser import settle
+
 EXPORT = b"""Date,Name,Year,Letterboxd URI,Rating
 2024-03-01,The Matrix,1999,,4.5
 2024-03-02,Inception: The Cobol Job,2010,,1
@@ -70,6 +72,7 @@ def test_invited_phones_rate_at_once_and_then_get_the_list_as_a_ballot(open_page
         phone.locator(".option").first.locator("button[value='1']").click()
         button(phone, "Done").click()
     expect(host.locator(".vote-roll p")).to_have_text("2 of 2 have voted")
+    settle(host)  # the button is drawn anew when the last voter is done
     button(host, "Reveal the result").click()
     expect(host.locator(".changed")).to_contain_text(f"to {favourite}")
 
