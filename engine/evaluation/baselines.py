@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.data.dataset import Dataset
 from engine.data.person import Person
-from engine.groups.recommendation import merge_profiles
+from engine.groups.ballots import merge_profiles
 from engine.groups.strategies.base import Merge
 from engine.methods import Method, Registry
 

@@ -115,8 +115,7 @@ def evaluate(
     among : mapping, optional
         Group id to its only candidates, such as sampled negatives. Its hidden choices are added.
     include_rated : bool, optional
-        Whether a list may hold what a member has rated. By default it may with `among`, or where
-        most of the hidden choices are such items.
+        Whether a list may hold what a member has rated. By default only against choices.
     metrics : one or several functions, or a mapping that names them
         `f(items, liked)` gets a list's item ids, and by member id the set of hidden likes that the
         list could have held. It returns a number, or a number by member id.

@@ -137,7 +137,7 @@ def with_candidates(
     """
     train, hidden = split.train, split.test.choices
     if include_rated is None:
-        include_rated = among is not None or _choose_what_members_rated(groups, split)
+        include_rated = bool(hidden)
     limits = {str(group): as_list(items) for group, items in (among or {}).items()}
     kept, exhausted, width = [], 0, len(train.items)
     for group in groups:
@@ -164,15 +164,6 @@ def with_candidates(
     if strangers := hidden.keys() - {str(group.id) for group in groups} - train.groups.keys():
         notes.append(say.unknown_groups(len(strangers)))
     return kept, notes
-
-
-def _choose_what_members_rated(groups: Sequence[TrialGroup], split: Split) -> bool:
-    """Whether most hidden choices are items that a member has rated, as where all rate all."""
-    rated: list[bool] = []
-    for group in groups:
-        if chosen := split.test.choices.get(str(group.id)):
-            rated += np.isin(known_positions(split.train, chosen), group.rated).tolist()
-    return 2 * sum(rated) > len(rated)
 
 
 def known_positions(data: Dataset, items: Iterable[str | int]) -> np.ndarray:

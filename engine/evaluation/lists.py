@@ -132,8 +132,9 @@ def _rows(model: Model, people: Sequence[Person]) -> Iterator[tuple[np.ndarray, 
     values, fallback = model.score(people)
     lowest = min(model.data.scale.low, 0) if model.predicts_ratings else 0
     values = np.fmax(values - lowest, 0)
-    for row, person in zip(values, people, strict=True):
-        row[person.item_positions] = model.as_scores(person.ratings) - lowest
+    if model.data.kind == "ratings":  # a play or a bare pick is no verdict on the item
+        for row, person in zip(values, people, strict=True):
+            row[person.item_positions] = model.as_scores(person.ratings) - lowest
     return zip(values, fallback, strict=True)
 
 

@@ -180,3 +180,17 @@ def test_real_travellers_choose_their_average_favourite_far_above_chance(outside
     rates = runs.groupby("strategy")["hit_rate"].mean()
     assert 0.1 < rates["least-misery"] < rates["average"]
     assert 0.32 < rates["average"] < 0.54
+
+
+def test_a_standing_groups_list_against_choices_is_that_of_recommend(small):
+    groups = {f"g{n}": small.users[3 * n : 3 * n + 3] for n in range(20)}
+    choices = {name: small.items[n % 4 : n % 4 + 3] for n, name in enumerate(groups)}
+    picks = replace(small, kind="picks", groups=groups, choices=choices)
+    split, seen = next(choice_folds(picks)), []
+    model = engine.fit(split.train)
+    runs = evaluate(picks, model, test=split, k=3, metrics={"spy": lambda i, _: seen.append(i)})
+    for group, items in zip(runs["group"], seen, strict=True):
+        assert (
+            items
+            == engine.recommend(model, split.train.group(group), k=3, include_rated=True).items
+        )
