@@ -6,13 +6,13 @@ from pathlib import Path
 import streamlit as st
 
 from dashboard.components.tabs import lazy_tabs
+from dashboard.jobs import show_progress
 from dashboard.markup import use_styles
 from dashboard.views.timeline import (
     controls,
     exports,
     finding,
     group,
-    parts,
     player,
     quality,
     story,
@@ -24,14 +24,15 @@ use_styles(Path(view.__file__).with_name("page.css"))
 st.title("What belongs together, and when?", anchor=False)
 with st.container():
     try:
-        shown = view.shown()
+        shown, checking = view.shown()
     except InputError:
         controls.network_controls(None)  # the refusal names a control, so that must be in reach
         raise
-    finding.finding(shown)
+    finding.finding(shown, stopped=checking.stopped)
 controls.network_controls(shown.timeline)
 player.player(shown)
-parts.await_jobs([shown.checking], [] if shown.reliability else [shown.checking])
+with st.container():
+    show_progress(checking)
 
 tabs = {
     "story": ("Story" if len(shown.timeline) > 1 else "Details", story.story),

@@ -12,13 +12,16 @@ from engine.network.resampling import is_thin, typical, verdict_in_words
 from engine.text.timeline import date_range
 
 
-def finding(shown: Shown) -> None:
-    """The headline, what it rests on, and a button that goes to the change that it names."""
+def finding(shown: Shown, stopped: bool) -> None:
+    """The headline, what it rests on, and a button that goes to the change that it names.
+
+    `stopped` is whether the visitor has stopped the resampling.
+    """
     strongest = max(shown.events, key=strength, default=None)
     sentence, *bold = _headline(shown, strongest)
     with st.container(horizontal=True, vertical_alignment="center", key="timeline_finding"):
         with st.container(key="timeline_headline"):
-            text.finding(sentence, *bold, context=_context(shown, told=strongest is not None))
+            text.finding(sentence, *bold, context=_context(shown, stopped))
         if strongest:
             st.button("Show me", type="primary", on_click=partial(show_event, strongest))
 
@@ -55,20 +58,20 @@ def _verdict(shown: Shown) -> str:
     )
 
 
-def _context(shown: Shown, told: bool) -> str:
+def _context(shown: Shown, stopped: bool) -> str:
     reliability = shown.reliability
     if not shown.timeline.names:
         return " ".join(shown.timeline.notes)
     if is_thin(shown.timeline):
         return "A story needs a few dozen people who each rate several of the same items."
     if reliability is None:
-        if shown.checking.stopped:
+        if stopped:
             return "The check was stopped, so it is not known which of these are more than chance."
         return "Now checking which of them, and which changes, come back with half of the people."
     agreement = typical(reliability.agreement) or 0
     usually = " typically" if len(shown.timeline) > 1 else ""
     halves = f"Halves of the people{usually} agree on them by {agreement:.2f} (0 is chance)."
-    if not told:
+    if not reliability.events:
         return halves
     changes = text.counted(len(reliability.events), "change")
     return f"{_verdict(shown)} {halves} Play to see the {changes} that held up."

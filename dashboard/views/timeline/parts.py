@@ -4,12 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import htpy as h
-import streamlit as st
 
 from dashboard.components import charts, tables
 from dashboard.components.controls.clicks import clickable, on_click
 from dashboard.components.text import shortened
-from dashboard.jobs import Job, show_progress
 from dashboard.session.state import update
 from dashboard.views.timeline.finding import show_event
 from dashboard.views.timeline.view import Shown
@@ -55,14 +53,6 @@ def table(name: str, headings: Sequence[h.Node], rows: Iterable[Sequence[h.Node]
 def heading(words: h.Node, detail: h.Node = None) -> h.Element:
     """What stands over a table or a list."""
     return h.p(".heading")[h.b[words], h.span[detail] if detail else None]
-
-
-def await_jobs(jobs: Sequence[Job[Any]], missing: Sequence[Job[Any]], label: str = "") -> None:
-    """Show the progress of `jobs`. The page has been drawn without the results of the `missing`."""
-    with st.container():
-        show_progress(*jobs, label=label)
-    if any(job.done for job in missing):  # it ended during this run, so nothing is watching it
-        st.rerun()
 
 
 def earlier_step(timeline: Timeline, step: int) -> int:

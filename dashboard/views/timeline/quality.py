@@ -10,7 +10,7 @@ from dashboard.cache import cached
 from dashboard.components import charts, tables
 from dashboard.components.glossary import GLOSSARY, tip
 from dashboard.components.text import term
-from dashboard.jobs import Job, queued, started
+from dashboard.jobs import Job, queued, show_progress, started
 from dashboard.markup import chart_safe, show
 from dashboard.views.timeline import parts
 from dashboard.views.timeline.drawing import Drawing
@@ -34,8 +34,6 @@ def quality(shown: Shown) -> None:
     # Every detector's quick figures come before any detector's slow ones.
     quick = {key: started(_measures, drawing, key) for key in others}
     slow = {key: started(_reliability, drawing, key) for key in others}
-    jobs: list[Job[Any]] = [*quick.values(), *slow.values()]
-    missing = [job for job in jobs if not job.done]
     found = {own: _with(cached(_measures, drawing, own), shown.reliability)}
     for key in others:
         found[key] = _with(_result(quick[key]), _result(slow[key]))
@@ -49,7 +47,8 @@ def quality(shown: Shown) -> None:
     ]
     headings = ["Detector", *(term(GLOSSARY[name].label, tip(name)) for name in _FORMATS)]
     show(parts.table("Detectors", headings, rows))
-    parts.await_jobs(jobs, missing, "Running the other detectors")
+    with st.container():
+        show_progress(*quick.values(), *slow.values(), label="Running the other detectors")
     if len(timeline) == 1:
         return
     for pair in ("halves", "modularity"), ("communities", "stability"):

@@ -3,18 +3,19 @@
 import htpy as h
 import pandas as pd
 import streamlit as st
+from markupsafe import Markup
 
 from dashboard.cache import cached
 from dashboard.components import tables, text
 from dashboard.components.controls.clicks import clickable
 from dashboard.components.glossary import tip
-from dashboard.markup import show
+from dashboard.markup import render, show
 from dashboard.views.timeline import parts
 from dashboard.views.timeline.details import details
 from dashboard.views.timeline.drawing import Drawing
 from dashboard.views.timeline.player import alluvial_chart
-from dashboard.views.timeline.view import Shown, scanned
-from engine.network import Event
+from dashboard.views.timeline.view import Shown, View, scanned
+from engine.network import Event, Reliability, Snapshot
 from engine.text.nouns import words
 from engine.text.timeline import date_range
 
@@ -29,10 +30,19 @@ def story(shown: Shown) -> None:
     with st.container():
         details(shown)
     if timeline.names:
-        dynamic = [_changes(shown), _trends(shown)] if len(timeline) > 1 else []
-        show(h.div(".story")[[h.section[section] for section in (*dynamic, _bridges(shown))]])
+        unselected = shown.view._replace(item="", community=None, marks="")
+        show(cached(_sections, shown.drawing, unselected, shown.renamed, shown.reliability))
         text.notes(timeline.notes)
     parts.listen(shown)
+
+
+def _sections(
+    drawing: Drawing, view: View, renamed: dict[int, str], found: Reliability | None
+) -> Markup:
+    """Making these elements would take half of each run of the page, so their HTML is cached."""
+    shown = Shown(drawing, view, renamed, found)
+    dynamic = [_changes(shown), _trends(shown)] if len(shown.timeline) > 1 else []
+    return render(h.div(".story")[[h.section[section] for section in (*dynamic, _bridges(shown))]])
 
 
 def _changes(shown: Shown) -> h.Node:
@@ -86,7 +96,7 @@ def _trend_table(drawing: Drawing, before: int, after: int) -> pd.DataFrame:
 
 def _bridges(shown: Shown) -> h.Node:
     nouns = f"{shown.timeline.data.noun}s"
-    table = cached(_bridge_table, shown.drawing, shown.view.step)
+    table = _best_bridges(shown.snapshot)
     title = text.term(f"{nouns.capitalize()} that bridge two communities", tip("bridge"))
     heading = parts.heading(title, shown.snapshot.label)
     if table.empty:
@@ -104,8 +114,8 @@ def _bridges(shown: Shown) -> h.Node:
     return heading, h.ul(".events")[lines]
 
 
-def _bridge_table(drawing: Drawing, step: int) -> pd.DataFrame:
+def _best_bridges(snapshot: Snapshot) -> pd.DataFrame:
     """The best-known bridge between each two communities."""
-    table = drawing.timeline[step].bridges()
+    table = snapshot.bridges()
     pairs = [frozenset(pair) for pair in zip(table["community"], table["other"], strict=True)]
     return table[~pd.Index(pairs).duplicated()].head(_MOST_BRIDGES)

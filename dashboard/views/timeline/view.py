@@ -36,13 +36,12 @@ class View(NamedTuple):
 
 @dataclass(frozen=True)
 class Shown:
-    """All that the page's sections draw from. `reliability` is None until `checking` ends."""
+    """All that the page's sections draw from. `reliability` is None until it is known."""
 
     drawing: Drawing
     view: View
     renamed: dict[int, str]
     """The names that this visitor has given."""
-    checking: Job[Reliability]
     reliability: Reliability | None
 
     @property
@@ -74,7 +73,7 @@ class Shown:
         return sentence
 
 
-def shown() -> Shown:
+def shown() -> tuple[Shown, Job[Reliability]]:
     """Build the timeline, and start to resample it behind the page."""
     now, data = settings(), current.dataset()
     options = {name: getattr(now, setting) for name, setting in SETTING_OF.items()}
@@ -85,7 +84,7 @@ def shown() -> Shown:
     own = store.read(Workspace.community_names, store.data_key(), otherwise=dict[str, str]())
     renamed = {c: own[name] for c, name in drawing.timeline.names.items() if name in own}
     reliability = checking.result() if checking.done else None
-    return Shown(drawing, _view(drawing.timeline), renamed, checking, reliability)
+    return Shown(drawing, _view(drawing.timeline), renamed, reliability), checking
 
 
 def _check(data: Dataset, **options: Any) -> Reliability:

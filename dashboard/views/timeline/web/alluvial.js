@@ -7,6 +7,7 @@ const AXIS_PIXELS = 42;
 const TICK_PIXELS = 80;
 const LINE_PIXELS = 15;
 const LONGEST_NAME = 44;
+const OUT_OF_SIGHT_MS = 400;
 
 function shape(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -22,6 +23,13 @@ class Alluvial {
     this.root = element("div", {}, this.caption, element("div", { className: "scroller" }, this.svg));
     parent.append(this.root);
   }
+
+  /** While the chart is out of sight, the player's own repaint goes first. */
+  schedule = () => {
+    clearTimeout(this.waiting);
+    if (this.inSight) this.refresh();
+    else this.waiting = setTimeout(this.refresh, OUT_OF_SIGHT_MS);
+  };
 
   refresh = () => {
     const { scene } = board.player ?? {};
@@ -139,12 +147,20 @@ class Alluvial {
 
 export default function mount({ parentElement }) {
   const chart = (parentElement.chart ??= new Alluvial(parentElement));
-  chart.resizer ??= new ResizeObserver(chart.refresh);
-  chart.resizer.observe(chart.root);
-  addEventListener(PLAYER_CHANGED, chart.refresh);
-  chart.refresh();
-  return () => {
-    chart.resizer.disconnect();
-    removeEventListener(PLAYER_CHANGED, chart.refresh);
+  const watchers = [
+    new ResizeObserver(chart.schedule),
+    new IntersectionObserver((entries) => {
+      chart.inSight = entries.at(-1).isIntersecting;
+      chart.schedule();
+    }),
+  ];
+  chart.release?.();
+  for (const watcher of watchers) watcher.observe(chart.root);
+  addEventListener(PLAYER_CHANGED, chart.schedule);
+  chart.release = () => {
+    for (const watcher of watchers) watcher.disconnect();
+    removeEventListener(PLAYER_CHANGED, chart.schedule);
+    clearTimeout(chart.waiting);
   };
+  return chart.release;
 }

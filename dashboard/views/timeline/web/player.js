@@ -13,6 +13,8 @@ import { board, PAGE_SPOKE, PLAYER_CHANGED } from "./shared.js";
 const TRANSITION_MS = 900;
 const PLAY_MS = 2400;
 const ZOOM_STEP = 1.6;
+const SCENES_KEPT = 4;
+const REMOTE_MS = 150;
 
 class Player {
   step = 0;
@@ -24,6 +26,7 @@ class Player {
   timer = null;
   started = -Infinity;
   aimed = -Infinity;
+  scenes = new Map();
   closing = new AbortController();
 
   constructor(root) {
@@ -79,15 +82,18 @@ class Player {
   /** Take the payload (JSON in bytes, which open with its digest) if it is new. */
   load(bytes) {
     const opening = String(bytes.subarray(0, 64));
-    if (opening === this.opening) return this.refresh();
+    if (opening === this.opening) return this.repaint();
     this.opening = opening;
     this.pause();
-    this.scene = new Scene(JSON.parse(new TextDecoder().decode(bytes)));
+    this.scene = this.scenes.get(opening) ?? new Scene(JSON.parse(new TextDecoder().decode(bytes)));
+    this.scenes = new Map([...this.scenes.set(opening, this.scene)].slice(-SCENES_KEPT));
     Object.assign(this, { step: this.scene.last, beside: null, item: null, community: null, group: null, started: -Infinity, following: false });
     Object.assign(this.camera, { bounds: this.scene.bounds, zoom: 1, left: 0, top: 0, flight: null });
     this.panel.load(this.scene);
     this.panel.drawTrack(this.scene);
-    this.follow();
+    // The page's view of a new scene is usually a moment behind. Drawing before it would be wasted.
+    if (board.view?.scene === this.scene.digest) this.follow();
+    else setTimeout(() => this.following || this.refresh(), REMOTE_MS);
   }
 
   /** Take the page's view if its serial is new. If not it echoes a report, and may be behind. */

@@ -6,7 +6,7 @@ export const board = (globalThis.tastematesTimeline ??= {});
 export const PAGE_SPOKE = "tastemates-timeline-view";
 export const PLAYER_CHANGED = "tastemates-timeline-player";
 
-export const count = (number) => number.toLocaleString("en-GB");
+export const count = new Intl.NumberFormat("en-GB").format;
 export const plural = (number, noun, nouns = `${noun}s`) => `${count(number)} ${number === 1 ? noun : nouns}`;
 export const percent = (share) => `${Math.round(100 * share)}%`;
 
