@@ -41,7 +41,7 @@ def footer(results: Mapping[str, Recommendation]) -> None:
         "app_pages/group.py",
         label=markdown_safe(f"See why {usual.label} lists each {usual.ballot.data.noun}"),
         icon=":material/arrow_forward:",
-        query_params=link_params(tab="why"),
+        query_params=link_params(why=usual.items[0]),
     )
     notes = [f"Chosen from {text.counted(len(usual.ballot.candidate_positions), 'candidate')}."]
     searchers = [

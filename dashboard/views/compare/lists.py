@@ -1,7 +1,6 @@
 """Who gets how much under each strategy, and the lists side by side."""
 
 from base64 import b64encode
-from collections import Counter
 from collections.abc import Mapping
 from itertools import pairwise
 
@@ -40,26 +39,21 @@ def draw(results: Mapping[str, Recommendation], advised: str | None) -> None:
 
 
 def _side_by_side(results: Mapping[str, Recommendation]) -> h.Element:
-    """A line joins an item in neighbouring lists, and hovering lights it up in all of them."""
+    """A line joins an item in neighbouring lists. What the list in use lacks is bold."""
     lists = [result.positions.tolist() for result in results.values()]
     titles = next(iter(results.values())).ballot.data.labels
     columns = []
     for key, items in zip(results, lists, strict=True):
-        entries = [
-            h.li(class_=[f"i{item}", {"new": item not in lists[0]}], title=shortened(titles[item]))[
-                h.bdi[shortened(titles[item])]
-            ]
-            for item in items
-        ]
+        entries = []
+        for item in items:
+            title = shortened(titles[item])
+            kind = None if item in lists[0] else "new"
+            entries.append(h.li(class_=kind, title=title)[h.bdi[title]])
         header = h.header[h.bdi[choosing.short_label(key)], h.small[_difference(items, lists[0])]]
         columns.append([header, h.ol[entries]])
     links = [_links(left, right) for left, right in pairwise(lists)]
-    counts = Counter(item for items in lists for item in items)
-    lit = ",".join(f".lists:has(.i{item}:hover) .i{item}" for item in counts if counts[item] > 1)
-    return h.div(".lists", tabindex="0", role="group", aria_label="The lists")[
-        list(zip(columns, [*links, None], strict=True)),
-        h.style[f"{lit}{{background:var(--lit)}}"] if lit else None,
-    ]
+    box = h.div(".lists", tabindex="0", role="group", aria_label="The lists")
+    return box[list(zip(columns, [*links, None], strict=True))]
 
 
 def _difference(items: list[int], usual: list[int]) -> h.Node:
