@@ -40,7 +40,8 @@ class Merit(NamedTuple):
     helps_visibly: bool = False
     top_pick_suits_all: bool = False
     leaves_nobody_dissatisfied: bool = False
-    finds_everyone_a_favourite: bool = False
+    tells_one_story: bool = False
+    """The card names nobody, or names the member whom the headline names."""
     rise: float = 0
 
 
@@ -112,10 +113,11 @@ def _merit(model: Model, people: Sequence[Person]) -> Merit:
         return Merit()
     after = step.result
     rise = after.worst_off - before.worst_off
+    ranks, worst_off = before.ranks.to_numpy()[:, 0], before.satisfied.argmin()
     return Merit(
         helps_visibly=rise >= _VISIBLE_RISE,
-        top_pick_suits_all=bool(before.ranks.iloc[:, 0].max() <= _FAIR_RANK),
+        top_pick_suits_all=bool(ranks.max() <= _FAIR_RANK),
         leaves_nobody_dissatisfied=bool(before.unhappy.any() and not after.unhappy.any()),
-        finds_everyone_a_favourite=bool(after.served.all() and not before.served.all()),
+        tells_one_story=bool(ranks.max() <= before.favourites or ranks.argmax() == worst_off),
         rise=rise,
     )

@@ -73,7 +73,7 @@ def _standing(listing: Listing, ranks: np.ndarray) -> h.Node:
     if favourites == 1:
         said = f"It is the first choice of {some}."
     else:
-        said = f"It is in the top {favourites} for {some}."
+        said = f"{some.capitalize()} {_verb('have', keen or 1)} it in their own top {favourites}."
     lowest = np.flatnonzero(ranks == ranks.max())
     if listing.judges_one_pick or len(lowest) == size:  # for one pick, the bars say who loses
         return said
@@ -82,7 +82,8 @@ def _standing(listing: Listing, ranks: np.ndarray) -> h.Node:
 
 def _verb(plural: str, subjects: int) -> str:
     """A verb in the form that agrees with so many subjects."""
-    return plural if subjects != 1 else {"do": "does", "are": "is"}.get(plural, f"{plural}s")
+    irregular = {"do": "does", "are": "is", "have": "has"}
+    return irregular.get(plural, f"{plural}s") if subjects == 1 else plural
 
 
 def warning(listing: Listing, column: int) -> str:

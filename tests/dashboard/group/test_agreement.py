@@ -13,7 +13,7 @@ import pytest
 import engine
 from engine.predictors import PREDICTORS
 
-GROUPS = 6
+GROUPS = 8
 
 
 def cases(club, predictor):
