@@ -92,20 +92,23 @@ class Door:
         )
         server = Listener(config)
         serving = asyncio.create_task(server.serve([listener]))
-        while await asyncio.to_thread(self._is_needed, address):
+        while not server.should_exit:
             await asyncio.sleep(_CHECK_SECONDS)
-        server.should_exit = True
+            await asyncio.to_thread(self._drop_ended)
+            with self._lock:
+                if serving.done() or (server.started and not self._invitations):
+                    for accepting in server.servers:
+                        accepting.close()  # now, so that the next invitation gets the same port
+                    del self._origins[address]
+                    server.should_exit = True
         await serving
 
-    def _is_needed(self, address: str) -> bool:
+    def _drop_ended(self) -> None:
         """Invitations also end with their group or workspace, so each is asked, not told."""
         ended = [token for token, is_open in self._invitations.copy().items() if not is_open(token)]
         with self._lock:
             for token in ended:
                 self._invitations.pop(token, None)
-            if not self._invitations:
-                del self._origins[address]
-            return bool(self._invitations)
 
 
 def _listen(address: str, port: int) -> socket.socket | None:

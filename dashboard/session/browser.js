@@ -3,6 +3,7 @@
 const WORKSPACES = "tastemates:workspaces" // { key: { address, at } }
 const DEVICE = "tastemates:device"
 const THIS_TAB = "tastemates:workspace"
+const REPEAT_MILLISECONDS = 3000
 
 const stored = () => JSON.parse(localStorage.getItem(WORKSPACES)) ?? {}
 
@@ -40,9 +41,13 @@ export default function ({ parentElement, data: json, setTriggerValue }) {
   // An answer reruns the page, so a first visit with nothing to tell is spared one.
   const others = Object.keys(answer.workspaces ?? {}).filter((key) => key !== data.key)
   const worthTelling = data.insist || answer.blocked || others.length
-  if (data.question && worthTelling && parentElement.answered !== data.question) {
+  if (data.question && worthTelling) {
+    const tell = () => setTriggerValue("answer", answer)
+    if (parentElement.answered !== data.question) tell()
     parentElement.answered = data.question
-    setTriggerValue("answer", answer)
+    // An answer that a click overtakes is lost, so it is repeated until the question is withdrawn.
+    const repeating = setInterval(tell, REPEAT_MILLISECONDS)
+    listening.signal.addEventListener("abort", () => clearInterval(repeating))
   }
   if (!data.key && !data.joining) {
     // Another tab has started a workspace, which this one should use in place of a second.

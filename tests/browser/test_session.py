@@ -19,10 +19,15 @@ def shows(page, text):
     expect(page.get_by_test_id("stMain")).to_contain_text(text)
 
 
+def remembers(page, key):
+    page.wait_for_function("key => JSON.stringify(localStorage).includes(key)", arg=key)
+
+
 def test_the_key_leaves_the_address_and_the_browser_keeps_it(open_page, server):
     key, _, guest = with_a_guest("Wilhelmina")
     page = open_page(f"/?workspace={key}&members={guest}&members=15")
     shows(page, "Wilhelmina")
+    remembers(page, key)
     address = page.url
     assert key not in address + page.content()
     assert not [cookie for cookie in page.context.cookies() if key in cookie["value"]]
@@ -30,6 +35,7 @@ def test_the_key_leaves_the_address_and_the_browser_keeps_it(open_page, server):
     other_key, other, other_guest = with_a_guest("Bartholomew")
     page.goto(f"{server}/?workspace={other_key}&members={other_guest}")
     shows(page, "Bartholomew")
+    remembers(page, other_key)
     other_address = page.url
     page.goto(address)  # a bookmark finds the workspace that it needs
     shows(page, "Wilhelmina")
