@@ -91,6 +91,11 @@ def running_on(jobs: int | None = None, scheduler: str | None = None) -> Iterato
     scheduler : str, optional
         The address of a Dask scheduler. It and its workers need this version of Tastemates.
 
+    Yields
+    ------
+    None
+        Any connection to a scheduler closes when the block ends.
+
     Raises
     ------
     InputError

@@ -58,7 +58,7 @@ def study_picker(keys: Sequence[str]) -> str:
     shown = PAPERS if chosen in papers else chosen
     st.pills("Experiment", entries, **look, **control("study", shown, choose))
     if chosen in papers:
-        st.segmented_control("Part of a paper", papers, **look, **control("paper", chosen, choose))
+        st.pills("Part of a paper", papers, **look, **control("paper", chosen, choose))
         st.caption(f"{STUDIES[chosen].summary} From {STUDIES[chosen].source}.")
     return chosen
 

@@ -64,7 +64,7 @@ def outcome(preset: str, options: Options, first_look: Options | None = None) ->
     if job.done:
         return job.result()
     if early and early[0].done:
-        st.caption("Below is a quick first test on less data. The full one may come out otherwise.")
+        st.caption("Below are early results from one quick test. The full run may differ.")
         return early[0].result()
     if not job.stopped:
         st.caption("It carries on while you look at other experiments or pages.")

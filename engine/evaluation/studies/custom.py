@@ -118,7 +118,9 @@ def report(data: Dataset, runs: pd.DataFrame) -> Outcome:
     named = runs.assign(
         method=[say.pairing(labels["predictor"][p], labels["strategy"][s]) for p, s in pairs]
     )
-    leaders = {key: _leader(named, key, m, records) for key, m in measures.items() if m.better}
+    leaders = {
+        key: _leader(named, key, m, records, swept) for key, m in measures.items() if m.better
+    }
     return Outcome(
         data=data,
         finding=leaders["ndcg"],
@@ -131,7 +133,7 @@ def report(data: Dataset, runs: pd.DataFrame) -> Outcome:
     )
 
 
-def _leader(runs: pd.DataFrame, key: str, measure: Measure, records: str) -> str:
+def _leader(runs: pd.DataFrame, key: str, measure: Measure, records: str, swept: str | None) -> str:
     """Which method does best on a measure over all the runs, and whether its lead is clear."""
     if measure.judge == "own" and runs["predictor"].nunique() > 1:
         return say.marks_its_own_work(records)
@@ -141,4 +143,5 @@ def _leader(runs: pd.DataFrame, key: str, measure: Measure, records: str) -> str
         return say.NOTHING_SCORED
     first, second = means.index[0], means.index[min(1, len(means) - 1)]
     lead = difference(runs, key, "method", first, second) if len(means) > 1 else None
-    return say.leader(measure, records, first, means.iloc[0], second, lead)
+    sentence = say.leader(measure, records, first, means.iloc[0], second, lead)
+    return f"{sentence} {say.averaged_over(swept)}" if swept else sentence

@@ -6,7 +6,7 @@ from math import inf, isnan
 from engine.data.dataset import Dataset
 from engine.text.grammar import counted
 from engine.text.nouns import words
-from engine.text.studies.terms import JUDGES, Interval, Measure, quoted
+from engine.text.studies.terms import JUDGES, VARIABLES, Interval, Measure, quoted
 
 SAID_SATISFACTION = Measure("Predicted satisfaction", "", style=".0%")
 TRUE_SATISFACTION = Measure("True satisfaction", "", style=".0%", most=inf)
@@ -155,3 +155,8 @@ def leader(
         return f"{best} It is level with {quoted(second)} in every run."
     standing = "clearly ahead" if lead.sign else "not clearly ahead"
     return f"{best} It is {standing} of {quoted(second)}: {measure.gap(lead)}."
+
+
+def averaged_over(variable: str) -> str:
+    """Why a finding's figure is at no one point of the chart."""
+    return f"This is the mean over every setting of {quoted(VARIABLES[variable])}."
