@@ -106,6 +106,8 @@ def _menu(used: dict[str, Any], name: str, labels: dict[str, str]) -> None:
 def duration(days: float) -> str:
     """'4 years', '1.5 years', '3 months', '12 hours'."""
     units = {"year": _YEAR, "month": _YEAR / 12, "week": 7, "day": 1, "hour": 1 / 24}
+    if days % 7:
+        del units["week"]  # ten days are not called 1.4 weeks
     fitting = ((name, length) for name, length in units.items() if days >= 0.98 * length)
     unit, length = next(fitting, ("minute", 1 / 1440))
     number = f"{round(days / length, 1):g}"

@@ -43,11 +43,11 @@ export class Panel {
       const move = (step) => `${known(step - 1, measure) ? "L" : "M"}${point(step, measure)}h0`;
       parts[`${measure}Curve`].setAttribute("d", steps.filter((step) => known(step, measure)).map(move).join(""));
     }
-    const both = (step) => known(step, "modularity") && known(step, "baseline");
+    const ahead = (step) => known(step, "baseline") && curves.modularity[step] > curves.baseline[step];
     const strip = (step) =>
       `M${point(step - 1, "modularity")} ${point(step, "modularity")} ` +
       `${point(step, "baseline")} ${point(step - 1, "baseline")}Z`;
-    parts.gap.setAttribute("d", steps.filter((step) => both(step) && both(step - 1)).map(strip).join(""));
+    parts.gap.setAttribute("d", steps.filter((step) => ahead(step) && ahead(step - 1)).map(strip).join(""));
     const eventful = steps.filter((step) => scene.frames[step].checks?.events.length);
     parts.events.setAttribute("d", eventful.map((step) => `M${along(step)},100h0`).join(""));
   }
