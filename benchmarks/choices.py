@@ -14,6 +14,7 @@ import pandas as pd
 import engine
 from benchmarks.harness import Row, source, timed
 from engine.data import Dataset
+from engine.groups import ballot
 from engine.predictors import Model
 
 K = 10
@@ -54,12 +55,12 @@ def _training_data(folder: Path) -> Dataset:
 
 
 def _ranks(model: Model, tests: pd.DataFrame) -> pd.DataFrame:
-    """For each group, how many items came before its choice. Its past choices are not offered."""
+    """For each group, how many items came before its choice. Those not offered come last."""
     data, random, ranks = model.data, np.random.default_rng(0), []
     for group, (item, negatives) in tests.iterrows():
-        members = data.group(str(group))
-        scores = model.score(members).values.mean(axis=0)
-        scores[list(members[0].choice_positions or ())] = -1
+        offered = ballot(model, data.group(str(group)))
+        scores = np.full(len(data.items), -1.0)
+        scores[offered.candidate_positions] = offered.scores.mean(axis=0)
         places = np.lexsort((random.random(len(scores)), -scores)).argsort()
         place = places[data.items.get_loc(item)]
         ranks.append([(places[data.positions(negatives.split())] < place).sum(), place])

@@ -49,7 +49,7 @@ def _cells(model: RankingModel, split: Split) -> np.ndarray:
     return np.array([evidence[cells], top[cells[0], 0], hits, 1 / drawn_with[cells]], float)
 
 
-def _log_loss(link: np.ndarray, cells: np.ndarray) -> float:
+def _log_loss(link: Link | np.ndarray, cells: np.ndarray) -> float:
     """The negative log-likelihood for each hit."""
     evidence, top, hits, weights = cells
     chances = Link(*link).chance(evidence, top).clip(1e-7)

@@ -18,8 +18,8 @@ from engine.errors import InputError, expect
 from engine.methods import Registry
 
 FEW_RATINGS = 10
-"""Under this many ratings, little is known of a person. It takes from four to ten for the default
-model's list to find as many hidden likes as one made with none (`benchmarks ranking`)."""
+"""Under this many ratings, little is known of a person. From five, the default model's list finds
+about as many hidden likes as one made from none, and from ten clearly more."""
 
 
 class Scores(NamedTuple):
