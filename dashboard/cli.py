@@ -26,7 +26,7 @@ COMMANDS = {
     "network": "find the item communities over time",
     "experiment": "evaluate predictors and strategies over many groups",
     "vote": "decide from a sheet of people's votes",
-    "mark": "mark students' answers to a worksheet",
+    "mark": "mark students' answers to the Learn page's tasks",
     "cache": "show what the disk cache holds, or clear it",
 }
 _WITHOUT_DATA = "vote", "mark", "cache"

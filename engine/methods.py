@@ -275,10 +275,6 @@ class Registry(Mapping[str, Method[Result]]):
         """What to call each method on the screen, by key."""
         return {key: method.label for key, method in self.items()}
 
-    def methods(self) -> list[Method[Result]]:
-        """Every registered method."""
-        return list(self.values())
-
     def __getitem__(self, key: str) -> Method[Result]:
         if not isinstance(key, str) or key not in self._methods:
             raise UnknownMethodError(
