@@ -1,7 +1,7 @@
 """Studies whose verdicts pool several splits, each of which can be run and shown on its own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -42,7 +42,12 @@ def one_split(
     cohesion: Any = None,
     **options: Any,
 ) -> Part:
-    """`evaluate` at one setting: on the data's own groups, or else on `usual_groups` drawn ones."""
+    """`evaluate` at one setting: on the data's own groups, or else on `usual_groups` drawn ones.
+
+    Members' own hidden ratings are the judge here. A model that learns from groups' choices aims at
+    something else, so it is not shown them, unless the caller's own `test` settles what it sees.
+    """
+    sets_choices_aside = bool(data.choices) and options.get("test") is None
     k = only(k, "list length")
     longest = max(1, len(data.items) // _LONGEST_SHARE)
     shortened = isinstance(k, int) and k > longest
@@ -53,7 +58,7 @@ def one_split(
         size = min(size, largest_group(data)) if isinstance(size, int) else size
         cohesion = only("random" if cohesion is None else cohesion, "cohesion")
     members = evaluate(
-        data,
+        replace(data, choices={}) if sets_choices_aside else data,
         predictors,
         strategies,
         k=longest if shortened else k,
@@ -65,6 +70,8 @@ def one_split(
     )
     if shortened:
         members.attrs["notes"].append(notes.shortened_lists(longest, data))
+    if sets_choices_aside:
+        members.attrs["notes"].append(notes.choices_set_aside(data))
     return Part(members)
 
 

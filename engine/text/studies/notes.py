@@ -123,6 +123,14 @@ def estimated_ratings(data: Dataset) -> str:
     )
 
 
+def choices_set_aside(data: Dataset) -> str:
+    """A test on members' own histories leaves the groups' choices out."""
+    return (
+        f"This test is about each member's own {words(data).records}, so the groups' choices play "
+        "no part in it. “Which rule do real groups follow?” tests those."
+    )
+
+
 def shortened_lists(k: int, data: Dataset) -> str:
     """A small catalogue would fit whole on a list."""
     return f"Lists are cut to {k}, since there are only {counted(len(data.items), data.noun)}."

@@ -146,3 +146,12 @@ def test_every_built_in_method_has_a_full_citation_and_a_plug_ins_is_kept(brief)
         "cremonesi2010",
     ]
     assert r"note = {Hu \& Co 2031}" in citations.bibtex(["Hu & Co 2031"])
+
+
+def test_groups_choices_play_no_part_in_a_test_of_members_own_ratings(small):
+    groups = {f"g{n}": small.users[2 * n : 2 * n + 2] for n in range(20)}
+    plain = replace(small, groups=groups)
+    chose = replace(plain, choices=dict.fromkeys(groups, small.items[small.most_rated(5)]))
+    without, beside = (study(d, "brief", strategies="average", splits=1) for d in (plain, chose))
+    pd.testing.assert_frame_equal(beside.summary, without.summary)
+    assert "choices play no part" in " ".join(beside.notes)
