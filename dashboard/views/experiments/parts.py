@@ -36,7 +36,7 @@ _TYPES = {".png": "image/png", ".svg": "image/svg+xml", ".html": "text/html", ".
 
 _mount = st.components.v2.component(
     "experiment_figure",
-    html='<div class="drawing"></div>',
+    html=str(render(h.div(".drawing"))),
     css=pages.STYLE.read_text("utf-8"),
     js=Path(__file__).with_name("figure.js").read_text("utf-8"),
 )
