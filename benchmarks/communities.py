@@ -18,7 +18,7 @@ from tests.support.audiences import SHAPES, audiences
 
 _AIMS = {"films": (0.28, 0.70), "ml-100k": (0.48, 0.78), "ml-1m-half": (0.65, 0.80)}
 """The least agreement between halves, and the least modularity."""
-_SPLITS, _SEEDS = 3, range(2, 5)
+_SPLITS, _SEEDS = 3, range(1_000, 1_003)
 _LOUVAIN = "NetworkX Louvain on each snapshot"
 
 
@@ -78,14 +78,13 @@ def _agreement(pairs: list[list[Timeline]]) -> float:
 
 
 def planted() -> Iterator[Row]:
-    """Generated data in several shapes, with and without a change, a year to a window."""
+    """Default timelines of generated data in several shapes, with and without a change."""
     for change in "", "merge", "split":
         right = []
         for shape in SHAPES.values():
             for seed in _SEEDS:
                 data, moment = audiences(shape, seed, change)
-                events = engine.timeline(data, window=365.25, step=365.25 / 3).events
-                told = [event for event in events if event.others]
+                told = [event for event in engine.timeline(data).events if event.others]
                 dated = [e.kind == change and e.start <= moment < e.end for e in told]
                 right.append(dated == ([True] if change else []))
         work = (
