@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from statistics import median
 
 from benchmarks.harness import Row, source
+from benchmarks.player import CHECKED
 from benchmarks.repaint import CHARTS, bare_page, control, dashboard, finish, press, watched
 from tests.support.browser import chromium, settle
 
@@ -38,6 +39,9 @@ def run() -> Iterator[Row]:
                     for turn in range(_PRESSES):
                         if label == "Data":
                             control(page, label).fill(("Music", "Films")[turn % 2])
+                            settle(page)
+                        if path == "/timeline":  # or the last network's resampling is timed too
+                            page.wait_for_function(CHECKED, timeout=120_000)
                             settle(page)
                         turns.append((press(page, label, key), press(beside, BARE[key], key)))
                     ours, theirs = map(median, zip(*turns, strict=True))

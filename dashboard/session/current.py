@@ -12,8 +12,7 @@ import engine
 from dashboard.cache import cached
 from dashboard.jobs import queued
 from dashboard.session import candidates, example, members, names, store
-from dashboard.session.settings import Settings
-from dashboard.session.settings.shared import MAX_MEMBERS
+from dashboard.session.settings import MAX_MEMBERS, Settings
 from dashboard.session.state import settings
 from dashboard.sources import open_path, startup_data, startup_key
 from engine import groups

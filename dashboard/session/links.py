@@ -9,8 +9,7 @@ import streamlit as st
 from dashboard.door import door, own_addresses
 from dashboard.launch import WILDCARDS, is_this_computer, launch
 from dashboard.session.access import access
-from dashboard.session.settings import Settings
-from dashboard.session.settings.shared import SharedSettings
+from dashboard.session.settings import Settings, SharedSettings
 from dashboard.session.state import settings
 from engine.workspace.invitations import is_open
 

@@ -11,9 +11,16 @@ def test_defaults_make_an_empty_link():
     assert Settings().to_query() == {}
 
 
-def test_no_two_pages_use_one_key():
-    keys = [key for section in Settings.__bases__ for key in section.__annotations__]
-    assert len(keys) == len(set(keys))
+def test_every_key_of_a_released_link_is_still_read():
+    released = """
+    compared compare_all compare_tab floor rivals rounds round_picks round_strategy data_tab
+    study groups split measure figure figure_kind figure_size half_rule protocol literal cold
+    predictors strategies sweep judge common lesson part edit party arrived data present members
+    size preset cohesion seed weights predictor tuning strategy combine k threshold genres
+    year_from year_to rated veto tab why window stride minimum links same_time same_rating
+    detector snapshot item community marks timeline_tab
+    """
+    assert set(released.split()) <= set(vars(Settings()))
 
 
 @given(

@@ -13,7 +13,7 @@ from dashboard.components.glossary import GLOSSARY, tip
 from dashboard.components.text import percent, shortened
 from dashboard.markup import asset, markdown_safe
 from dashboard.session import current
-from dashboard.session.settings.shared import MAX_K, MAX_MEMBERS, MAX_WEIGHT
+from dashboard.session.settings import MAX_K, MAX_MEMBERS, MAX_WEIGHT
 from dashboard.session.state import bind, control, settings, update
 from engine.groups import MEASURES, STRATEGIES, cohesiveness
 

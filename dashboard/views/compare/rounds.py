@@ -11,7 +11,7 @@ from dashboard.components import charts, text
 from dashboard.jobs import queued
 from dashboard.markup import chart_safe, markdown_safe, show
 from dashboard.session import current
-from dashboard.session.settings.compare import MAX_PICKS, MAX_ROUNDS
+from dashboard.session.settings import MAX_PICKS, MAX_ROUNDS
 from dashboard.session.state import bind, settings
 from dashboard.views.compare import choosing, naming, tables
 from engine import groups

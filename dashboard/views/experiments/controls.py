@@ -11,8 +11,7 @@ import streamlit as st
 from dashboard.cache import cached
 from dashboard.components.glossary import GLOSSARY, tip
 from dashboard.session import current, members
-from dashboard.session.settings.experiments import MAX_GROUPS
-from dashboard.session.settings.shared import MAX_K, MAX_MEMBERS
+from dashboard.session.settings import MAX_GROUPS, MAX_K, MAX_MEMBERS
 from dashboard.session.state import bind, control, settings, update
 from engine import InputError
 from engine.data import Dataset

@@ -12,7 +12,7 @@ import streamlit as st
 from dashboard.cache import cached
 from dashboard.components import controls, text
 from dashboard.markup import render, show
-from dashboard.session.settings.shared import MAX_MEMBERS
+from dashboard.session.settings import MAX_MEMBERS
 from dashboard.session.state import link_params, settings
 from engine.evaluation import Brief, Claim, Outcome
 from engine.evaluation.baselines import holder_position

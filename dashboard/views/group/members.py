@@ -10,7 +10,7 @@ from dashboard.components import controls
 from dashboard.components.text import counted, listed, shortened
 from dashboard.session import current, members, names
 from dashboard.session.current import Origin
-from dashboard.session.settings.shared import MAX_MEMBERS
+from dashboard.session.settings import MAX_MEMBERS
 from dashboard.session.state import control, settings, update
 from dashboard.views.guests import panels
 from engine.data import Dataset

@@ -12,7 +12,7 @@ from dashboard.components.glossary import GLOSSARY
 from dashboard.components.text import notes
 from dashboard.jobs import queued
 from dashboard.session import current
-from dashboard.session.settings.shared import MAX_K
+from dashboard.session.settings import MAX_K
 from dashboard.session.state import settings
 from engine.groups import GROUPS_A_LEVEL, by_cohesion, by_k, cohesiveness
 

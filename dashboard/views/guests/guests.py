@@ -9,7 +9,7 @@ from dashboard.components.controls import DRAWN
 from dashboard.components.text import counted, listed
 from dashboard.markup import markdown_safe
 from dashboard.session import current, members, store
-from dashboard.session.settings.shared import MAX_MEMBERS
+from dashboard.session.settings import MAX_MEMBERS
 from dashboard.session.state import settings, update
 from dashboard.views.guests.dialogs import dialog, footer, name_form, open_dialog
 from dashboard.views.guests.rating import ENOUGH, RatingForm

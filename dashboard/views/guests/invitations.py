@@ -8,7 +8,7 @@ from dashboard.components.text import counted
 from dashboard.markup import markdown_safe, show
 from dashboard.session import current, members, store
 from dashboard.session.links import invitation_link, open_door
-from dashboard.session.settings.shared import MAX_MEMBERS
+from dashboard.session.settings import MAX_MEMBERS
 from dashboard.session.state import settings, update
 from dashboard.session.store import action
 from dashboard.views.guests.dialogs import footer, open_dialog

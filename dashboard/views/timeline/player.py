@@ -13,7 +13,7 @@ from dashboard.cache import cached
 from dashboard.components.text import percent
 from dashboard.jobs import queued
 from dashboard.markup import asset
-from dashboard.session.settings.timeline import MARKS
+from dashboard.session.settings import MARKS
 from dashboard.session.state import update
 from dashboard.views.timeline.drawing import Drawing
 from dashboard.views.timeline.payload import findings, payload
