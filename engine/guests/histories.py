@@ -103,7 +103,7 @@ def read_history(content: bytes, name: str, data: Dataset, titles: Titles | None
     >>> history.ratings, history.rows[1].offers
     ({'1': 4.5}, ('3114',))
     """
-    from engine.io.exports import read_export  # the file readers are slow to import
+    from engine.io.site_exports import read_export  # the file readers are slow to import
 
     site, table = read_export(content, name, MOST_EXPORT_BYTES)
     titles, rows = titles or Titles(data), []

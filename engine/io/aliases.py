@@ -8,15 +8,18 @@ from typing import NamedTuple
 _ALIASES = {
     "person": "user u uid customer client member person listener viewer reader reviewer buyer "
     "visitor rater voter respondent response participant student employee guest friend who your "
-    "whatisyour kunde kunden nutzer benutzer utilisateur usuario cliente utente klant",
+    "whatisyour colleague attendee borrower patron taster judge kunde kunden nutzer benutzer "
+    "mitglied mitarbeiter teilnehmer utilisateur membre usuario cliente socio utente klant",
     "account": "account profile player email emailaddress customeremail",
     "part of a name": "firstname givenname lastname surname familyname vorname nachname",
-    "name": "name fullname",
+    "name": "name fullname naam nom nombre nome namn navn",
     "item": "item i iid movie film product song track book game article sku asin isbn stock show "
     "anime series video recipe restaurant business joke course dish wine beer place lineitem "
-    "what pick choice option artikel produkt produit producto produto prodotto pelicula",
+    "what pick choice option artikel produkt produit producto produto prodotto pelicula "
+    "buch livre libro livro boek spiel jeu juego",
     "title": "title titel titre titulo titlename description",
-    "rating": "rating ratings rate score stars bewertung sterne valoracion voto nota",
+    "rating": "rating ratings rate score stars bewertung sterne valoracion voto nota punkte "
+    "puntuacion cijfer betyg",
     "count": "plays playcount count counts listens quantity qty units purchases views clicks "
     "visits streams downloads orders playtime hours menge anzahl quantite cantidad aantal",
     "value": "value weight r grade vote liked like preference points mark note overall frequency",
@@ -28,10 +31,11 @@ _ALIASES = {
     "release": "release album",
     "duration": "duration runtime length",
     "hotness": "hotness hotttnesss popularity",
-    "personal": "age gender sex occupation country region city segment",
+    "personal": "age gender sex occupation country region city segment department floor tenure",
+    "fact": "pages players vintage abv difficulty",
     "money": "price amount cost revenue sales discount profit tax preis betrag prix precio",
     "remark": "comment comments notes remarks url uri link host progress finished status",
-    "counter": "id no nr index row rank week round meeting",
+    "counter": "id no nr index row rank ranking position week round meeting",
 }
 _MEANINGS = {alias: meant for meant, aliases in _ALIASES.items() for alias in aliases.split()}
 _ID_WORDS = ("id", "no", "nr", "number", "nummer", "code", "key", "idx")
@@ -40,7 +44,7 @@ _HAVE_IDS = ("person", "account", "item", "group", "artist", "release")
 _BY_LAST_WORD = ("rating", "count", "time", "year", "genres", "title", "artist", "hotness", "money")
 # A summary's name has one of the first words, and nothing beyond both lists: not "Total Recall".
 _SUMMARY = "total totals subtotal sum average avg mean median count votes seen num std stdev "
-_SUMMARY += "imdb tmdb letterboxd goodreads metacritic metascore rotten"
+_SUMMARY += "highest lowest spread imdb tmdb letterboxd goodreads metacritic metascore rotten"
 _OF_WHAT = "grand group club overall our of no number rating ratings score stars points review "
 _OF_WHAT += "reviews films movies books tomatoes by dev"
 _SUMMARY_WORDS, _SUMMARY_FILLERS = set(_SUMMARY.split()), set(_OF_WHAT.split())

@@ -47,6 +47,10 @@ class Ids(NamedTuple):
         """Every row's id, missing where the cell is empty."""
         return pd.Series(self.names.array.take(self.codes, allow_fill=True))
 
+    def at(self, rows: np.ndarray) -> "Ids":
+        """The ids of these rows."""
+        return Ids(self.codes[rows], self.names)
+
     def renamed(self, names: pd.Series | pd.Index) -> "Ids":
         """With these in place of `names`. Equal ones become one id, and "" becomes none."""
         merged, found = pd.factorize(names.where(names != ""))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from engine.data.dataset import Scale
+from engine.data.dataset import Kind, Scale
 from engine.errors import InputError
 from engine.io import sheets, values
 from engine.io.aliases import is_id
@@ -25,18 +25,17 @@ _LIST_MARKS = {";": "semicolons", "|": "bars", ", ": "commas"}
 class Entries:
     """A table's entries: its rows if it is long, or the filled cells of a sheet.
 
-    `users`, `items`, `numbers`, `rows` and `keep` align with them. `row_ids` has, by role, the id
-    on each row of the table. `present` marks the names that belong in the data set, rated or not.
+    `ids` (by role), `numbers`, `rows` and `keep` align with them. `row_ids` has the id on each row
+    of the table, and `present` the names that belong in the data set, rated or not.
     """
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.table, self.ledger = plan, plan.table, Ledger(plan.table)
-        self.unit, self.time_form = "row", ""
+        self.unit, self.time_form, self.kind = "row", "", _stated_kind(plan)
         self.rows: np.ndarray = np.arange(len(self.table.cells), dtype=np.int32)
         self.keep = np.ones(len(self.rows), bool)
         self.numbers: Numbers | None = None
         self.vetoes: list[tuple[str, str]] = []
-        self.is_counted = not plan.columns("rating")
         self.columns, self.is_full = np.empty(0, int), False  # of a sheet alone
         self._leave_out_rows()
         report(0.1, "Matching users and items")
@@ -47,7 +46,10 @@ class Entries:
 
     def cleaned(self) -> pd.DataFrame:
         """User, item, rating and perhaps time, with one row for each pair."""
-        self._join_spellings()
+        exact = self.plan.options.exact_names
+        for role in self.ids:
+            if not exact and not any(map(is_id, self.plan.columns(role))):
+                self._join_spellings(role, is_asked_for=exact is False)
         report(0.4, "Looking for repeats")
         repeated = self._repeated()
         report(0.6, "Checking the values")
@@ -55,18 +57,11 @@ class Entries:
         times = self._times()
         self._merge_repeats(repeated[self.keep[repeated]], ratings, times)
         kept = slice(None) if self.keep.all() else self.keep
-        columns = {
-            "user": pd.Categorical.from_codes(self.users.codes[kept], self.users.names),
-            "item": pd.Categorical.from_codes(self.items.codes[kept], self.items.names),
-            "rating": ratings[kept],
-        }
+        user, item = (pd.Categorical.from_codes(c[kept], names) for c, names in self.ids.values())
+        columns = {"user": user, "item": item, "rating": ratings[kept]}
         if times is not None:
             columns["time"] = times[kept]
         return pd.DataFrame(columns, copy=False)
-
-    def present(self, ids: Ids) -> pd.Index:
-        """The users or items that belong in the data set, rated or not, in the file's order."""
-        return ids.names.intersection(self._users if ids is self.users else self._items, sort=False)
 
     def _leave_out_rows(self) -> None:
         table, asked = self.table, self.plan.options.rows
@@ -80,114 +75,96 @@ class Entries:
 
     def _from_rows(self) -> None:
         plan = self.plan
-        self.users, self.items = read_side(plan, "person"), read_side(plan, "item")
-        self.row_ids = {"person": self.users, "item": self.items}
-        self._drop(self.users.codes < 0, "No user")
-        self._drop(self.items.codes < 0, "No item")
+        self.ids = {role: read_side(plan, role) for role in ("person", "item")}
+        self.row_ids = dict(self.ids)
+        self._drop(self.ids["person"].codes < 0, "No user")
+        self._drop(self.ids["item"].codes < 0, "No item")
         self._drop(self._is_header("person") & self._is_header("item"), "The header again")
         if names := plan.columns("rating", "count"):
-            is_count = "count" in (plan.roles[names[0]], self.table.means(names[0]))
-            is_count = plan.options.kind == "plays" or (is_count and not plan.options.kind)
-            self.is_counted = is_count
-            # Commas that separate the cells cannot also be the decimal mark of a count.
-            decimal = "point" if is_count and self.table.separator == "," else None
-            cells = self.table.cells[names[0]]
-            self.numbers = read_numbers(cells, names[0], plan.options.decimal or decimal, is_count)
-            self._drop_unreadable()
+            is_count, decimal = self.kind == "plays", plan.options.decimal
+            if is_count and self.table.separator == ",":  # then commas are no decimal marks
+                decimal = decimal or "point"
+            self.numbers = read_numbers(self.table.cells[names[0]], names[0], decimal, is_count)
+            self._drop_unreadable(self.numbers)
         else:
             self._split_lists()
         is_present = self.keep | self.numbers.veto if self.numbers else self.keep
-        self._users, self._items = (_named_in(ids, is_present) for ids in (self.users, self.items))
+        self.present = {role: _named_in(ids, is_present) for role, ids in self.ids.items()}
 
     def _from_cells(self) -> None:
-        plan, side = self.plan, "person" if self.plan.layout == "wide" else "item"
-        numbers = sheets.sheet_numbers(plan)
-        labels = Ids(self.rows, pd.Index(self.rows + 1).astype("str"))
-        if plan.columns(side):
-            labels = read_side(plan, side)
-        self.row_ids = {side: labels}
-        self._drop(labels.codes < 0, f"No {side} is named")
-        if plan.columns(side):
-            self._drop(self._is_header(side), "The header again")
-        aside = sheets.rows_to_leave_out(plan, numbers.values, self.keep)
-        plan.lines_aside = self.table.lines[aside].tolist()
-        self._drop(aside, f"It holds totals or facts, and is no {side}")
-        uses = np.bincount(labels.codes[self.keep])
-        if uses.max() > 1:
-            again = labels.names[uses.argmax()]
-            plan.notes.append(
-                f"Rows with the same name, such as {again!r}, were read as one {side}."
-            )
-        down = _named_in(labels, self.keep)
+        plan, table = self.plan, self.table
+        side, other = ("person", "item") if plan.layout == "wide" else ("item", "person")
+        numbers = sheets.sheet_numbers(plan, table, plan.columns("rating", "count"))
+        down = Ids(self.rows, pd.Index(self.rows + 1).astype("str"))
+        down = read_side(plan, side) if plan.columns(side) else down
         across = read_ids(pa.chunked_array([sheets.side_names(plan)]), "")
-        is_filled = ~numbers.blank & self.keep[:, None] & (across.codes >= 0)
+        self.row_ids = {side: down}
+        self._drop(down.codes < 0, f"No {side} is named")
+        self._drop(self._is_header(side), "The header again")
+        is_aside = np.isin(table.lines, plan.lines_aside)
+        self._drop(is_aside, f"It holds totals or facts, and is no {side}")
+        if (uses := np.bincount(down.codes[self.keep])).max() > 1:
+            name = down.names[uses.argmax()]
+            plan.notes.append(
+                f"Rows with the same name, such as {name!r}, were read as one {side}."
+            )
+        self.present = {side: _named_in(down, self.keep), other: across.names}
         self.is_full = not numbers.blank[self.keep].any()
+        is_filled = ~numbers.blank & self.keep[:, None] & (across.codes >= 0)
         self.rows, self.columns = np.nonzero(is_filled)
-        self.numbers = Numbers(*(part[is_filled] for part in numbers))
         self.keep, self.unit = np.ones(len(self.rows), bool), "cell"
-        sides = [
-            Ids(labels.codes[self.rows], labels.names),
-            Ids(across.codes[self.columns], across.names),
-        ]
-        present = [down, across.names]
-        self.users, self.items = sides if side == "person" else sides[::-1]
-        self._users, self._items = present if side == "person" else present[::-1]
-        self._drop_unreadable()
+        ids = {side: down.at(self.rows), other: across.at(self.columns)}
+        self.ids = {role: ids[role] for role in ("person", "item")}
+        self.numbers = Numbers(*(part[is_filled] for part in numbers))
+        self._drop_unreadable(self.numbers)
 
     def _split_lists(self) -> None:
         """Where everyone has one row that lists what they picked, an entry for each pick."""
-        if len(self.users.names) < 0.9 * len(self.rows):
+        if len(self.ids["person"].names) < 0.9 * len(self.rows):
             return
-        cells = self.items.each().fillna("")
-        common = [
-            mark for mark in _LIST_MARKS if cells.str.contains(mark, regex=False).mean() > 0.5
-        ]
-        if not common:
+        cells = self.ids["item"].each().fillna("")
+        for mark, called in _LIST_MARKS.items():
+            if cells.str.contains(mark, regex=False).mean() <= 0.5:
+                continue
+            picks = cells[self.keep].str.split(mark, regex=False).explode()
+            if not picks.str.strip().is_unique:  # if nothing is shared, they are titles
+                self.rows, items = (
+                    picks.index.to_numpy(),
+                    read_ids(pa.chunked_array([[*picks]]), ""),
+                )
+                self.ids = {"person": self.ids["person"].at(self.rows), "item": items}
+                self.keep, self.unit = items.codes >= 0, "pick"
+                del self.row_ids["item"]
+                self.plan.notes.append(f"The lists were split into items at their {called}.")
             return
-        picks = cells[self.keep].str.split(common[0], regex=False).explode()
-        if picks.str.strip().is_unique:  # nothing is shared, so they are titles
-            return
-        self.rows = picks.index.to_numpy()
-        self.users = Ids(self.users.codes[self.rows], self.users.names)
-        self.items = read_ids(pa.chunked_array([picks.tolist()]), "")
-        self.keep, self.unit = self.items.codes >= 0, "pick"
-        del self.row_ids["item"]
-        self.plan.notes.append(
-            f"The lists were split into items at their {_LIST_MARKS[common[0]]}."
-        )
 
-    def _join_spellings(self) -> None:
+    def _join_spellings(self, role: str, is_asked_for: bool) -> None:
         """`Ann` and `ann` are one name, unless that would put two ratings together."""
-        plan, exact = self.plan, self.plan.options.exact_names
-        for role, ids in ("person", self.users), ("item", self.items):
-            if exact or any(map(is_id, plan.columns(role))):
-                continue
-            if (usual := usual_spellings(ids, self.keep)) is None:
-                continue
-            before, repeats = (self.users, self.items), len(self._repeated())
-            joined = ids.renamed(usual)
-            self.users, self.items = (
-                (joined, before[1]) if role == "person" else (before[0], joined)
-            )
-            is_listed_once = role == "item" and plan.layout != "long"
-            costs_a_rating = not self.is_counted and len(self._repeated()) > repeats
-            stay_apart = exact is None and (is_listed_once or costs_a_rating)
-            if stay_apart:
-                self.users, self.items = before
-            elif role in self.row_ids:
+        plan, ids = self.plan, self.ids[role]
+        if (usual := usual_spellings(ids, self.keep)) is None:
+            return
+        repeats = len(self._repeated())
+        self.ids[role] = ids.renamed(usual)
+        is_listed_once = role == "item" and plan.layout != "long"
+        costs_a_rating = self.numbers and self.kind != "plays" and len(self._repeated()) > repeats
+        if stay_apart := bool(is_listed_once or costs_a_rating) and not is_asked_for:
+            self.ids[role] = ids
+        else:
+            self.present[role] = self.ids[role].names.intersection(self.present[role], sort=False)
+            if role in self.row_ids:
                 self.row_ids[role] = self.row_ids[role].renamed(usual)
-            plan.options = replace(plan.options, exact_names=stay_apart)
-            odd = np.argmax(usual.to_numpy() != ids.names)
-            outcome = "kept apart (exact_names=false joins them)" if stay_apart else "read as one"
-            plan.notes.append(
-                f"Names that differ only in capitals or punctuation, such as {ids.names[odd]!r} "
-                f"and {usual.iloc[odd]!r}, were {outcome}."
-            )
+        plan.options = replace(plan.options, exact_names=stay_apart)
+        odd = np.argmax(usual.to_numpy() != ids.names)
+        outcome = "kept apart (exact_names=false joins them)" if stay_apart else "read as one"
+        plan.notes.append(
+            f"Names that differ only in capitals or punctuation, such as {ids.names[odd]!r} "
+            f"and {usual.iloc[odd]!r}, were {outcome}."
+        )
 
     def _values(self, repeated: np.ndarray) -> np.ndarray:
         """Settle the kind, the meaning of 0 and the scale, and drop what is no entry under them."""
         plan, options = self.plan, self.plan.options
-        kind, scale, unseen = options.kind, options.scale, options.zero_is_unseen
+        kind, scale, unseen = self.kind, options.scale, options.zero_is_unseen
         if self.numbers is None:
             if kind == "ratings":
                 raise InputError(f"Choose the column of {self.table.name} that holds the ratings.")
@@ -196,11 +173,6 @@ class Entries:
         numbers, names = self.numbers.values, plan.columns("rating", "count")
         is_long = plan.layout == "long"
         where = f"the column {names[0]!r}" if is_long else self.table.name
-        meant = self.table.means(names[0]) if is_long else ""
-        if plan.columns("count") or (meant == "count" and names[0] not in options.roles):
-            kind = kind or "plays"
-        elif meant == "rating" or scale or (is_long and names[0] in options.roles):
-            kind = kind or "ratings"
         self._drop(self.numbers.blank, "No count" if kind == "plays" else "No rating")
         counts = values.tally(numbers[self.keep])
         if 0 in counts.index and kind in (None, "ratings"):
@@ -209,39 +181,35 @@ class Entries:
             if unseen:
                 self._drop(numbers == 0, "A 0, which was read as not seen")
                 counts = counts.drop(0.0)
-        if kind is None and not is_long:
-            kind = values.choose_sheet_kind(counts, where)
-        elif kind is None:
+        if kind is None:
             often_repeats = len(repeated) > max(2, 0.4 * self.keep.sum())
-            kind = values.choose_kind(counts, where, often_repeats)
+            kind = values.choose_kind(counts, where, often_repeats, is_sheet=not is_long)
             read_as = "counts" if kind == "plays" else kind
-            plan.notes.append(f"The numbers in {where} were read as {read_as}.")
+            if is_long:
+                plan.notes.append(f"The numbers in {where} were read as {read_as}.")
         if kind == "ratings":
-            scale = self._scale(counts, where)
+            scale = scale or self._own_scale(numbers, counts, where)
+            outside = (numbers < np.float32(scale.low)) | (numbers > np.float32(scale.high))
+            self._drop(outside, f"Outside the scale of {scale}")
             if 0 in counts.index and scale.low == 0 and not is_long:
                 plan.notes.append("A 0 in the sheet was read as a rating.")
                 unseen = False
         elif kind == "picks":
             self._drop(numbers <= 0, "Not picked")
             numbers = np.ones(len(numbers), np.float32)
-        plan.roles |= dict.fromkeys(names, "count" if kind == "plays" else "rating")
+        plan.give("count" if kind == "plays" else "rating", names)
         plan.options = replace(options, kind=kind, scale=scale, zero_is_unseen=unseen)
         return numbers.copy()
 
-    def _scale(self, counts: pd.Series, where: str) -> Scale:
-        assert self.numbers
-        numbers, scale = self.numbers.values, self.plan.options.scale
-        if scale is None:
-            scale = values.choose_scale(
-                counts, where, lambda value: self._place(self.keep & np.isclose(numbers, value))
+    def _own_scale(self, numbers: np.ndarray, counts: pd.Series, where: str) -> Scale:
+        scale = values.choose_scale(
+            counts, where, lambda value: self._place(self.keep & np.isclose(numbers, value))
+        )
+        low, high = counts.index[0], counts.index[-1]
+        if Scale(low, high) != scale or high not in (5, 10, 100):
+            self.plan.notes.append(
+                f"The ratings run from {low:g} to {high:g}, so the scale was taken as {scale}."
             )
-            low, high = counts.index[0], counts.index[-1]
-            if Scale(low, high) != scale or high not in (5, 10, 100):
-                self.plan.notes.append(
-                    f"The ratings run from {low:g} to {high:g}, so the scale was taken as {scale}."
-                )
-        outside = (numbers < np.float32(scale.low)) | (numbers > np.float32(scale.high))
-        self._drop(outside, f"Outside the scale of {scale}")
         return scale
 
     def _times(self) -> np.ndarray | None:
@@ -306,23 +274,22 @@ class Entries:
             self._drop(numbers <= 0, "The count comes to zero or less, as after a return")
 
     def _pairs(self, entries: np.ndarray | slice) -> np.ndarray:
-        pairs = self.users.codes[entries].astype(np.int64)
-        pairs *= len(self.items.names)
-        pairs += self.items.codes[entries]
+        pairs = self.ids["person"].codes[entries].astype(np.int64)
+        pairs *= len(self.ids["item"].names)
+        pairs += self.ids["item"].codes[entries]
         return pairs
 
     def _is_header(self, role: str) -> np.ndarray:
         ids = self.row_ids[role]
         return ids.codes == ids.names.get_indexer([" ".join(self.plan.columns(role))])[0]
 
-    def _drop_unreadable(self) -> None:
-        assert self.numbers
-        if (is_veto := self.numbers.veto & self.keep).any():
-            users, items = (ids.names[ids.codes[is_veto]] for ids in (self.users, self.items))
+    def _drop_unreadable(self, numbers: Numbers) -> None:
+        if (is_veto := numbers.veto & self.keep).any():
+            users, items = (ids.at(is_veto).each() for ids in self.ids.values())
             self.vetoes = list(zip(users, items, strict=True))
             self._drop(is_veto, "A veto, which is no rating")
-        filled = self.keep & ~self.numbers.blank
-        unread = filled & np.isnan(self.numbers.values)
+        filled = self.keep & ~numbers.blank
+        unread = filled & np.isnan(numbers.values)
         if 2 * unread.sum() > filled.sum():
             entry = int(unread.argmax())
             cell = str(self.table.cells[self._column(entry)][self.rows[entry]])
@@ -350,6 +317,19 @@ class Entries:
             lines = self.table.lines[self.rows[where]]
             why = f" Line {lines[0]}: {reason}." if len(lines) else ""
             raise InputError(f"{self.table.name} has no row that can be used.{why}")
+
+
+def _stated_kind(plan: Plan) -> Kind | None:
+    """What the options, or else the column's name, say that the numbers are."""
+    options, names = plan.options, plan.columns("rating", "count")
+    if options.kind or not names:
+        return options.kind
+    meant = plan.table.means(names[0]) if plan.layout == "long" else ""
+    if plan.layout == "long" and names[0] in options.roles:
+        meant = options.roles[names[0]]
+    if meant == "count" or plan.columns("count"):
+        return "plays"
+    return "ratings" if meant == "rating" or options.scale else None
 
 
 def _named_in(ids: Ids, entries: np.ndarray) -> pd.Index:

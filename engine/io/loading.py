@@ -228,7 +228,6 @@ def read_scores(source: "Source", data: Dataset) -> Scores:
     >>> read_scores(rows, load("films")).notes
     ('Left out 1 row with an unknown item, from line 2.',)
     """
-    from engine.io.cells import read_ids, read_numbers, read_texts
     from engine.io.roles import ITEMS, PEOPLE, VALUES
     from engine.io.sources import open_side
 
@@ -242,12 +241,12 @@ def read_scores(source: "Source", data: Dataset) -> Scores:
     scored = scored or table.named(*VALUES, among=others) or unusual
     if len(named) < 2 or len(scored) != 1:
         raise InputError(f"{table.name} needs three columns: user, item and score.")
-    user, item = (read_ids(table.cells[name], name).each() for name in named)
-    score = read_numbers(table.cells[scored[0]], scored[0]).values
+    user, item = (table.ids(name).each() for name in named)
+    score = table.numbers(scored[0])
     rows = pd.DataFrame({"user": user, "item": item, "score": score})
     for name in table.names:
         if name.lower() == "split":
-            rows["split"] = read_texts(table.cells[name])
+            rows["split"] = table.texts(name)
     faults = {
         "an unknown user": ~user.isin(data.users),
         "an unknown item": ~item.isin(data.items),

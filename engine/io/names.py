@@ -26,7 +26,7 @@ def _separate_namesakes(plan: Plan, items: Ids) -> Ids:
     """Items known only by title are told apart by artist or year, as covers and remakes are."""
     offered = [n for n in plan.table.names if plan.roles.get(n, "detail") == "detail"]
     for name in plan.table.named("artist", "year", among=offered):
-        marks = read_ids(plan.table.cells[name], name)
+        marks = plan.table.ids(name)
         width = len(marks.names) + 1
         codes, pairs = pd.factorize(items.codes.astype(np.int64) * width + marks.codes + 1)
         item, mark = np.divmod(pairs, width)

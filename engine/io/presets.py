@@ -78,7 +78,8 @@ PRESETS = (
         "Jester",
         r"jester.data.*",
         columns=", ".join(["Number of ratings", *map(str, range(1, 101))]),
-        options={"layout": "wide", "user": "none", "scale": Scale(-10, 10), "noun": "joke"},
+        options={"layout": "wide", "user": "none", "scale": Scale(-10, 10), "noun": "joke"}
+        | {"roles": {"Number of ratings": "ignore"}},
     ),
     Preset(
         "Netflix",

@@ -1,7 +1,7 @@
 """From a source to a data set: open it, propose a reading, check that, and account for it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -76,14 +76,7 @@ class Reader:
                 if tables is None or doubt.option in OPENING_OPTIONS:
                     tables = None
                     tables = open_tables(self.source, answered, {})
-                count = len(tables.ratings.cells)
-                rows = np.arange(0, count, 1 + count // _TRIED_ROWS)
-                rows = np.union1d(
-                    rows, np.flatnonzero(np.isin(tables.ratings.lines, [*answered.rows]))
-                )
-                _entries(
-                    _plan(replace(tables, ratings=tables.ratings.at(rows)), answered)
-                ).cleaned()
+                _entries(_plan(_thinned(tables, answered), answered)).cleaned()
             except InputError as error:
                 if isinstance(error, Question) and more:
                     error = self._tried(error, answered, tables, more - 1)
@@ -101,9 +94,16 @@ def read(source: Source, /, **options: Any) -> Reading:
     return Reader(source, options).read()
 
 
+def _thinned(tables: Tables, options: Options) -> Tables:
+    """With rows from all through the ratings, and those that the options name."""
+    is_tried = np.isin(tables.ratings.lines, list(options.rows))
+    is_tried[:: 1 + len(is_tried) // _TRIED_ROWS] = True
+    return replace(tables, ratings=tables.ratings.at(np.flatnonzero(is_tried)))
+
+
 def _plan(tables: Tables, options: Options) -> Plan:
     """A known layout's defaults give way to the options, and to any role that those give."""
-    defaults = {each.name: getattr(tables.defaults, each.name) for each in fields(Options)}
+    defaults = dict(vars(tables.defaults))
     if options.roles or options.layout:
         defaults |= dict.fromkeys(("user", "item", "rating", "time"))
     if {"rating", "count"} & {*options.roles.values()} and defaults["kind"] == "plays":
@@ -111,6 +111,7 @@ def _plan(tables: Tables, options: Options) -> Plan:
     if options.zero_is_unseen is False:
         defaults["scale"] = None
     given = {name: value for name, value in vars(options).items() if value not in (None, {})}
+    given["roles"] = defaults["roles"] | options.roles
     return Plan(tables.ratings, Options(**defaults | given), notes=list(tables.ratings.notes))
 
 
@@ -148,14 +149,14 @@ def _refuse_idle_options(plan: Plan) -> None:
 def _reading(tables: Tables, plan: Plan) -> Reading:
     entries = _entries(plan)
     ratings = entries.cleaned()
-    users, items = entries.present(entries.users), entries.present(entries.items)
+    users, items = entries.present["person"], entries.present["item"]
     sides = SideTables(plan, users, items)
     sides.add_own_columns(entries.row_ids)
     if unused := [name for name in plan.free() if plan.table.contents[name] != "nothing"]:
         shown = ", ".join(name if is_unnamed(name) else repr(name) for name in unused[:8])
         more = f" and {len(unused) - 8:,} more" if len(unused) > 8 else ""
         plan.notes.append(f"Columns not used: {shown}{more}.")
-    plan.roles |= dict.fromkeys(plan.free(), "ignore")
+    plan.give("ignore", plan.free())
     plan.notes += tables.notes
     _add_side_tables(sides, tables)
     ledger, time_form, vetoes = entries.ledger, entries.time_form, entries.vetoes

@@ -1,5 +1,6 @@
 """A proposed reading of a table: its layout, and the role of each column."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from engine.errors import InputError
@@ -12,7 +13,9 @@ ITEMS = ("item", "title", "release", "artist")
 DETAILS = ("title", "year", "genres", "artist", "release", "duration", "hotness")
 VALUES = ("rating", "count", "value")
 # In a sheet these names stand beside the ratings. Any other may be a film, even "Time" or "Stars".
-_ASIDE = ("summary", "counter", "remark", "personal", "year", "duration", "genres", "artist")
+FACTS = ("summary", "fact", "personal", "year", "duration", "genres", "artist")
+_OPTIONS = {"person": "user", "item": "item", "time": "time", "rating": "rating"}
+_ASKED = {"person": "says who", "item": "names the item", "rating": "holds the ratings"}
 _MOST_ANSWERS = 12
 
 
@@ -30,6 +33,10 @@ class Plan:
     def columns(self, *roles: str) -> list[str]:
         """The columns with these roles, from left to right."""
         return [name for name in self.table.names if self.roles.get(name) in roles]
+
+    def give(self, role: str, names: Iterable[str]) -> None:
+        """Give these columns a role."""
+        self.roles |= dict.fromkeys(names, role)
 
     def free(self) -> list[str]:
         """The columns that have no role yet."""
@@ -51,10 +58,9 @@ def follow_options(plan: Plan) -> None:
             f"{table.name} has only one column. It needs at least a user and an item, "
             "separated by commas, semicolons or tabs."
         )
-    named = {"person": options.user, "item": options.item, "time": options.time}
-    for role, name in (named | {"rating": options.rating}).items():
-        if name not in (None, NO_COLUMN):
-            column = table.column(str(name))
+    for role, option in _OPTIONS.items():
+        if (name := getattr(options, option)) not in (None, NO_COLUMN):
+            column = table.column(name)
             if column in plan.roles:
                 raise InputError(
                     f"{column!r} cannot be both the {plan.roles[column]} and the {role}."
@@ -62,7 +68,7 @@ def follow_options(plan: Plan) -> None:
             plan.roles[column] = role
     plan.roles |= {table.column(name): role for name, role in options.roles.items()}
     if options.time == NO_COLUMN:
-        plan.roles |= dict.fromkeys(plan.columns("time"), "ignore")
+        plan.give("ignore", plan.columns("time"))
     plan.layout = options.layout or _layout(plan)
 
 
@@ -71,7 +77,7 @@ def is_aside(table: Table, name: str) -> bool:
     meant = table.meanings[name]
     if is_unnamed(name) or plain(name) in ("rating", "score", "price"):
         return True
-    return meant.form == ID or (meant.of in _ASIDE and meant.form != PHRASE)
+    return meant.form == ID or (meant.of in (*FACTS, "counter", "remark") and meant.form != PHRASE)
 
 
 def _layout(plan: Plan) -> str:
@@ -81,78 +87,73 @@ def _layout(plan: Plan) -> str:
         return "long"
     if len(plan.columns("rating", "count")) > 1:
         return "wide-items" if "item" in given else "wide"
-    numeric = [n for n in plan.free() if table.contents[n] in ("numbers", "ticks")]
     if table.header is not True:
-        return "wide" if len(numeric) > 4 else "long"
+        return "wide" if len(table.holding("numbers", "ticks", among=plan.free())) > 4 else "long"
     # Numbers can be ids only under a name that says so, or at the start of a row.
     leading = table.names[: 1 if table.means(table.names[0]) in ("name", "title") else 2]
     labels = [n for n in table.names if table.contents[n] == "text" or n in leading or is_id(n)]
-    has_person = table.named(*PEOPLE, among=labels)
-    has_item = table.named("item", "title", among=labels)
-    if form_items(table.names) and not has_item:
+    people, items = table.named(*PEOPLE, among=labels), table.named("item", "title", among=labels)
+    if form_items(table.names) and not items:
         return "wide"
-    scores = [n for n in plan.free() if table.contents[n] not in ("text", "dates")]
-    scores = [n for n in scores if not is_aside(table, n) and n not in has_person + has_item]
-    scores = [n for n in scores if n != table.names[0] or has_person or has_item]
-    unusual = [name for name in scores if not table.means(name)]
-    if not (has_person and has_item):  # then "Ann's score" counts too, and a film called "Time"
-        phrases = [n for n in scores if table.meanings[n].form == PHRASE]
+    labels = items + people or table.names[:1]
+    scores = table.holding("numbers", "ticks", "nothing", among=plan.free())
+    scores = [name for name in scores if not is_aside(table, name) and name not in labels]
+    unusual = table.named("", among=scores)
+    if not (people and items):  # then "Ann's score" counts too, and a film called "Time"
+        phrases = [name for name in scores if table.meanings[name].form == PHRASE]
         unusual = scores if unusual or len(table.named(*VALUES, among=phrases)) > 1 else []
-    if len(unusual) < 2 or not any(name in numeric for name in unusual):
+    if len(unusual) < 2 or not table.holding("numbers", "ticks", among=unusual):
         return "long"
-    if has_person and has_item:
-        return "wide-items" if _is_list_of_items(table, has_person, has_item) else "long"
-    label = next(iter(has_item + has_person + table.named("name", among=labels)), table.names[0])
-    cells = table.sample(label)
-    if 2 * len(set(cells)) <= len(cells) and table.named(*VALUES):
+    if people and items:  # in "Member, Film, Ann, Bo", the member only chose the film
+        is_chooser = not {*table.sample(people[0])}.isdisjoint(table.names)
+        return "wide-items" if is_chooser else "long"
+    labels += table.named("name", "part of a name", "counter")
+    if all(2 * table.variety(name) <= len(table.sample(name)) for name in labels):
         return "long"
-    if "item" in given or (has_item and "person" not in given):
-        return "wide-items"
-    describes_items = table.named("year", "genres", "artist") and not has_person
-    return "wide-items" if describes_items and "person" not in given else "wide"
-
-
-def _is_list_of_items(table: Table, people: list[str], items: list[str]) -> bool:
-    """Whether the person on each row only chose its item, as in "Member, Film, Ann, Bo"."""
-    titles = table.sample(items[0])
-    return len(set(titles)) == len(titles) and bool({*table.sample(people[0])} & {*table.names})
+    describes_items = items or (table.named("year", "genres", "artist") and not people)
+    return (
+        "wide-items" if "item" in given or (describes_items and "person" not in given) else "wide"
+    )
 
 
 def propose_long(plan: Plan) -> None:
-    """Roles for a table with a row for each rating."""
+    """Roles for a table with a row for each rating: by usual names, and then from what is left."""
     table, options = plan.table, plan.options
     if len(values := plan.columns("rating", "count")) > 1:
         raise InputError(
             f"With a row for each rating, only one column can hold them, not {listed(values)}."
         )
-    _claim(plan, "person", "user", "says who", *PEOPLE)
-    _claim(plan, "item", "item", "names the item", *ITEMS)
-    if not plan.columns("person"):
-        plan.roles |= dict.fromkeys(table.named("part of a name", among=plan.free()), "person")
-    _claim(plan, "person", "user", "says who", "name", "group")
-    _claim(plan, "item", "item", "names the item", "name")
-    if options.rating is None and options.kind != "picks" and not plan.columns("count"):
-        _claim(plan, "rating", "rating", "holds the ratings", *VALUES)
-    if options.time is None and not plan.columns("time"):
-        times = [n for n in plan.free() if _holds_times(plan, n)]
-        plan.roles |= dict.fromkeys((table.named("time", among=times) or times)[:1], "time")
-
-    unknown = [n for n in plan.free() if table.contents[n] not in ("nothing", "dates")]
-    unknown = [n for n in unknown if not table.means(n) or plain(n) == "id" or len(n) == 1]
-    unknown = [n for n in unknown if not _numbers_the_rows(table, n)]
-    by_position = not plan.columns("person", "item")
-    if by_position:
-        _by_position(plan, unknown)
-    for role, option, asked in ("person", "user", "says who"), ("item", "item", "names the item"):
-        if not plan.columns(role):
-            _only_unknown(plan, [n for n in unknown if n not in plan.roles], role, option, asked)
-    if options.rating is None and options.kind != "picks" and not plan.columns("rating", "count"):
-        _unusual_value(plan, [n for n in unknown if n not in plan.roles], by_position)
     if NO_COLUMN in (options.user, options.item):
         raise InputError("With a row for each rating, the user and the item each need a column.")
+    wants_value = options.rating is None and options.kind != "picks" and not values
+    _by_name(plan, "person", *PEOPLE)
+    _by_name(plan, "item", *ITEMS)
+    if not plan.columns("person"):
+        plan.give("person", table.named("part of a name", among=plan.free()))
+    _by_name(plan, "person", "name", "group")
+    _by_name(plan, "item", "name")
+    if wants_value:
+        _by_name(plan, "rating", *VALUES)
+    if options.time is None and not plan.columns("time"):
+        times = [name for name in plan.free() if _holds_times(table, name)]
+        plan.give("time", (table.named("time", among=times) or times)[:1])
+
+    unknown = _unknown(plan)
+    texts = table.holding("text", among=unknown)
+    is_plain = 2 <= len(unknown) <= 4 and not (table.header and len(texts) > 2)
+    by_position = is_plain and not plan.columns("person", "item")
+    if by_position:  # user and then item, as nearly every published data set has it
+        user, item = texts if len(texts) == 2 else unknown[:2]
+        plan.roles |= {user: "person", item: "item"}
+        plan.notes.append(f"{user!r} was read as the user and {item!r} as the item.")
+    for role in "person", "item":
+        if not plan.columns(role):
+            _from_unknown(plan, role)
+    if wants_value and not plan.columns("rating"):
+        _value_from_unknown(plan, by_position)
 
 
-def _claim(plan: Plan, role: str, option: str, asked: str, *meanings: str) -> None:
+def _by_name(plan: Plan, role: str, *meanings: str) -> None:
     """Give a role to the column with the most usual name for it. A tie is a question."""
     table = plan.table
     if plan.columns(role):
@@ -160,18 +161,16 @@ def _claim(plan: Plan, role: str, option: str, asked: str, *meanings: str) -> No
     found = table.named(*meanings, among=plan.free())
     filled = [name for name in found if table.contents[name] != "nothing"]
     if role == "rating":  # a "note" may be words, but "rating" is meant as one whatever it holds
-        filled = [name for name in filled if table.contents[name] in ("numbers", "ticks")]
+        filled = table.holding("numbers", "ticks", among=found)
         found = [n for n in found if table.means(n) != "value" and table.meanings[n].form != PHRASE]
     found = filled or found
     tied = [name for name in found if table.meanings[name] == table.meanings[found[0]]]
     if len(tied) > 1:
-        raise Question(f"Which column of {table.name} {asked}?", option, _answers(tied))
-    if found:
-        plan.roles[found[0]] = role
+        raise _which_column(table, role, tied)
+    plan.give(role, tied)
 
 
-def _holds_times(plan: Plan, name: str) -> bool:
-    table = plan.table
+def _holds_times(table: Table, name: str) -> bool:
     if table.means(name):
         return table.means(name) == "time" and table.contents[name] != "nothing"
     is_epoch = all(cell.isdigit() and 9 <= len(cell) <= 19 for cell in table.sample(name) or [""])
@@ -181,65 +180,52 @@ def _holds_times(plan: Plan, name: str) -> bool:
     )
 
 
-def _numbers_the_rows(table: Table, name: str) -> bool:
-    """Whether a column under a header counts 0, 1, 2…, as a DataFrame's index does."""
-    cells = table.sample(name)
-    is_counting = cells in ([str(start + n) for n in range(len(cells))] for start in (0, 1))
-    return bool(table.header) and is_counting and (is_unnamed(name) or len(cells) > 5)
+def _unknown(plan: Plan) -> list[str]:
+    """The columns with no role whose names say nothing, apart from one that numbers the rows."""
+    table, unknown = plan.table, []
+    for name in table.holding("numbers", "ticks", "text", among=plan.free()):
+        cells = table.sample(name)
+        is_counting = cells in ([str(start + n) for n in range(len(cells))] for start in (0, 1))
+        is_index = table.header and is_counting and (is_unnamed(name) or len(cells) > 5)
+        if not is_index and (not table.means(name) or plain(name) == "id" or len(name) == 1):
+            unknown.append(name)
+    return unknown
 
 
-def _by_position(plan: Plan, unknown: list[str]) -> None:
-    """With no names to go by: user, then item, as nearly every published data set has it."""
-    table = plan.table
-    labels = [name for name in unknown if table.contents[name] == "text"]
-    first = labels if len(labels) == 2 else unknown
-    if len(first) < 2:
-        raise InputError(
-            f"{table.name} needs a user column and an item column. It has: {listed(table.names)}."
-        )
-    if len(unknown) > 4:
-        question = f"Which column of {table.name} says who? Its columns have no usual names."
-        raise Question(question, "user", _answers(unknown))
-    plan.roles |= {first[0]: "person", first[1]: "item"}
-    plan.notes.append(f"{first[0]!r} was read as the user and {first[1]!r} as the item.")
-
-
-def _only_unknown(plan: Plan, unknown: list[str], role: str, option: str, asked: str) -> None:
-    """The user or the item, among the columns whose names say nothing."""
-    table = plan.table
-    possible = [name for name in unknown if not _has_fractions(table, name)]
-    possible = [name for name in possible if table.contents[name] != "ticks"]
-    alone = " If none does, it is one person's history." if role == "person" else ""
+def _from_unknown(plan: Plan, role: str) -> None:
+    """The user or the item is taken only if one column can be it, near the start of the row."""
+    table, option = plan.table, _OPTIONS[role]
+    possible = [name for name in _unknown(plan) if _may_be_ids(table, name)]
     if not possible:
-        alone = " This is one person's history, or a list of items." if alone else ""
+        alone = " This is one person's history, or a list of items." if role == "person" else ""
         raise InputError(
-            f"No column of {table.name} {asked}.{alone} It has: {listed(table.names)}."
+            f"No column of {table.name} {_ASKED[role]}.{alone} It has: {listed(table.names)}."
         )
-    is_first = possible[0] in table.names[:2] and not is_unnamed(possible[0])
-    if len(possible) > 1 or not (is_first or len(table.names) < 4):
-        raise Question(f"Which column of {table.name} {asked}?{alone}", option, _answers(possible))
-    is_numeric = table.contents[possible[0]] == "numbers" and not is_id(possible[0])
+    name = possible[0]
+    is_early = len(table.names) < 4 or (name in table.names[:2] and not is_unnamed(name))
+    if len(possible) > 1 or not is_early:
+        raise _which_column(table, role, possible)
+    is_numeric = table.contents[name] == "numbers" and not is_id(name)
     if is_numeric and table.header and not plan.options.layout and len(table.names) == 2:
-        sheet = "wide" if role == "item" else "wide-items"
-        answers = {"Ratings": sheet, f"Ids of {option}s": "long"}
-        raise Question(f"What are the numbers under {possible[0]!r}?", "layout", answers)
-    plan.roles[possible[0]] = role
-    plan.notes.append(f"{possible[0]!r} was read as the {option}.")
+        answers = {"Ratings": "wide" if role == "item" else "wide-items"}
+        answers[f"Ids of {option}s"] = "long"
+        raise Question(f"What are the numbers under {name!r}?", "layout", answers)
+    plan.give(role, [name])
+    plan.notes.append(f"{name!r} was read as the {option}.")
 
 
-def _unusual_value(plan: Plan, unknown: list[str], by_position: bool) -> None:
+def _value_from_unknown(plan: Plan, by_position: bool) -> None:
     """A column of numbers that may be the ratings is never passed over in silence."""
     table = plan.table
     summaries = [n for n in table.named("summary", among=plan.free()) if plain(n) != "total"]
     numeric = [
-        name
-        for name in unknown + summaries
-        if table.contents[name] == "numbers" and not is_id(name)
+        n for n in table.holding("numbers", among=_unknown(plan) + summaries) if not is_id(n)
     ]
     if by_position and len(numeric) == 1:
-        plan.roles[numeric[0]] = "rating"
+        plan.give("rating", numeric)
     elif numeric:
-        answers = {**_answers(numeric), "None: just who picked what": NO_COLUMN}
+        answers = {name: name for name in numeric[:_MOST_ANSWERS]}
+        answers["None: just who picked what"] = NO_COLUMN
         raise Question(f"Does a column of {table.name} hold ratings or counts?", "rating", answers)
     elif by_position and table.header is None:
         first = listed([cells[0].as_py() or "" for cells in table.cells.columns])
@@ -250,11 +236,25 @@ def _unusual_value(plan: Plan, unknown: list[str], by_position: bool) -> None:
         )
 
 
-def _has_fractions(table: Table, name: str) -> bool:
-    cells = table.sample(name)
-    is_numeric = table.contents[name] == "numbers"
-    return is_numeric and not all(cell.removesuffix(".0").isdigit() for cell in cells)
+def _may_be_ids(table: Table, name: str) -> bool:
+    is_whole = all(cell.removesuffix(".0").isdigit() for cell in table.sample(name))
+    return table.contents[name] == "text" or is_whole
 
 
-def _answers(names: list[str]) -> dict[str, str]:
-    return {name: name for name in names[:_MOST_ANSWERS]}
+def _which_column(table: Table, role: str, names: list[str]) -> InputError:
+    """A question, unless the columns hold the same words, when no one of them is the answer."""
+    texts = table.holding("text", among=names)
+    cells = [set(table.sample(name)) for name in texts]
+    if (
+        role == "item"
+        and len(cells) > 2
+        and 3 * len(set().union(*cells)) <= 2 * sum(map(len, cells))
+    ):
+        return InputError(
+            f"The columns {listed(texts, most=4)} of {table.name} hold the same words, such as "
+            f"{min(cells[0])[:40]!r}. If those are ratings, write them as numbers. If they are "
+            "picks, list each person's in one cell, or put each on a row of its own."
+        )
+    alone = " If none does, it is one person's history." if role == "person" else ""
+    question = f"Which column of {table.name} {_ASKED[role]}?{alone}"
+    return Question(question, _OPTIONS[role], {name: name for name in names[:_MOST_ANSWERS]})

@@ -12,7 +12,7 @@ from engine.data.dataset import in_natural_order
 from engine.data.titles import has_filed_titles, natural_titles
 from engine.errors import InputError
 from engine.io.aliases import WORD, is_id, plain
-from engine.io.cells import Ids, distinct, read_ids, read_numbers, read_texts
+from engine.io.cells import Ids, distinct, read_ids, read_texts
 from engine.io.roles import DETAILS, ITEMS, PEOPLE, Plan
 from engine.io.table import OVERFLOWS, Table, is_unnamed
 from engine.text.grammar import counted
@@ -47,7 +47,7 @@ class SideTables:
             is_filed = role == "item" and has_filed_titles(self.items.to_series())
             if not names and not is_filed:
                 continue
-            plan.roles |= dict.fromkeys(names, "detail")
+            plan.give("detail", names)
             asked = [name for name in asked if name not in names]
             firsts = pd.Series(ids.codes).drop_duplicates().loc[lambda codes: codes >= 0]
             rows, keys = table.at(firsts.index.to_numpy()), pd.Series(ids.names[firsts.to_numpy()])
@@ -139,13 +139,9 @@ class SideTables:
         item = next((n for n in table.named(*ITEMS) + table.names if n != group), None)
         if item is None:
             raise InputError(f"{table.name} needs two columns: a group, and an item that it chose.")
-        rows = pd.DataFrame(
-            {name: read_ids(table.cells[name], name).each() for name in (group, item)}
-        )
+        rows = pd.DataFrame({name: table.ids(name).each() for name in (group, item)})
         if ranks := [name for name in table.names if plain(name) in ("rank", "round")]:
-            rows = rows.iloc[
-                np.argsort(read_numbers(table.cells[ranks[0]], "").values, kind="stable")
-            ]
+            rows = rows.iloc[np.argsort(table.numbers(ranks[0]), kind="stable")]
         is_known = rows[group].isin(list(groups)) & rows[item].notna()
         if not is_known.any():
             raise InputError(f"No group in {table.name} is among those whose members are given.")
@@ -169,9 +165,9 @@ class SideTables:
         item, other, value = table.names[:3]
         pairs = pd.DataFrame(
             {
-                "item": read_ids(table.cells[item], item).each(),
-                "other": read_ids(table.cells[other], other).each(),
-                "similarity": read_numbers(table.cells[value], value).values.astype(float).round(6),
+                "item": table.ids(item).each(),
+                "other": table.ids(other).each(),
+                "similarity": table.numbers(value).astype(float).round(6),
             }
         ).dropna()
         if not pairs["similarity"].between(0, 1).all():
@@ -200,9 +196,9 @@ class SideTables:
             shared = [name for name in table.names if plain(name) in columns]
             if own & columns.keys() and shared and not own & {*map(plain, shared)}:
                 names = columns[plain(shared[0])], columns[min(own & columns.keys())]
-                theirs, ours = (read_ids(link.cells[name], name).each() for name in names)
+                theirs, ours = (link.ids(name).each() for name in names)
                 joined = pd.Series(ours.array, theirs.array)[~theirs.duplicated().to_numpy()]
-                ids = read_ids(table.cells[shared[0]], shared[0]).each().map(joined)
+                ids = table.ids(shared[0]).each().map(joined)
                 self.consulted.append(link)
                 return shared[0], ids, f", through {link.name}"
         same = [name for name in table.names if plain(name) in own]
@@ -224,7 +220,7 @@ class SideTables:
         if not named and len(columns) == 1 and not table.means(columns[0]):
             named = [n for n in columns if is_unnamed(n) or plain(n).endswith("name")]
         if named := [name for name in named if table.contents[name] == "text"]:
-            parts = [read_texts(table.cells[name]) for name in named]
+            parts = [table.texts(name) for name in named]
             names = parts[0].str.cat(parts[1:], sep=" ") if parts[1:] else parts[0]
             names = names.str.strip().set_axis(ids)[is_first].loc[lambda name: name != ""]
             names = names.iloc[in_natural_order(names.index)]
@@ -266,7 +262,7 @@ def _key(table: Table, known: pd.Index, named: list[str], what: str) -> tuple[st
         n for n in table.names if plain(n) == "id" or (n in table.names[:4] and n not in foreign)
     ]
     for names in named, others:
-        columns = {name: read_ids(table.cells[name], name) for name in names}
+        columns = {name: table.ids(name) for name in names}
         shared = {name: len(ids.names.intersection(known)) for name, ids in columns.items()}
         key = max(shared, key=shared.__getitem__, default="")
         least = 1 if names is named or not key else min(len(known), len(columns[key].names)) / 2
@@ -291,9 +287,9 @@ def _item_details(
     for detail in sorted(sources, key=lambda d: DETAILS.index(d) if d in DETAILS else len(DETAILS)):
         texts = read_texts(table.cells[first := sources[detail][0]])
         for name in sources[detail][1:]:
-            texts = texts.mask(texts == "", read_texts(table.cells[name]))
+            texts = texts.mask(texts == "", table.texts(name))
         if detail in ("duration", "hotness"):
-            details[detail] = read_numbers(table.cells[first], first).values.astype(float).round(5)
+            details[detail] = table.numbers(first).astype(float).round(5)
         elif detail == "year":
             details[detail] = texts.str.extract(r"\b([12]\d{3})\b")[0].astype(float)
         elif detail == "genres":
@@ -324,7 +320,7 @@ def _genres(listed: pd.Series, mark: str) -> list[tuple[str, ...]]:
 
 def _as_detail(table: Table, name: str) -> pd.Series:
     """Numbers where every filled cell is a plain one, and else text."""
-    texts = read_texts(table.cells[name]).replace("", None)
+    texts = table.texts(name).replace("", None)
     is_numeric = texts.dropna().str.fullmatch(r"-?(?:0|[1-9]\d*)(?:\.\d+)?").all()
     return texts.astype(float) if is_numeric else texts
 

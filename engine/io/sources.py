@@ -14,12 +14,12 @@ import pyarrow as pa
 from engine.data.samples import SAMPLES
 from engine.errors import InputError
 from engine.io.aliases import is_id
-from engine.io.exports import join_exports, without_site_extras
 from engine.io.files import MOST_FILES, File, Upload, find_files, is_table
 from engine.io.formats import from_frame, read_tables
 from engine.io.options import Options, Question
 from engine.io.presets import UNUSED, preset_of, site_of, with_usual_names
 from engine.io.roles import DETAILS, PEOPLE, VALUES, is_aside
+from engine.io.site_exports import join_exports, without_site_extras
 from engine.io.table import Table, listed
 
 Place = str | os.PathLike[str] | Upload

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from engine._lazy import lazy_property
 from engine.errors import InputError
 from engine.io.aliases import Meaning, meaning, plain
-from engine.io.cells import BLANK, DATE, NUMBER, TICK
+from engine.io.cells import BLANK, DATE, NUMBER, TICK, Ids, read_ids, read_numbers, read_texts
 from engine.io.files import File
 from engine.io.options import Options
 
@@ -80,6 +80,10 @@ class Table:
         found = [n for n in (self.names if among is None else among) if self.means(n) in meanings]
         return sorted(found, key=lambda n: (meanings.index(self.means(n)), self.meanings[n].form))
 
+    def holding(self, *contents: Content, among: Iterable[str] | None = None) -> list[str]:
+        """The columns whose cells are mostly one of these."""
+        return [n for n in (self.names if among is None else among) if self.contents[n] in contents]
+
     def column(self, name: str) -> str:
         """The column that a user means by a name or a number."""
         for is_meant in name.__eq__, f"column {name}".__eq__, lambda own: plain(own) == plain(name):
@@ -95,6 +99,22 @@ class Table:
         """The filled cells near the top of a column."""
         cells = pc.utf8_trim_whitespace(self.cells[name][:SAMPLE_ROWS].cast(pa.string()))
         return [cell for cell in cells.to_pylist() if cell and not BLANK.fullmatch(cell)]
+
+    def variety(self, name: str) -> int:
+        """How many different cells there are near the top of a column."""
+        return len(set(self.sample(name)))
+
+    def ids(self, name: str) -> Ids:
+        """A column as ids."""
+        return read_ids(self.cells[name], name)
+
+    def numbers(self, name: str) -> np.ndarray:
+        """A column as numbers, with NaN where it has none."""
+        return read_numbers(self.cells[name], name).values
+
+    def texts(self, name: str) -> pd.Series:
+        """A column as tidy text."""
+        return read_texts(self.cells[name])
 
     def at(self, rows: np.ndarray) -> "Table":
         """These ascending rows, which may repeat. Arrow's `take` would first copy every row."""
@@ -222,7 +242,7 @@ def _first_row(rows: list[list[str]]) -> int:
     if _usual_names(rows[named]) > 1 and (named <= first or filled[named] >= filled[first]):
         return named
     # A sheet's rows have gaps, so its header is a fuller row of text with no ratings above it.
-    fullest = max(near, key=filled.__getitem__)
+    fullest = max(near, key=lambda n: sum(map(bool, rows[n][1:])))
     above = [cell for row in rows[first:fullest] for cell in row[1:] if cell]
     below = [cell for row in rows[fullest + 1 :] for cell in row[1:] if cell]
     is_header = (

@@ -31,23 +31,17 @@ class Times(NamedTuple):
 
 def read_times(column: pa.ChunkedArray, name: str, dates: str | None = None) -> Times:
     """Read dates and times, asking rather than guessing which of day and month comes first."""
-    if pa.types.is_temporal(column.type):
-        with suppress(pa.ArrowException):
-            values = column.cast(pa.timestamp("ms"), safe=False).to_numpy()
-            return Times(_plausible(values), np.isnat(values), "Dates and times")
     if pa.types.is_string(column.type) and pc.min(pc.binary_length(column)).as_py() == 0:
         column = pc.if_else(pc.equal(column, ""), None, column)
     # Arrow's casts are quick on whole columns of clean cells, but slow to give up on a long one.
-    with suppress(pa.ArrowException):
-        column[:100].cast(pa.float64())
-        numbers = column.cast(pa.float64(), safe=False).to_numpy()
-        values, form = _from_numbers(numbers, name, dates)
-        return Times(values, np.isnan(numbers) | (numbers == 0), form)
-    for zone in None, "UTC":
+    for kind in pa.float64(), pa.timestamp("ms"), pa.timestamp("ms", "UTC"):
         with suppress(pa.ArrowException):
-            column[:100].cast(pa.timestamp("ms", zone))
-            values = column.cast(pa.timestamp("ms", zone)).to_numpy()
-            return Times(_plausible(values), np.isnat(values), _YEAR_FIRST)
+            column[:100].cast(kind, safe=False)
+            cast = column.cast(kind, safe=False).to_numpy()
+            if kind != pa.float64():
+                return Times(_plausible(cast), np.isnat(cast), _YEAR_FIRST)
+            values, form = _from_numbers(cast, name, dates)
+            return Times(values, np.isnan(cast) | (cast == 0), form)
     codes, texts = distinct(column)
     blank = texts.str.fullmatch(BLANK.pattern) | (texts == "0")
     values, form = _from_texts(texts.mask(blank, ""), name, dates)

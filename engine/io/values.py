@@ -23,40 +23,26 @@ def tally(values: np.ndarray) -> pd.Series:
     return counts.set_axis(counts.index.to_numpy(float).round(6))
 
 
-def choose_kind(counts: pd.Series, where: str, repeats: bool) -> Kind:
+def choose_kind(counts: pd.Series, where: str, repeats: bool, is_sheet: bool) -> Kind:
     """For numbers under a name that says nothing. Counts are mostly small, with a long tail.
 
-    `repeats` says that many pairs of user and item come again, as in a log of views.
+    `repeats` says that many pairs of user and item come again, as in a log of views. Sheets nearly
+    always hold ratings, so one that looks like counts is asked about.
     """
-    counts = counts.drop(list(UNRATED_CODES), errors="ignore") if len(counts) > 2 else counts
+    strays = _strays(counts)
+    counts = counts.drop(strays if is_sheet else strays.intersection(UNRATED_CODES))
     low, high = counts.index[0], counts.index[-1]
     typical = counts.index[counts.cumsum().searchsorted(counts.sum() / 2)]
-    is_whole = not (counts.index % 1).any()
+    is_whole, repeats = not (counts.index % 1).any(), repeats and not is_sheet
     if low == high == 1:
         return "plays" if repeats else "picks"
-    if low < 0:
+    has_tail = high > 100 or (is_whole and low > 0 and high > 10 and typical <= high / 5)
+    looks_counted = is_whole and (repeats or (typical == low == 1 and counts.sum() > 10))
+    if low < 0 or (not (has_tail or looks_counted) and (high <= 10 or typical >= high / 3)):
         return "ratings"
-    if high > 100 or (is_whole and low > 0 and high > 10 and typical <= high / 5):
+    if has_tail and not is_sheet:
         return "plays"
-    mostly_once = typical == low == 1 and counts.sum() > 10
-    looks_counted = is_whole and (mostly_once or repeats)
-    if not looks_counted and (high <= 10 or typical >= high / 3):
-        return "ratings"
-    raise _kind_question(counts, where)
-
-
-def choose_sheet_kind(counts: pd.Series, where: str) -> Kind:
-    """Sheets nearly always hold ratings, so one that looks like counts is asked about."""
-    usual = counts.drop(_strays(counts))
-    kind = choose_kind(usual, where, repeats=False)
-    if kind == "plays":
-        raise _kind_question(usual, where)
-    return kind
-
-
-def _kind_question(counts: pd.Series, where: str) -> Question:
-    low, high = counts.index[0], counts.index[-1]
-    return Question(f"Are the numbers in {where} ({low:g} to {high:g}) ratings or counts?", "kind")
+    raise Question(f"Are the numbers in {where} ({low:g} to {high:g}) ratings or counts?", "kind")
 
 
 def is_zero_unseen(counts: pd.Series, where: str, is_full_sheet: bool) -> bool:

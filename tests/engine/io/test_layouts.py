@@ -241,3 +241,11 @@ def test_published_sets_load_as_they_lie(outside_data, name, kind, counts, more)
 def test_blocks_under_an_id_are_refused_not_read_as_picks(reading):
     with pytest.raises(engine.InputError, match="in blocks under ids such as '1:'"):
         reading("1:\n7,3,2005-09-06\n8,5,2005-05-13\n2:\n7,4,2005-09-05\n", "combined.txt")
+
+
+@pytest.mark.parametrize("options", [{}, {"roles": {"100": "ignore"}}])
+def test_jester(reading, cells, options):
+    rows = [["2", "-7.82", "0", *["99"] * 98], ["1", "99", "9.5", *["99"] * 98]]
+    data = reading("\n".join(map(",".join, rows)), "jester-data-1.csv", **options).data
+    assert cells(data) == pytest.approx({("1", "1"): -7.82, ("1", "2"): 0, ("2", "2"): 9.5})
+    assert (len(data.items), data.scale) == (100 - len(options), (-10, 10))

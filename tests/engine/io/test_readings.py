@@ -131,7 +131,7 @@ def test_one_persons_list_is_no_sheet(reading, text):
 
 
 def test_a_table_of_facts_is_not_read_as_ratings_in_silence(reading):
-    text = "Name,Rooms,Floor,Rent,Area\nElm,3,1,1200,74\nOak,2,4,950,51\nAsh,4,2,1800,102\n"
+    text = "Name,Rooms,Baths,Rent,Area\nElm,3,1,1200,74\nOak,2,4,950,51\nAsh,4,2,1800,102\n"
     assert "share no scale" in asked(reading, text).question
 
 

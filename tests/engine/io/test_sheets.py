@@ -1,8 +1,11 @@
 """Files as film clubs, forms and databases save them."""
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from engine import InputError
+from engine.io import Question
 
 CLEAN = {("Ann", "Up"): 5, ("Ann", "Dr. No"): 3, ("Bo", "Up"): 1, ("Bo", "Dr. No"): 2}
 
@@ -92,3 +95,67 @@ def test_half_stars(reading):
 def test_what_would_be_misread_is_refused(reading, text, name, cause):
     with pytest.raises(InputError, match=cause):
         reading(text, name)
+
+
+MEMBERS = pd.DataFrame(
+    np.random.default_rng(0).integers(1, 6, (14, 5)).astype(float),
+    pd.Index([f"Reel {letter}" for letter in "ABCDEFGHIJKLMN"], name="Film"),
+    ["Oskar", "Thandi", "Mei", "Rafael", "Ines"],
+).mask(np.random.default_rng(1).random((14, 5)) < 0.2)
+UNUSUALLY_NAMED = {
+    "two summaries": {"Gezien": MEMBERS.count(axis=1), "Gemiddelde": MEMBERS.mean(axis=1).round(2)},
+    "extremes": {"Top": MEMBERS.max(axis=1), "Flop": MEMBERS.min(axis=1)},
+    "median": {"Consensus": MEMBERS.median(axis=1)},
+    "rank": {"Plats": range(1, 15)},
+    "year": {"Årtal": range(1990, 2004)},
+    "partly off the scale": {"Evenings": [2, 12, 1, 7, 4, 3, 9] * 2},
+}
+
+
+def answered(reading, text):
+    """The data, taking the first answer to every question."""
+    options = {}
+    while True:
+        try:
+            return reading(text, **options).data
+        except Question as question:
+            options[question.option] = next(iter(question.answers.values()))
+
+
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize("extra", UNUSUALLY_NAMED)
+def test_totals_and_facts_are_known_by_their_numbers(reading, cells, extra, turned):
+    sheet = MEMBERS.assign(**UNUSUALLY_NAMED[extra])
+    data = answered(reading, (sheet.T.rename_axis("Member") if turned else sheet).to_csv())
+    assert cells(data) == MEMBERS.T.stack().dropna().to_dict()
+
+
+def test_a_column_far_below_a_long_scale_is_asked_about(reading):
+    with pytest.raises(Question, match="'Strength' has far smaller numbers"):
+        reading((MEMBERS * 4 + 75).assign(Strength=[12, 13.5] * 7).to_csv())
+
+
+def test_an_unknown_word_over_the_rows_does_not_make_them_people(reading):
+    text = MEMBERS.rename_axis("Filmtitel").to_csv()
+    with pytest.raises(Question, match="Which are the people"):
+        reading(text)
+    assert "read as people: Oskar, Thandi, Mei, Rafael, Ines." in answered(reading, text).notes[0]
+
+
+def test_rows_of_facts_under_the_titles_are_no_header(reading):
+    facts = "Director,A. Ash,B. Elm,C. Oak\nSeen on,2024-01-13,2024-02-13,2024-03-13\n"
+    data = reading(f",Up,Dr. No,Heat\n{facts}Ann,5,3,4\nBo,1,2,3\nCy,4,,1\n").data
+    assert (sorted(data.items), sorted(data.users)) == (
+        ["Dr. No", "Heat", "Up"],
+        ["Ann", "Bo", "Cy"],
+    )
+
+
+def test_a_table_whose_titles_repeat_is_no_sheet(reading, cells):
+    text = "Kto;Film;Ocena;Rok\nAnn;Up;5;2009\nBo;Up;1;2009\nAnn;Dr. No;3;1962\nBo;Dr. No;2;1962\n"
+    assert cells(answered(reading, text)) == CLEAN
+
+
+def test_a_sheet_of_words_is_refused_with_what_to_do(reading):
+    with pytest.raises(InputError, match="write them as numbers"):
+        reading("Name,Up,Heat,Jaws\nAnn,Loved,Meh,Liked\nBo,Meh,Liked,Loved\n")
