@@ -253,7 +253,8 @@ class Registry(Mapping[str, Method[Result]]):
         promises = frozenset(map(Trait, traits))
 
         def add(implementation: Implementation) -> Implementation:
-            if key in self or not getattr(implementation, "__module__", "").startswith("engine."):
+            module = getattr(implementation, "__module__", None) or ""
+            if key in self or not module.startswith("engine."):
                 ADDED[self.kind, key] += 1
             about = key, label, summary, formula, source, family, promises
             method = self._methods[key] = self._method_type(*about, implementation, **fields)

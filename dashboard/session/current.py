@@ -144,8 +144,15 @@ def people(*, what_ifs: bool = True) -> tuple[Person, ...]:
 
 
 def answered() -> members.Answered | None:
-    """What the members said when a list was put to them. It takes the place of the predictions."""
-    return members.answers(dataset(), seated()) if store.workspace() else None
+    """What the members said when a list was put to them. It takes the place of the predictions.
+
+    A shortlist with anything that they were not asked about is a new question, with no answers yet.
+    """
+    data, now = dataset(), settings()
+    if not store.workspace() or (given := members.answers(data, seated())) is None:
+        return None
+    shortlist = {*(filters()["among"] or ()), *candidates.typed_titles(data, now)}
+    return given if shortlist - set(now.veto) <= set(given.options) else None
 
 
 def vetoed_by_answers() -> tuple[str, ...]:

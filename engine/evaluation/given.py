@@ -88,6 +88,8 @@ def _from_table(data: Dataset, table: pd.DataFrame) -> tuple[Split, list[str]]:
     observed = sparse.csr_array((values, np.divmod(cells, len(data.items))), data.observed.shape)
     hidden = replace(data, observed=observed, times=None)
     train = data.subset(~np.isin(_flat(data, data.rows, data.observed.indices), cells))
+    if not train.observed.nnz:
+        raise InputError(f"The test holds all of {data.name}, so nothing is left to learn from.")
     test = HeldOut(hidden, np.arange(len(cells)), "given ratings", spares_users=True)
     return Split(train, test), notes
 

@@ -207,12 +207,12 @@ class Vote(Outcome):
         for option in self.items:
             if (votes := self.votes[option].dropna()).max() <= highest_dislike(self.scale):
                 notes.append(group_text.disliked(option, votes.tolist(), self.scale.high))
-        if self.lists_everything:
+        if self.lists_everything and self.rule.k > 1:  # `reason` says so of a lone winner
             notes.append(group_text.lists_everything(len(self.columns), self.rule.k))
         if self.vetoed:
             notes.append(text.vetoes(self.vetoed, stood=self.votes.columns.tolist()))
         if gaps := int(self.votes.isna().to_numpy().sum()):
-            notes.append(text.gaps(gaps, _middle(self.scale)))
+            notes.append(text.gaps(gaps, *self.scale))
         if self.absent:
             notes.append(text.absent(self.absent))
         if self.unrated:

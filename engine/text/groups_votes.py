@@ -91,7 +91,7 @@ def _give_up_most(names: Sequence[str]) -> str:
 def level_cost(points: int, people: int) -> str:
     """That no one person gave up most."""
     if points == 100:
-        return "Nobody gives anything up: no other option got a higher vote from anyone."
+        return "Nobody gives anything up: no option that could have won got a higher vote."
     who = "Everyone gives up the same, and gets" if people > 1 else "The one voter gets"
     return f"{who} {points}% of what their own choice would give."
 
@@ -99,7 +99,7 @@ def level_cost(points: int, people: int) -> str:
 def otherwise(rules: Mapping[str, Sequence[str]]) -> list[str]:
     """Which rules would have picked each other option."""
     if not rules:
-        return ["No other rule would have chosen differently."]
+        return ["Under no other rule would another option win outright."]
     sentences = []
     for option, labels in rules.items():
         if len(labels) > _RULES_NAMED:
@@ -115,10 +115,11 @@ def vetoes(vetoed: Mapping[str, Sequence[str]], stood: Sequence[str]) -> str:
     return f"Ruled out by a veto: {listed(list(vetoed), 5)}."
 
 
-def gaps(count: int, middle: float) -> str:
+def gaps(count: int, low: float, high: float) -> str:
     """How many votes were missing, and what they counted as."""
     verb = "counts" if count == 1 else "count"
-    return f"{counted(count, 'missing vote')} {verb} as {middle:g}, the middle of the scale."
+    middle = f"{(low + high) / 2:g}, the middle of the scale from {low:g} to {high:g}"
+    return f"{counted(count, 'missing vote')} {verb} as {middle}."
 
 
 def absent(names: Sequence[str]) -> str:

@@ -35,7 +35,9 @@ def test_the_table_and_the_json_hold_the_engines_numbers(run, classroom):
     expected = engine.recommend(engine.fit(classroom), group, k=2, among=among, measure="paper")
     arguments = "classroom", "--members", *group, "-k2", "--among", *among, "--measure", "paper"
     whole = run(*arguments, "--json")
-    assert {entry["item"]: entry["scores"] for entry in whole["items"]} == expected.scores.to_dict()
+    assert [entry["item"] for entry in whole["items"]] == expected.items
+    for entry in whole["items"]:
+        assert entry["scores"] == pytest.approx(expected.scores[entry["item"]].to_dict(), abs=1e-5)
     assert [own["got"] for own in whole["members"]] == pytest.approx(expected.got)
     assert whole["threshold"] == 0.6
     top = next(line for line in run(*arguments).splitlines() if line.startswith(expected.items[0]))

@@ -18,10 +18,10 @@ from dashboard.views.guests import panels
 from engine import InputError, groups
 from engine.groups import Recommendation, Vote
 from engine.guests import STARS, Titles, convert
-from engine.text.groups import score_in_words
+from engine.predictors import Model
 
-_NO_SURPRISE = 0.05
-"""A miss this small would read as the same number twice."""
+_SURPRISE = 0.2
+"""A miss of this share of the scale, about one star, is worth a sentence."""
 
 
 def vote() -> Vote | None:
@@ -128,25 +128,26 @@ def what_changed(shown: Listing) -> None:
 
 
 def _surprise(shown: Listing, before: Recommendation, answered: members.Answered) -> h.Node:
-    """The answer that is furthest from its prediction."""
-    model, predicted = before.ballot.model, before.scores
+    """The answer that is furthest from its predicted rating, where the data has ratings."""
+    data, model = shown.data, before.ballot.model
+    if data.kind != "ratings":
+        return None
+    predicted = cached(
+        Model.predict,
+        model if model.predicts_ratings else current.fitted("stars"),
+        before.ballot.people,
+    )
     names = {member.person.id: member.name for member in shown.members}
-
-    def miss(answer: tuple[str, str, float]) -> float:
-        member, item, rating = answer
-        return abs(float(model.as_scores(np.array(rating))) - predicted.at[member, item])
-
-    comparable = [
-        (member, item, rating)
+    misses = {
+        (member, item, rating): abs(rating - predicted.at[member, item])
         for member, item, rating in answered.ratings
         if item in before.items and member in names and (member, item) not in answered.vetoes
-    ]
-    if not comparable or miss(furthest := max(comparable, key=miss)) < _NO_SURPRISE:
+    }
+    if max(misses.values(), default=0) < _SURPRISE * data.scale.span:
         return None
-    member, item, rating = furthest
-    score = score_in_words(predicted.at[member, item], model.predicts_ratings)
+    member, item, rating = max(misses, key=misses.__getitem__)
     return [
         [" The biggest surprise: ", h.bdi[names[member]], " rated "],
-        [h.bdi[title_of(shown.data, item)], f" {rating:g} out of {shown.data.scale.high:g}, "],
-        f"and its predicted score was {score}.",
+        [h.bdi[title_of(data, item)], f" {rating:g} out of {data.scale.high:g}, "],
+        f"where we predicted {predicted.at[member, item]:.1f}.",
     ]

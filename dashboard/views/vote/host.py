@@ -72,7 +72,7 @@ def _turn(poll: Poll, poll_round: PollRound) -> None:
             show(h.p(".vote-lead")["Every member has voted. You can reveal the result."])
             return
         if any(finished):
-            lead = "Saved and hidden. Pass this device to the next person, or reveal the result."
+            lead = "The votes so far are saved and hidden. Who is next? Or reveal the result."
         show(h.p(".vote-lead")[lead])
         with st.container(width=420):
             ask_who(poll, poll_round, device, token=None)

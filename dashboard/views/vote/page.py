@@ -45,7 +45,8 @@ def vote_page() -> None:
             options.new_vote()
             return
         *earlier, poll_round = poll.rounds()
-        if poll_round.revealed and (draft := st.session_state.get(options.draft_key(poll))):
+        draft = st.session_state.get(options.draft_key(poll))
+        if poll_round.revealed and draft is not None:
             options.next_round(poll, draft)
             return
         show(heading(poll_round))
@@ -74,7 +75,8 @@ def _result(poll: Poll, poll_round: PollRound) -> None:
         if vote.tied:
             run_off = partial(_draft, poll, vote.tied)
             st.button("Vote again on the tied options", type="primary", on_click=run_off)
-        others = [label for label in poll_round.labels if vote.tied or label != vote.winner]
+        gone = {*vote.vetoed} if vote.tied else {*vote.vetoed, vote.winner}
+        others = [label for label in poll_round.labels if label not in gone]
         st.button(
             "Next round, same people",
             icon=":material/replay:",

@@ -21,6 +21,7 @@ from engine.workspace.polls import PollRound, Voter
 _FOLLOW_SECONDS = 3
 """Every phone asks this often whether the host has moved on, so it sets the server's idle load:
 about 6 ms a time, or two fifths of a core for a full room of 200."""
+_ANSWERS_ARE_IN = "The answers are in", "The group's list is on your host's screen."
 
 
 class _Scene(NamedTuple):
@@ -32,6 +33,8 @@ class _Scene(NamedTuple):
     voter: Voter | None = None
     is_recognised: bool = False
     """Whether the voter is the guest who rated on this phone, and so did not choose their name."""
+    has_voted: bool = False
+    """Whether the guest on the rating form voted on a list that has since been revealed."""
 
     @property
     def stage(self) -> object:
@@ -56,6 +59,8 @@ def _screen() -> None:
         if scene.poll and scene.poll_round:
             _vote(scene.poll, scene.poll_round, scene.voter, scene.is_recognised)
         elif isinstance(scene.target, Invitation):
+            if scene.has_voted:
+                _notice(*_ANSWERS_ARE_IN)
             rate_as_guest(scene.target, known_guest(scene.target))
 
 
@@ -85,7 +90,7 @@ def _scene() -> _Scene:
                 poll.take_turn(member.id, device)
                 voter = poll.voter_on(device, poll_round)
     if isinstance(target, Invitation) and (poll_round.revealed or not voter):
-        return _Scene(target)
+        return _Scene(target, has_voted=voter is not None)
     is_recognised = bool(guest and voter and voter.person == guest.id)
     return _Scene(target, poll, poll_round, voter, is_recognised)
 
@@ -99,7 +104,7 @@ def _vote(poll: Poll, poll_round: PollRound, voter: Voter | None, is_recognised:
 
     show(heading(poll_round))
     if poll_round.revealed and poll.data is not None:
-        _notice("The answers are in", "The group's list is on your host's screen.")
+        _notice(*_ANSWERS_ARE_IN)
     elif poll_round.revealed:
         show(round_result(poll, poll_round))
     elif voter is None:

@@ -115,7 +115,7 @@ def headline(
     ends = (SERVED.written(share) for share in (min(today.values()), max(today.values())))
     return (
         f"{verdict}: they offer {SERVED.written(ours)} of members {_an(data.noun)} that they like, "
-        f"against {' to '.join(dict.fromkeys(ends))} for the lists that firms show today."
+        f"against {' to '.join(dict.fromkeys(ends))} for three simpler kinds of list."
     )
 
 

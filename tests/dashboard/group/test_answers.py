@@ -1,5 +1,7 @@
 """The shortlist, and what the members' answers change."""
 
+import re
+
 import pytest
 
 from engine.workspace import Poll, Workspace
@@ -67,7 +69,15 @@ def test_answers_replace_the_predictions_and_the_page_says_what_changed(group_pa
     assert f"changed from {predicted[0]} to {predicted[2]}" in page.doc.text("changed")
     assert page.doc.texts("move")[0] == "▲2"
     assert page.report().cells == page.doc.cells
+    assert re.search(r"rated .* 1 out of 5, where we predicted \d\.\d", page.doc.text("changed"))
     assert page.press("Back to the predictions").doc.titles[:3] == predicted
+
+
+def test_a_new_shortlist_is_not_hidden_by_an_earlier_vote(group_page, voted, films):
+    key = voted({"1": (1, 2), "2": (3, 4)}).app.session_state["_access"].workspace
+    page = group_page(members=GROUP, workspace=key, only=["1", "296"])
+    assert set(page.doc.titles) == set(films.labels_of(["1", "296"]).values())
+    assert "Put it to a vote" in [button.label for button in page.app.button]
 
 
 @pytest.mark.parametrize("third", ["3", "Wonka"])

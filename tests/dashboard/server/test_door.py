@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import time
 from contextlib import ExitStack, contextmanager
 from http.client import HTTPConnection
 
@@ -90,7 +91,10 @@ def test_the_door_is_open_only_while_an_invitation_is(room):
         end_invitation(workspace, group)
         wait_until(lambda: not room.door_is_open())
         with pytest.raises(ConnectionClosed):
-            phone.open("join", f"invitation={token}")
+            for _ in range(50):  # connections are closed a moment after the listener
+                phone.open("join", f"invitation={token}")
+                assert b"Film club" not in phone.sent
+                time.sleep(0.1)
 
 
 def test_a_phone_gets_no_other_page_even_with_the_hosts_key(room, party):

@@ -67,7 +67,7 @@ def test_a_tie_is_called_a_tie_for_first_place_for_second_and_for_all():
     assert vote([[5, 3, 2], [5, 2, 3]]).runners_up == ["1", "2"]
     level = vote(np.full((200, 50), 3))
     assert (level.headline, level.gives_up_most) == ("All 50 options tie.", [])
-    assert level.otherwise == ["No other rule would have chosen differently."]
+    assert level.otherwise == ["Under no other rule would another option win outright."]
 
 
 def test_a_missing_vote_counts_as_the_middle_of_the_scale():
@@ -75,7 +75,7 @@ def test_a_missing_vote_counts_as_the_middle_of_the_scale():
     result = vote(votes, k=2)
     assert result.scores.equals(votes.fillna(3).set_axis(result.members))
     assert result.given.to_numpy().tolist() == votes.notna().to_numpy().tolist()
-    assert "3 missing votes count as 3, the middle of the scale." in result.notes
+    assert "3 missing votes count as 3, the middle of the scale from 1 to 5." in result.notes
     assert vote(votes, scale=(0, 10)).means.to_dict() == pytest.approx({"A": 5, "B": 13 / 3})
 
 
