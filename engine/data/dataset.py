@@ -449,7 +449,8 @@ class Dataset(Immutable):
         try:  # for the few ids of a list, far quicker than `get_indexer`
             return np.array([find(str(item)) for item in items], np.int32)
         except KeyError as unknown:
-            raise InputError(f"There is no {self.noun} {unknown} in {self.name}.") from None
+            message = f"There is no {self.noun} with the id {unknown} in {self.name}."
+            raise InputError(message) from None
 
     def labels_of(self, items: Iterable[str]) -> dict[str, str]:
         """What to call each of these item ids."""

@@ -67,9 +67,11 @@ def fit_factors(
     weights = confidence(counts.data, alpha)
     parts = weights, counts.indices, counts.indptr
     matrix = sparse.csr_matrix(parts, shape=counts.shape, copy=True)  # implicit wants it writable
+    # On a small table, implicit's threads (0 is all cores) spend longer waiting than working.
+    threads = 1 if counts.nnz < 10_000 else 0
     with one_blas_thread():  # implicit runs its own threads
         solver = AlternatingLeastSquares(
-            factors, regularization, iterations=iterations, random_state=seed
+            factors, regularization, iterations=iterations, random_state=seed, num_threads=threads
         )
         solver.fit(
             matrix,

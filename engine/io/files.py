@@ -161,9 +161,9 @@ def _in_one(path: Path) -> list[File]:
 
 
 def _members(archive: File) -> list[File]:
-    stem = PurePosixPath(archive.name).stem
+    stem = PurePosixPath(archive.name).with_suffix("")
     paths = [(PurePosixPath(entry.name), entry) for entry in zip_entries(archive) if entry.size]
-    return [replace(entry, name=path.name, folder=f"{stem}/{path.parent}") for path, entry in paths]
+    return [replace(entry, name=path.name, folder=str(stem / path.parent)) for path, entry in paths]
 
 
 def _some(name: str, files: list[File]) -> list[File]:

@@ -152,11 +152,11 @@ def _reading(tables: Tables, plan: Plan) -> Reading:
     users, items = entries.present["person"], entries.present["item"]
     sides = SideTables(plan, users, items)
     sides.add_own_columns(entries.row_ids)
-    if unused := [name for name in plan.free() if plan.table.contents[name] != "nothing"]:
+    plan.give("ignore", plan.free())
+    if unused := [n for n in plan.columns("ignore") if plan.table.contents[n] != "nothing"]:
         shown = ", ".join(name if is_unnamed(name) else repr(name) for name in unused[:8])
         more = f" and {len(unused) - 8:,} more" if len(unused) > 8 else ""
         plan.notes.append(f"Columns not used: {shown}{more}.")
-    plan.give("ignore", plan.free())
     plan.notes += tables.notes
     _add_side_tables(sides, tables)
     ledger, time_form, vetoes = entries.ledger, entries.time_form, entries.vetoes

@@ -48,7 +48,7 @@ def propose_sheet(plan: Plan) -> None:
     if not plan.columns(side) and NO_COLUMN not in (options.user, options.item):
         plan.give(side, _label_columns(plan, side))
     is_fact = _rows_named_as_facts(plan, side)
-    body = table.at(np.flatnonzero(~is_fact))
+    body = table.at(np.flatnonzero(~is_fact)) if is_fact.any() else table
     rated, value = _rated_columns(body, plan.free()), "rating"
     if options.kind == "plays" or plan.columns("count"):
         value = "count"

@@ -50,14 +50,13 @@ def read_export(content: bytes, name: str, most_bytes: int) -> tuple[Site, pd.Da
 
 def without_site_extras(files: list[File]) -> list[File]:
     """Letterboxd's zip also has a diary, reviews and a file for each list, which repeat ratings."""
-    roots = {file.folder.removesuffix("/.") for file in files if file.name == "watched.csv"}
-    roots |= {file.folder.removesuffix("/.") for file in files if file.name == "diary.csv"}
+    roots = {file.folder for file in files if file.name in ("watched.csv", "diary.csv")}
     roots = {root for root in roots if root and not any(root.startswith(f"{r}/") for r in roots)}
     return [
         file
         for file in files
         if not any(f"{file.folder}/".startswith(f"{root}/") for root in roots)
-        or (file.name == "ratings.csv" and file.folder.removesuffix("/.") in roots)
+        or (file.name == "ratings.csv" and file.folder in roots)
     ]
 
 

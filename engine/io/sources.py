@@ -65,10 +65,8 @@ def open_tables(source: Source, options: Options, extras: Mapping[str, Source]) 
     named: dict[str, list[Table]] = {}
     for part, extra in extras.items():
         for table in open_side(extra, f"The DataFrame of {part}"):
-            is_link = preset_of(table).part == "links"
-            named.setdefault("links" if is_link else part.replace("names", "people"), []).append(
-                table
-            )
+            held = "links" if preset_of(table).part == "links" else part.replace("names", "people")
+            named.setdefault(held, []).append(table)
     found.beside |= named
     found.required |= named.keys()
     return found
@@ -119,9 +117,8 @@ def _read_all(files: list[File], options: Options) -> tuple[list[Table], list[st
         try:
             found = read_tables(file, Options(encoding=options.encoding))
             is_ratings = any(_part(with_usual_names(table)) == "ratings" for table in found)
-            if is_ratings and (
-                options.separator or options.first_line or options.header is not None
-            ):
+            is_corrected = options.separator or options.first_line or options.header is not None
+            if is_ratings and is_corrected:
                 found = read_tables(file, options)
             tables += found
         except Question as doubt:
@@ -159,12 +156,9 @@ def _sort(tables: list[Table], options: Options) -> Tables:
     for table in tables:
         if table not in chosen:
             found.beside.setdefault(parts[table], []).append(table)
-            if (
-                parts[table] == "groups"
-                and table.named(*PEOPLE)
-                and table.named("name", "personal")
-            ):
-                found.beside.setdefault("people", []).append(table)  # with a column of groups
+            describes_people = table.named(*PEOPLE) and table.named("name", "personal")
+            if parts[table] == "groups" and describes_people:
+                found.beside.setdefault("people", []).append(table)
     if _are_parts(choices := found.beside.get("choices", [])):
         found.beside["choices"] = [_joined(choices)]
     return found

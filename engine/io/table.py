@@ -224,10 +224,8 @@ def _is_empty(cells: pa.Table) -> np.ndarray:
 
 
 def _without_empty_rows(block: Block) -> Block:
-    is_filled = ~_is_empty(block.cells)
-    return (
-        block if is_filled.all() else Block(block.cells.filter(is_filled), block.lines[is_filled])
-    )
+    empty = _is_empty(block.cells)
+    return Block(block.cells.filter(~empty), block.lines[~empty]) if empty.any() else block
 
 
 def _first_row(rows: list[list[str]]) -> int:
