@@ -34,7 +34,8 @@ _ALIASES = {
     "personal": "age gender sex occupation country region city segment department floor tenure",
     "fact": "pages players vintage abv difficulty",
     "money": "price amount cost revenue sales discount profit tax preis betrag prix precio",
-    "remark": "comment comments notes remarks url uri link host progress finished status",
+    "remark": "comment comments notes remarks url uri link host progress finished status "
+    "type format",
     "counter": "id no nr index row rank ranking position week round meeting",
 }
 _MEANINGS = {alias: meant for meant, aliases in _ALIASES.items() for alias in aliases.split()}
@@ -90,7 +91,7 @@ def meaning(name: str) -> Meaning:
             return Meaning(meant, ID if ending in _ID_WORDS else NAME)
     if _SUMMARY_WORDS & {*parts} and {*parts} <= _SUMMARY_WORDS | _SUMMARY_FILLERS:
         return Meaning("summary")
-    if {"avg", "average", "mean"} & {*parts} and _MEANINGS.get(parts[-1]) == "rating":
+    if {"avg", "average", "mean", "club"} & {*parts} and _MEANINGS.get(parts[-1]) == "rating":
         return Meaning("summary")
     if name == "#" or (parts and parts[-1] == "id"):
         return Meaning("counter", ID)

@@ -150,6 +150,7 @@ def _digits(texts: pd.Series) -> pd.Series:
     texts = texts.mask(texts.str.fullmatch(f"(?:[★⭐]\ufe0f?)+(?:{_HALF})?☆*"), stars.astype("str"))
     texts = texts.str.replace(f"^(\\d*) ?{_HALF}$", r"\1.5", regex=True)
     texts = texts.str.replace("−", "-").str.replace(r"^(\d+) [-–=] \D+$", r"\1", regex=True)
+    texts = texts.str.replace(r"^\(([\d.,]+)\)$", r"-\1", regex=True)  # as accounts write a return
     bare = texts.str.replace(_UNIT, "", regex=True)
     has_unit = (bare != texts) & bare.str.contains(r"\d$")
     units = texts[has_unit].str.replace(r"^[-+\d., ]+|s$", "", regex=True)

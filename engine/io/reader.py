@@ -188,6 +188,8 @@ def _add_side_tables(sides: SideTables, tables: Tables) -> None:
         ("taggings", lambda table: sides.add_taggings(table, beside.get("tags", []))),
         ("similar", sides.add_similar),
     ]
+    if {*beside.get("groups", ())} & {*beside.get("people", ())}:
+        steps[:2] = reversed(steps[:2])  # so that members with no history get their names too
     for part, add in steps:
         for table in beside.get(part, []):
             try:

@@ -11,6 +11,7 @@ from engine.io.table import OVERFLOWS, Table, is_unnamed, listed
 PEOPLE = ("person", "account")
 ITEMS = ("item", "title", "release", "artist")
 DETAILS = ("title", "year", "genres", "artist", "release", "duration", "hotness")
+ABOUT_PEOPLE = ("personal", "part of a name", "name")
 VALUES = ("rating", "count", "value")
 # In a sheet these names stand beside the ratings. Any other may be a film, even "Time" or "Stars".
 FACTS = ("summary", "fact", "personal", "year", "duration", "genres", "artist")
@@ -77,6 +78,8 @@ def is_aside(table: Table, name: str) -> bool:
     meant = table.meanings[name]
     if is_unnamed(name) or plain(name) in ("rating", "score", "price"):
         return True
+    if meant.of in ("genres", "artist") and table.contents[name] == "numbers":
+        return meant.form == ID  # else it is an item with a name such as "Band"
     return meant.form == ID or (meant.of in (*FACTS, "counter", "remark") and meant.form != PHRASE)
 
 
@@ -110,7 +113,8 @@ def _layout(plan: Plan) -> str:
     labels += table.named("name", "part of a name", "counter")
     if all(2 * table.variety(name) <= len(table.sample(name)) for name in labels):
         return "long"
-    describes_items = items or (table.named("year", "genres", "artist") and not people)
+    details = [name for name in table.named("year", "genres", "artist") if is_aside(table, name)]
+    describes_items = items or (details and not people)
     return (
         "wide-items" if "item" in given or (describes_items and "person" not in given) else "wide"
     )

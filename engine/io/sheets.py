@@ -90,9 +90,10 @@ def _label_columns(plan: Plan, side: str) -> list[str]:
 
 def _rows_named_as_facts(plan: Plan, side: str) -> np.ndarray:
     table, is_fact = plan.table, np.zeros(len(plan.table.cells), bool)
+    facts = FACTS if side == "person" else ("summary",)  # a film may be called "Country"
     for label in plan.columns(side)[:1]:
         meanings = map(meaning, table.texts(label).tolist())
-        is_fact[:] = [meant.of in FACTS and meant.form != PHRASE for meant in meanings]
+        is_fact[:] = [meant.of in facts and meant.form != PHRASE for meant in meanings]
     return is_fact & ~np.isin(table.lines, list(plan.options.rows))
 
 

@@ -13,7 +13,7 @@ from engine.data.titles import has_filed_titles, natural_titles
 from engine.errors import InputError
 from engine.io.aliases import WORD, is_id, plain
 from engine.io.cells import Ids, distinct, read_ids, read_texts
-from engine.io.roles import DETAILS, ITEMS, PEOPLE, Plan
+from engine.io.roles import ABOUT_PEOPLE, DETAILS, ITEMS, PEOPLE, Plan
 from engine.io.table import OVERFLOWS, Table, is_unnamed
 from engine.text.grammar import counted
 
@@ -32,10 +32,7 @@ class SideTables:
     def add_own_columns(self, row_ids: dict[str, Ids]) -> None:
         """Details that sit in the ratings' own rows go with whichever side they never vary in."""
         plan, table = self.plan, self.plan.table
-        usual = {
-            "item": (*DETAILS, "item"),
-            "person": ("personal", "part of a name", "name", "person"),
-        }
+        usual = {"item": (*DETAILS, "item"), "person": (*ABOUT_PEOPLE, "person")}
         asked = plan.columns("detail")
         for role in sorted(row_ids, reverse=True):
             ids, other = row_ids[role], usual["item" if role == "person" else "person"]

@@ -18,7 +18,7 @@ from engine.io.files import MOST_FILES, File, Upload, find_files, is_table
 from engine.io.formats import from_frame, read_tables
 from engine.io.options import Options, Question
 from engine.io.presets import UNUSED, preset_of, site_of, with_usual_names
-from engine.io.roles import DETAILS, PEOPLE, VALUES, is_aside
+from engine.io.roles import ABOUT_PEOPLE, DETAILS, PEOPLE, VALUES, is_aside
 from engine.io.site_exports import join_exports, without_site_extras
 from engine.io.table import Table, listed
 
@@ -156,7 +156,7 @@ def _sort(tables: list[Table], options: Options) -> Tables:
     for table in tables:
         if table not in chosen:
             found.beside.setdefault(parts[table], []).append(table)
-            describes_people = table.named(*PEOPLE) and table.named("name", "personal")
+            describes_people = table.named(*PEOPLE) and table.named(*ABOUT_PEOPLE)
             if parts[table] == "groups" and describes_people:
                 found.beside.setdefault("people", []).append(table)
     if _are_parts(choices := found.beside.get("choices", [])):

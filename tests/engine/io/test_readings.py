@@ -26,6 +26,7 @@ RATED = {(person, title): value for (title, person), value in CLUB.stack().dropn
 BESIDE = {
     "avg_member_score": CLUB.mean(axis=1).round(2),
     "Verdict": CLUB.mean(axis=1).round(1),
+    "Club score": [3.7, 3, 3, 3.7, 2.3],
     "Tally": CLUB.sum(axis=1),
     "Goodreads average": [3.91, 4.12, 3.75, 4.05, 3.66],
     "Pages": [312, 280, 541, 199, 420],
@@ -83,7 +84,9 @@ def test_a_column_that_may_be_a_critics_is_asked_about(reading, cells, values):
     assert cells(reading(sheet, roles=question.answers["No, leave it out"]).data) == RATED
 
 
-@pytest.mark.parametrize("title", ["Total Recall", "Mean Girls", "The Score", "Dr. No", "Song"])
+@pytest.mark.parametrize(
+    "title", ["Total Recall", "Mean Girls", "The Score", "Dr. No", "Song", "Band"]
+)
 def test_a_film_named_like_a_column_is_a_film(reading, write, title):
     sheet = CLUB.rename({"Ember": title}).T.rename_axis("Name").to_csv()
     groups = write("group,member\nUpstairs,Wren\nUpstairs,Kit\n", "groups.csv")
@@ -122,6 +125,7 @@ def test_people_and_items_with_no_ratings_stay(reading):
     [
         "game,rating,plays,own,minplayers\nAzul,8,12,1,2\nHive,6,3,1,2\nRoot,9,21,0,3\n",
         "Title,Authors,Read Count,Star Rating\nEmber,A. Ash,1,4.5\nQuarry,B. Elm,2,3\n",
+        "watched_at,type,title,rating\n2024-01-13,movie,Ember,8\n2024-01-14,show,Salt,5\n",
         "Title,Date\nEmber,1/13/24\nQuarry,1/14/24\n",
     ],
 )
@@ -200,7 +204,7 @@ def test_a_sheet_of_one_film_is_not_read_as_picks(reading, cells):
 
 
 def test_returns_are_netted(reading, cells):
-    rows = "a,jam,500\na,jam,-500\na,tea,6\na,tea,-2\nb,oats,-1\n"
+    rows = "a,jam,500\na,jam,-500\na,tea,6\na,tea,(2)\nb,oats,-1\n"
     assert cells(reading("customer,product,quantity\n" + rows).data) == {("a", "tea"): 4}
 
 
@@ -405,3 +409,17 @@ def test_published_groups(outside_data, folder, users, groups, choices):
     data = engine.load(outside_data(folder))
     made = sum(map(len, data.choices.values()))
     assert (len(data.users), len(data.groups), made) == (users, groups, choices)
+
+
+def test_a_film_down_the_side_may_be_named_like_a_fact(reading):
+    assert "Country" in reading(CLUB.rename({"Ember": "Country"}).to_csv()).data.items
+
+
+def test_a_list_of_members_gives_both_their_names_and_their_groups(write):
+    ratings = write("member,film,rating\n1,Ember,4\n2,Ember,1\n")
+    members = (
+        "member_id,first_name,last_name,team\n1,Wren,Ash,Red\n2,Kit,Elm,Red\n3,Tove,Oak,Blue\n"
+    )
+    data = engine.load([ratings, write(members, "members.csv")])
+    assert data.user_names == {"1": "Wren Ash", "2": "Kit Elm", "3": "Tove Oak"}
+    assert data.groups == {"Blue": ("3",), "Red": ("1", "2")}
