@@ -113,4 +113,5 @@ def _moves(names: Sequence[str], before: Standing, after: Standing) -> list[str]
 
 def _unhappy(before: Standing, after: Standing) -> str:
     left = counted(after.unhappy, "member") if after.unhappy else "nobody"
-    return f"{left} dissatisfied instead of {before.unhappy or 'none'}"
+    was = counted(before.unhappy, "member") if before.unhappy else "none"
+    return f"{left} dissatisfied instead of {was}"

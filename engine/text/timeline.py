@@ -36,10 +36,10 @@ def audiences(kind: str, names: Sequence[str]) -> str:
     """A merge or split after which the map has as many communities, with their items sorted afresh.
 
     >>> audiences("merge", ["Folk", "Jazz"])
-    '“Folk” and “Jazz” begin to draw the same people.'
+    '“Folk” and “Jazz” begin to attract the same people.'
     """
     both = listed([f"“{name}”" for name in names], len(names))
-    return f"{both} begin to draw {'the same' if kind == 'merge' else 'different'} people."
+    return f"{both} begin to attract {'the same' if kind == 'merge' else 'different'} people."
 
 
 def date_format(days: float) -> str:
@@ -123,7 +123,7 @@ def no_links_note(rule: str, noun: str) -> str:
 
 def shortlist_note(most: int, noun: str) -> str:
     """That not every item is considered."""
-    return f"A snapshot links a shortlist: its {most:,} most popular {noun}s."
+    return f"Each snapshot considers only its {most:,} most popular {noun}s."
 
 
 def sample_note(share: float) -> str:

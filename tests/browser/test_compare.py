@@ -32,14 +32,14 @@ def test_ticking_strategies_adopting_one_and_finding_a_disagreement(open_page):
 def test_a_click_on_the_frontier_shows_that_list(open_page, click_point):
     page = open_page("/compare?compare_tab=trade-off&size=4&seed=2&k=6")
     trade = page.locator("div.frontier-list")
-    expect(trade).to_contain_text("Beside list 1")
+    expect(trade).to_contain_text("Compared with list 1")
     highest_mean = page.locator(".scatterlayer .trace").nth(1).locator(".point").first
     for _ in range(2):  # the second time, the point was the last one clicked
         click_point(highest_mean)
         expect(trade).to_contain_text("No list has a higher group average")
         settle(page)
         page.get_by_role("slider", name="From the highest average").press("ArrowRight")
-        expect(trade).to_contain_text("Beside list 1")
+        expect(trade).to_contain_text("Compared with list 1")
         settle(page)
 
 

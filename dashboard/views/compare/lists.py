@@ -24,7 +24,7 @@ def draw(results: Mapping[str, Recommendation], advised: str | None) -> None:
         show(h.p(".aside")[Disagreement(*(results[key] for key in rivals)).sentence])
     meaning = f"Members who have {one_of_their_top(usual.favourites)} on the list."
     served = np.array([result.served.sum() for result in results.values()])
-    found = term("Find something", meaning), tables.count_cells(served, len(usual.members))
+    found = term("Find a favourite", meaning), tables.count_cells(served, len(usual.members))
     satisfaction = {key: result.satisfied for key, result in results.items()}
     tables.satisfaction_table(satisfaction, usual.threshold, [found], advised)
     summary = usual.rule.measure.summary

@@ -87,8 +87,8 @@ def _point(
         was = text.percent(first.group_satisfaction)
         price = f"stays at {was}" if was == average else f"falls from {was} to {average}"
         trade = (
-            f"Beside list 1, the worst-off member goes from {first.points.min()}% to {least}%, "
-            f"and the group average {price}."
+            f"Compared with list 1, the worst-off member goes from {first.points.min()}% to "
+            f"{least}%, and the group average {price}."
         )
     members = [
         Bar(h.bdi[text.shortened(name)], value, f"{points}%", charts.colour(place))

@@ -38,7 +38,7 @@ def column_chart(labels: Sequence[str], values: Sequence[int], x: str, y: str) -
     return h.figure(
         ".columns", role="img", aria_label=summary, style=f"--count:{len(values)};--fill:{ACCENT}"
     )[
-        h.p(".top")[f"{most:,} {y.lower()}"],
+        h.p(".top")[f"Tallest: {most:,} {y.lower()}"],
         h.div(".plot")[columns],
         h.div(".ticks")[ticks],
         h.figcaption[x],

@@ -50,7 +50,7 @@ def _body(data: Dataset) -> Markup:
             h.div(".panels")[charts],
             [h.h3["What this data cannot support"], h.ul(".voices")[cards]]
             if cards
-            else h.p["✓ This data supports every feature."],
+            else h.p["✓ This data supports group lists, the Timeline and tests on hidden ratings."],
             [h.h3["How it was read"], bullets(data.notes)] if data.notes else None,
         ]
     )

@@ -63,7 +63,7 @@ def pick_standings(listing: Listing, column: int, ratings: np.ndarray | None) ->
         )
     key = None
     if ratings is not None and not listing.as_given:
-        key = h.p(".key")["★ is the rating that they would probably give it, if they tried it."]
+        key = h.p(".key")[wording.STARS_MEANING]
     return h.div(class_=["pick", {"crowd": is_a_crowd(listing)}])[
         h.p(".eyebrow")[wording.ranking_meaning(listing)],
         h.ul(".tiles")[tiles],

@@ -105,7 +105,8 @@ def _map() -> None:
     about = "A map of all users by taste, with the members marked"
     charts.show(chart, key, about, on_select=toggle, selection_mode="points")
     small_print = [
-        "People with similar tastes lie close together. Click one to add or remove them."
+        "A rough sketch: people with similar tastes tend to lie close together. Click one to add "
+        "or remove them."
     ]
     if len(users) == POOL:
         small_print.append(f"The map and drawn groups use a sample of {POOL:,} users.")

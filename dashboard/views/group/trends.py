@@ -47,7 +47,7 @@ def _by_cohesiveness() -> None:
     options = current.filters() | current.decision(now.strategy) | {"weights": None, "earlier": ()}
     curve = queued(by_cohesion, current.model(), size, now.strategy, now.k, **options)
     alike = cached(cohesiveness, data, people)
-    here = [] if alike is None else [charts.rule("x", alike, "This group")]
+    here = [] if alike is None else [charts.rule("x", alike, "This group's level")]
     x, satisfaction, dissatisfaction = curve.to_numpy().T
     _lines("cohesiveness", x.tolist(), satisfaction, dissatisfaction, here, tickformat=".0%")
     notes([f"Each point is the mean of up to {GROUPS_A_LEVEL} other groups of {size}."])

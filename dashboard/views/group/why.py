@@ -29,7 +29,7 @@ def why_not(shown: Listing, result: Recommendation) -> None:
     query = st.text_input(
         "Why not…?",
         key="why_query",
-        placeholder=f"Search any {data.noun}",
+        placeholder=f"Type any {data.noun} to see why it missed the list",
         type="search",
         label_visibility="collapsed",
         width=480,

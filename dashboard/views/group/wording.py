@@ -16,10 +16,13 @@ TAGLINE = (
     "Tastemates predicts what each person in a group would enjoy, makes one list for them all, "
     "and shows who gives up most for it."
 )
+STARS_MEANING = (
+    "★ is their likely rating if they tried it. The place also counts how likely they are to."
+)
 GUESS_MARK, FALLBACK_MARK, OWN_MARK = "~", "†", "✓"
 
-_FULL_COVERAGE = 0.995
-"""Anything from here up would be written as 100%."""
+_WRITTEN_AS_100 = 0.995
+"""Anything from here up would be written as 100, or 100%."""
 _MOST_NAMED = 3
 
 
@@ -192,11 +195,17 @@ def small_print(listing: Listing) -> list[str]:
         said.append(f"{OWN_MARK} marks what is already in a member's own history.")
     if not isinstance(result, Recommendation):
         return said
+    is_share = not (listing.in_ratings or listing.as_given)
+    if is_share and (listing.scores[listing.ranks == 1] < _WRITTEN_AS_100).any():
+        said.append(
+            "A member's No. 1 scores under 100 where what they would pick alone is not on offer, "
+            "as when another member has rated it."
+        )
     if listing.fallback.any():
         said.append(
             f"{FALLBACK_MARK} marks a general estimate: the predictor had nothing to go on."
         )
-    if (covered := result.ballot.coverage.mean()) < _FULL_COVERAGE and not listing.as_given:
+    if (covered := result.ballot.coverage.mean()) < _WRITTEN_AS_100 and not listing.as_given:
         said.append(
             f"The predictor's coverage is {percent(covered)}: its other scores for these members "
             "are general estimates."

@@ -70,7 +70,10 @@ def _context(shown: Shown, stopped: bool) -> str:
         return "Now checking which of them, and which changes, come back with half of the people."
     agreement = typical(reliability.agreement) or 0
     usually = " typically" if len(shown.timeline) > 1 else ""
-    halves = f"Halves of the people{usually} agree on them by {agreement:.2f} (0 is chance)."
+    halves = (
+        f"Two random halves of the people{usually} agree on them by {agreement:.2f}, where 0 is "
+        "chance and 1 is in full."
+    )
     if not reliability.events:
         return halves
     changes = text.counted(len(reliability.events), "change")

@@ -24,7 +24,7 @@ _MOST_ROWS = 24
 _NO_FUTURE = (
     "Each list is learnt from its snapshot's window and from what the members had rated by its "
     "end, never from anything later. A member joins with their first rating; a guest is there "
-    "throughout."
+    "throughout. So the lists and the satisfaction differ from the Group page's."
 )
 
 

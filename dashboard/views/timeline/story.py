@@ -57,10 +57,11 @@ def _changes(shown: Shown) -> h.Node:
 
 def _event(shown: Shown, number: int, event: Event) -> h.Element:
     when = date_range(event.start, event.end)
+    recurrence = f"Seen in {event.recurrence:.0%} of the checks on half of the people."
     button = h.button(".pick", clickable("timeline", f"event:{number}"))
     return h.li[
         button[tables.swatch(shown.drawing.colour(event.community)), h.bdi[event.sentence]],
-        h.small[f"{when[0].upper()}{when[1:]}. Seen in {event.recurrence:.0%} of the halves."],
+        h.small[f"{when[0].upper()}{when[1:]}. {recurrence}"],
     ]
 
 

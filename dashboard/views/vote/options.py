@@ -41,8 +41,8 @@ def new_vote() -> None:
     show(
         h.h1(".vote-question")["Which of our own options do we take?"],
         h.p(".vote-lead")[
-            "List what is on offer, and everyone gives each option stars in secret. You get one "
-            "winner, the reason, and who gave up most for it."
+            "List what is on offer, and everyone gives each option stars, hidden until the "
+            "reveal. You get one winner, the reason, and the name of whoever gave up most for it."
         ],
     )
     form, example = st.columns([2, 3], gap="large")

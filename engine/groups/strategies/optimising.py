@@ -14,7 +14,7 @@ FAMILY = "Optimise the whole list"
 _TRAITS = (Trait.ANONYMOUS, Trait.SHORTLIST)
 _PROVEN_ON = "Its gains are proven on votes, not on predictions."
 _CAVEAT = (
-    "is proven to help on votes, not on predictions, whose errors it takes at face value. "
+    "is proven to help on votes, not on predictions, because it trusts their errors too. "
     "To be sure of its gains, put the list to a vote."
 )
 

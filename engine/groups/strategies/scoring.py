@@ -49,7 +49,7 @@ def average(scores: np.ndarray, k: int, *, weights: np.ndarray) -> np.ndarray:
 @STRATEGIES.register(
     "least-misery",
     label="Least misery",
-    summary="Judges each item by the member who likes it least.",
+    summary="Judges each item by the member who likes it least, so it often skips favourites.",
     formula=r"\min_u r_{ui}",
     source=MASTHOFF,
     family=FAMILY,

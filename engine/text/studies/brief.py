@@ -137,7 +137,7 @@ def worth_building(
     catch = ""
     if likes[richest].sign < 0:
         fewer = f"{-likes[richest].mean:.0%} fewer liked {data.noun}s"
-        catch = f" In total, though, it holds {fewer} than {TODAY[richest]}."
+        catch = f" The catch: all told, it holds {fewer} than {TODAY[richest]}."
     if level:
         wins = f"{ours} serves clearly more members than {beaten}."
         return Answer("Partly", f"{wins} It is not clearly better than {level}.{catch}")
@@ -172,10 +172,10 @@ def fairness_cost(data: Dataset, fairest: Rival | None, plain: str) -> Answer:
         short, cost = "Too little data to tell", f"a number of {found} that is still uncertain"
     elif likes.low < 0:
         cost += f" (at worst {-likes.low:.1%} fewer)"
-    gain = "and it does not clearly serve more members"
+    gain = "and do not clearly serve more members"
     if served.sign:
-        way = "fewer" if served.sign > 0 else "more"
-        gain = f"and {_per_100(served)} {way} members in 100 are left with nothing"
+        way = "more" if served.sign > 0 else "fewer"
+        gain = f"and serve {_per_100(served)} {way} members in every 100"
     return Answer(
         short,
         f"Of the alternatives to plain {quoted(plain)}, {quoted(label)} serves the most members. "

@@ -35,7 +35,7 @@ def calibration(data: Dataset, verdict: str, said: Sequence[float], true: Sequen
             "list to measure what members really get."
         )
     opening = {
-        "holds": "Yes, the satisfaction shown is close to the truth",
+        "holds": "Yes, on average the satisfaction shown is close to the truth",
         "fails": "No, the satisfaction shown is clearly off here",
         "unclear": "This data cannot settle it",
     }
@@ -116,8 +116,8 @@ def choices_basis(count: int) -> str:
 def no_choices(data: Dataset) -> str:
     """What the data lacks."""
     return (
-        f"This experiment needs real groups and what they chose, and {data.name} has no choices. "
-        "Add a table of groups (group, user) and one of choices (group, item) to your data."
+        f"This experiment needs real groups and what they chose, which {data.name} does not "
+        "record. Add a table of groups (group, user) and one of choices (group, item) to your data."
     )
 
 

@@ -155,7 +155,7 @@ def test_each_view_and_stale_links(finished, query, expected):
     ("query", "cause"),
     [
         ({"study": "figure-1"}, "no film details"),
-        ({"study": "choices"}, "has no choices"),
+        ({"study": "choices"}, "does not record"),
         ({"study": "table-4", "protocol": "chronological"}, "no times"),
         ({"study": "custom", "predictors": ["gone"]}, "at least one predictor"),
         ({"study": "custom", "strategies": list(engine.STRATEGIES), "groups": 1000}, "fewer"),

@@ -192,6 +192,11 @@ def test_bad_options_say_why(small, options, cause):
         evaluate(small, **options)
 
 
+def test_a_test_that_leaves_nothing_to_learn_from_is_refused(small):
+    with pytest.raises(engine.InputError, match="nothing is left to learn from"):
+        evaluate(small, test=small)
+
+
 def test_the_papers_measure_is_that_of_recommend(small):
     (run,) = evaluate(small, "stars", groups=1, measure="paper").itertuples()
     model = engine.fit(holdout(small).train, "stars")

@@ -23,20 +23,20 @@ from engine.groups import (
             [[10, 8, 0], [10, 7, 0], [3, 7, 10]],
             "least-misery",
             "For this group, Least misery does better than Average: it leaves nobody dissatisfied "
-            "instead of 1. Cy rises from 30% to 70%, and Bo falls from 100% to 70%.",
+            "instead of 1 member. Cy rises from 30% to 70%, and Bo falls from 100% to 70%.",
         ),
         (
             [[10, 8, 0], [10, 7, 0], [3, 7, 10]],
             "fairest",
             "For this group, stay with Average. Under Fairest, Cy rises from 30% to 70% and Bo "
-            "falls from 100% to 70%, which leaves nobody dissatisfied instead of 1. "
+            "falls from 100% to 70%, which leaves nobody dissatisfied instead of 1 member. "
             "But its gains are proven on votes, not on predictions.",
         ),
         (
             [[10, 4, 0], [10, 3, 0], [2, 4, 10]],
             "least-misery",
             "For this group, stay with Average. Under Least misery, Cy rises from 20% to 40% and "
-            "Bo falls from 100% to 30%, which leaves 3 members dissatisfied instead of 1.",
+            "Bo falls from 100% to 30%, which leaves 3 members dissatisfied instead of 1 member.",
         ),
         (
             [[10, 8, 0], [10, 7, 0], [3, 7, 10]],

@@ -130,7 +130,7 @@ def lying(inputs: Inputs) -> Scene:
                     marked=[cell_name(liar, got)],
                     kind="large",
                 ),
-                parts.note("A tie goes to the option farthest to the left."),
+                parts.note("In this step, a tie goes to the option farthest to the left."),
             ),
             panel(
                 "The rule",

@@ -14,7 +14,7 @@ from dashboard.views.learn.parts import bold, panel
 from engine.predictors import PREDICTORS
 from engine.text.groups import score_text
 
-AFTER = ("What it did before", "Full marks")
+AFTER = ("The same as before", "Full marks")
 
 
 def scores(inputs: Inputs) -> Scene:
@@ -73,8 +73,9 @@ LESSON = Lesson(
         Step(
             "Scores",
             "Usually nobody has rated the options, so a model guesses from what each person did "
-            "rate. A score is how likely they are to choose an item and like it, as a share of "
-            "that for their own top pick. An item that they rated goes by their rating.",
+            "rate. A score says how likely they are to choose an item and like it. Their own top "
+            "pick gets 100, and 50 is half as likely. An item that they rated goes by their "
+            "rating.",
             scores,
             Question(
                 "Eva watches Dune, and rates it well. What does her best unseen film score then?",
