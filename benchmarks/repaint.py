@@ -101,7 +101,7 @@ def _choose(label: str, options: int) -> Action:
     """Take each of a menu's first options in turn."""
 
     def choose(page: Page, turn: int) -> float:
-        menu = control(page, label)
+        menu = page.get_by_role("combobox", name=label, exact=True)
         menu.click()
         settle(page)
         page.get_by_role("option").nth((turn + 1) % options).hover()
