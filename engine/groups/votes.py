@@ -297,11 +297,12 @@ def vote(
 
     Examples
     --------
-    >>> result = vote({
+    >>> votes = {
     ...     "Ann": {"Pizza": 5, "Sushi": 3},
     ...     "Bo": {"Pizza": 5, "Sushi": 3},
     ...     "Cy": {"Pizza": 1, "Sushi": 4},
-    ... })
+    ... }
+    >>> result = vote(votes)
     >>> result.winner, result.gives_up_most, result.alternatives["least-misery"]
     ('Pizza', ['Cy'], 'Sushi')
     >>> result.reason

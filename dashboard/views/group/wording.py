@@ -16,9 +16,7 @@ TAGLINE = (
     "Tastemates predicts what each person in a group would enjoy, makes one list for them all, "
     "and shows who gives up most for it."
 )
-STARS_MEANING = (
-    "★ is their likely rating if they tried it. The place also counts how likely they are to."
-)
+STARS_MEANING = "★ is their likely rating. The place also counts how likely they are to try it."
 GUESS_MARK, FALLBACK_MARK, OWN_MARK = "~", "†", "✓"
 
 _WRITTEN_AS_100 = 0.995
