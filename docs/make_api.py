@@ -27,9 +27,7 @@ def public_calls() -> Iterator[tuple[str, Any]]:
     """Each public function and class, once, under its shortest dotted name."""
     seen = set()
     for module in engine, *(import_module(f"engine.{part}") for part in PARTS + FURTHER_PARTS):
-        for name in dict.fromkeys(
-            [*_FIRST, *engine.__all__] if module is engine else module.__all__
-        ):
+        for name in dict.fromkeys([*_FIRST, *dir(engine)] if module is engine else module.__all__):
             value = getattr(module, name)
             if (inspect.isfunction(value) or inspect.isclass(value)) and value not in seen:
                 seen.add(value)
@@ -46,7 +44,7 @@ def document() -> str:
         sections(inspect.getdoc(engine) or "")[""].split("\n\n", 1)[1].strip(),
     ]
     blocks += [_in_full(name, call) for name, call in calls.items() if name.count(".") == 1]
-    registries = [name for name in engine.__all__ if isinstance(getattr(engine, name), Registry)]
+    registries = [name for name in dir(engine) if isinstance(getattr(engine, name), Registry)]
     blocks += [
         "## Registries",
         f"{', '.join(f'`engine.{name}`' for name in registries)} map keys to methods. The "
