@@ -47,7 +47,7 @@ def test_people_take_turns_on_one_device_and_never_see_the_last_ballot(open_page
             expect(page.locator(".option .label")).to_have_text(OPTIONS)
             assert pressed(page) == ["5", "4", "5"]
         button(page, "Done").click()
-        expect(page.get_by_text("Pass this device")).to_be_visible()
+        expect(page.get_by_text("Who is next?")).to_be_visible()
     button(page, "Reveal the result").click()
     expect(page.locator(".vote-winner li")).to_have_text([OPTIONS[1]])
     expect(page.locator(".vote-result")).to_contain_text("Ruled out by a veto: Sushi")

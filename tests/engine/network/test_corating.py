@@ -84,7 +84,7 @@ def test_a_shortlist_and_a_sample_are_disclosed(diary, monkeypatch):
         assert 0 < sampled[0].links.counts.mean() < 0.75 * whole[0].links.counts.mean()
     monkeypatch.setattr(corating, "MOST_ITEMS", 10)
     short = engine.timeline(data, **options)
-    assert "shortlist" in short.notes[0]
+    assert "only its 10 most popular" in short.notes[0]
     assert sorted(short[0].popularity) == sorted(data.item_counts)[-10:]
 
 
