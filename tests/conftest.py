@@ -14,15 +14,6 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
-@pytest.fixture(scope="session", autouse=True)
-def home(tmp_path_factory):
-    """Keeps caches and workspaces out of the real user's folders."""
-    folder = tmp_path_factory.mktemp("home")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TASTEMATES_HOME", str(folder))
-        yield folder
-
-
 @pytest.fixture(scope="session")
 def outside_data():
     """Finds a public data set that may not be redistributed, or skips the test."""

@@ -15,8 +15,9 @@ def pytest_configure():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def own_home(tmp_path_factory):
+def home(tmp_path_factory):
     """Keeps caches and workspaces out of the real user's folders."""
+    folder = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TASTEMATES_HOME", str(tmp_path_factory.mktemp("home")))
-        yield
+        patch.setenv("TASTEMATES_HOME", str(folder))
+        yield folder
