@@ -1,4 +1,4 @@
-"""`tastemates DATA` on 1, 10 and 32 million generated ratings, and the fit beside implicit."""
+"""`tastemates DATA` on 1, 10 and 32 million generated ratings."""
 
 import shutil
 from collections.abc import Iterator
@@ -10,11 +10,8 @@ from typing import NamedTuple
 
 from playwright.sync_api import Browser
 from pyarrow import csv
-from scipy import sparse
-from threadpoolctl import threadpool_limits
 
-import engine
-from benchmarks.harness import Row, apart, timed
+from benchmarks.harness import Row, apart
 from benchmarks.loading import generated, ratings_table
 from benchmarks.repaint import press, watched
 from tests.support.browser import DASHBOARD, chromium, serving
@@ -42,16 +39,6 @@ def _write(folder: Path, size: int) -> None:
     data.items.to_frame(name="movieId").assign(**movies).to_csv(folder / "movies.csv", index=False)
 
 
-def _fits(size: int) -> tuple[float, float]:
-    from implicit.als import AlternatingLeastSquares
-
-    data = generated(size)
-    ours = timed(lambda: engine.fit(data), 1)
-    with threadpool_limits(1, "blas"):  # as implicit asks; its own threads use every core
-        matrix, als = sparse.csr_matrix(data.matrix), AlternatingLeastSquares()
-        return ours, timed(lambda: als.fit(matrix, show_progress=False), 1)
-
-
 def _visit(browser: Browser, data: str, home: str) -> Visit:
     started, opened, changes = perf_counter(), {}, {}
     with serving([*DASHBOARD, data], TASTEMATES_HOME=home) as server:
@@ -75,8 +62,6 @@ def run() -> Iterator[Row]:
         films, folder, visits = _visit(browser, "films", home), Path(home) / "generated", []
         for size in SIZES:
             name = f"{size // 10**6}M generated"
-            ours, theirs = apart(_fits, size)
-            yield Row("Fit the default model", name, ours, "implicit's ALS", theirs, 1 / 2)
             apart(_write, folder, size)
             first, again = (_visit(browser, str(folder), home) for _ in range(2))
             shutil.rmtree(folder)

@@ -74,16 +74,14 @@ def verdict(kind: str, communities: int, people: int, noun: str, dynamic: bool) 
     if kind == "thin":
         who = "a typical snapshot rests" if dynamic else "the network rests"
         behind = counted(people, "person", "people")
-        return (
-            f"This data is too thin for a story: {who} on {behind}, so these groups may be chance."
-        )
+        return f"This data is too thin for a story: {who} on {behind}, so the map may be chance."
     if kind == "noise":
         return (
             f"The {noun}s show no communities that can be told from chance: "
             "two halves of the people group them in unrelated ways."
         )
     if kind == "unchecked":
-        return f"The {noun}s fall into {about}{counted(communities, 'group')}."
+        return f"The {noun}s fall into {about}{counted(communities, 'cluster')}."
     found = counted(communities, f"{kind} community", f"{kind} communities")
     return f"The {noun}s form {about}{found}."
 
