@@ -54,11 +54,13 @@ def test_the_story_is_told_followed_and_compared(checked):
     expect(chart.locator(".name")).to_have_count(3)
     gone = part(page, "caption").inner_text().split("”")[0].removeprefix("“")
     bar = chart.locator(".bar", has_text=gone).first
+    settle(page)  # the chart's bars are replaced as the page answers
     bar.scroll_into_view_if_needed()
     place = bar.bounding_box()
     bar.click()
     expect(part(page, "slider")).to_have_value("0")
     expect(page.locator(".st-key-timeline_details")).to_contain_text("8 items")
+    settle(page)
     assert bar.bounding_box() == pytest.approx(place, abs=2)
     expect(bar).to_have_class("bar")
     expect(chart.locator(".name.dimmed")).to_have_count(2)
